@@ -1,0 +1,197 @@
+//! The command line.
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::str::FromStr;
+
+use clap::{Args, Parser, Subcommand};
+use intercut_net::{RelayAddress, Speed};
+use intercut_sim::{Tick, Ticks};
+use tracing_subscriber::EnvFilter;
+
+use crate::commands;
+use crate::report::plain;
+
+/// Cutscenes for lockstep games: any player can skip, and nobody diverges.
+///
+/// With no command, it runs the demo.
+#[derive(Parser)]
+#[command(name = "intercut", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    playing: Playing,
+    #[command(flatten)]
+    terms: Terms,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a relay, every player and a map in one process
+    Demo(Demo),
+    /// Make a match on a relay, and print its invites
+    Host(Host),
+    /// Play or spectate, as the invite allows
+    Join(Join),
+    /// Run logs again, and compare every hash
+    Verify(Verify),
+    /// List a log's players, scenes, skips and ends, by tick
+    Inspect(Inspect),
+    /// Print a scene's camera, one JSON line per frame
+    Track(Track),
+}
+
+#[derive(Args, Clone, Default)]
+pub(crate) struct Playing {
+    /// Open no window
+    #[arg(long)]
+    pub(crate) headless: bool,
+    /// Print one JSON object per line
+    #[arg(long)]
+    pub(crate) json: bool,
+    /// Write this player's log of the match to a new file
+    #[arg(long, value_name = "FILE")]
+    pub(crate) log: Option<PathBuf>,
+    /// The name that other players see
+    #[arg(long)]
+    pub(crate) name: Option<String>,
+    /// Skip each scene this long after it starts
+    #[arg(long, value_name = "TICKS", value_parser = |text: &str| text.parse().map(Ticks::new))]
+    pub(crate) skip_after: Option<Ticks>,
+    /// Give random legal orders
+    #[arg(long, value_name = "SEED")]
+    pub(crate) bot: Option<u64>,
+}
+
+#[derive(Args)]
+pub(crate) struct Terms {
+    /// End the match after tick N
+    #[arg(long, value_name = "N", value_parser = |text: &str| text.parse().map(Tick::new))]
+    pub(crate) ticks: Option<Tick>,
+    /// Run at X times normal speed, up to 20
+    #[arg(long, value_name = "X", default_value = "1")]
+    pub(crate) speed: Speed,
+}
+
+#[derive(Args)]
+pub(crate) struct Demo {
+    /// A map file, or the name of a built-in map
+    #[arg(default_value = "demo")]
+    pub(crate) map: PathBuf,
+    #[command(flatten)]
+    pub(crate) playing: Playing,
+    #[command(flatten)]
+    pub(crate) terms: Terms,
+}
+
+#[derive(Args)]
+pub(crate) struct Host {
+    /// A map file, or the name of a built-in map, such as "demo"
+    pub(crate) map: PathBuf,
+    /// The address that the relay printed, with its #fingerprint
+    #[arg(long, value_name = "ADDRESS")]
+    pub(crate) relay: RelayAddress,
+    #[command(flatten)]
+    pub(crate) playing: Playing,
+    #[command(flatten)]
+    pub(crate) terms: Terms,
+}
+
+#[derive(Args)]
+pub(crate) struct Join {
+    /// What the host printed: intercut://...
+    pub(crate) invite: String,
+    #[command(flatten)]
+    pub(crate) playing: Playing,
+}
+
+#[derive(Args)]
+pub(crate) struct Verify {
+    /// Logs of the relay or of players
+    #[arg(value_name = "LOG", required = true)]
+    pub(crate) logs: Vec<PathBuf>,
+    /// Print one JSON object per line
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Inspect {
+    /// A log of the relay or of a player
+    pub(crate) log: PathBuf,
+    /// Print the events of a live match, one JSON object per line
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Track {
+    /// A map file, or the name of a built-in map
+    pub(crate) map: PathBuf,
+    /// The scene. It may be left out if the map has only one
+    #[arg(long, value_name = "ID")]
+    pub(crate) scene: Option<String>,
+    /// Frames a second
+    #[arg(long, default_value = "60")]
+    pub(crate) fps: FrameRate,
+    /// The window, in pixels
+    #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1920x1080")]
+    pub(crate) size: Size,
+    /// Changes nothing: the output is always JSON
+    #[arg(long, hide = true)]
+    json: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct FrameRate(pub(crate) f64);
+
+impl FromStr for FrameRate {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.parse()
+            .ok()
+            .filter(|fps| (0.1..=1000.0).contains(fps))
+            .map(Self)
+            .ok_or("a frame rate is a number from 0.1 to 1000")
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Size(pub(crate) [u32; 2]);
+
+impl FromStr for Size {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let sides = text
+            .split_once(['x', 'X', '×'])
+            .and_then(|(width, height)| Some([width.parse().ok()?, height.parse().ok()?]));
+        sides.map(Self).ok_or("a size is a width and a height in pixels, such as 1920x1080")
+    }
+}
+
+/// Runs the `intercut` program on this process's arguments.
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new("intercut=warn"));
+    let colour = std::io::stderr().is_terminal();
+    let _ = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).with_ansi(colour).try_init();
+    let outcome =
+        match cli.command.unwrap_or(Command::Demo(Demo { map: "demo".into(), playing: cli.playing, terms: cli.terms }))
+        {
+            Command::Demo(arguments) => commands::demo::run(&arguments),
+            Command::Host(arguments) => commands::play::host(&arguments),
+            Command::Join(arguments) => commands::play::join(&arguments),
+            Command::Verify(arguments) => commands::verify::run(&arguments),
+            Command::Inspect(arguments) => commands::inspect::run(&arguments),
+            Command::Track(arguments) => commands::track::run(&arguments),
+        };
+    let exit = outcome.unwrap_or_else(|failure| {
+        failure.message.lines().for_each(|line| eprintln!("{}", plain(line)));
+        failure.exit
+    });
+    ExitCode::from(exit.code())
+}

@@ -1,0 +1,86 @@
+//! `demo`: a relay and every player in one process, over real QUIC on loopback.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use intercut_net::Session;
+use intercut_server::{Config, Relay};
+use intercut_sim::{StateHash, Ticks};
+
+use super::verify;
+use crate::cli::{Demo, Playing};
+use crate::exit::{Exit, Failure, Outcome};
+use crate::player::{Player, Voice};
+use crate::report::{Report, count, names};
+use crate::{headless, load_map};
+
+/// When the first player skips, where nobody is at a keyboard and someone else is there to watch.
+const SKIP_AFTER: Ticks = Ticks::new(40);
+
+pub(crate) fn run(arguments: &Demo) -> Outcome {
+    let map = load_map(&arguments.map)?;
+    let (scenario, report) = (map.setup().scenario(), Arc::new(Report::new(arguments.playing.json)));
+    let folder = tempfile::tempdir()?;
+    let relay = Relay::start(Config::new().with_listen(([127, 0, 0, 1], 0).into()).with_data(folder.path()))?;
+
+    let others = scenario.humans().len() - 1;
+    let skip_after = arguments.playing.skip_after.or((others > 0).then_some(SKIP_AFTER));
+    let habits = Playing { skip_after, ..arguments.playing.clone() };
+    let host = Session::host(relay.address(), arguments.terms.setup(&map), habits.options())?;
+    let (id, invites) = (host.match_id(), host.invites().cloned());
+    let mut players = vec![Player::new(host, &habits, report.clone(), Voice::Everything)];
+    for (invites, number) in invites.iter().cycle().zip(1..=others as u64) {
+        let watcher = Playing { bot: habits.bot.map(|seed| seed.wrapping_add(number)), ..Playing::default() };
+        players.push(Player::new(
+            Session::connect(invites.play(), watcher.options())?,
+            &watcher,
+            report.clone(),
+            Voice::OwnLines,
+        ));
+    }
+
+    let (seats, port) = (count(players.len(), "player"), relay.address().port());
+    report.text(&format!("{}: {seats} and a relay, over QUIC on 127.0.0.1:{port}.", map.name()));
+    if let Some((skipper, ticks)) = scenario.humans().iter().next().zip(skip_after) {
+        let watchers = names(scenario, scenario.humans() - skipper.into());
+        report.text(&format!(
+            "{} skips each scene after {ticks} ticks. Watching to the end: {watchers}.",
+            scenario.seat_name(skipper)
+        ));
+    }
+    report.text("");
+    let (exit, hashes) = play_all(players)?;
+
+    report.text("");
+    if exit == Exit::Success {
+        let hashes: Vec<_> = scenario
+            .humans()
+            .iter()
+            .zip(&hashes)
+            .map(|(seat, hash)| format!("{} {hash}", scenario.seat_name(seat)))
+            .collect();
+        report.text(&format!("The relay compared the players' hashes on every tick. The last: {}.", hashes.join(", ")));
+    }
+    let log = relay.log_path(id).unwrap_or_default();
+    relay.shut_down();
+    Ok(exit.max(verify::one(&log, "The relay's log", &report)?))
+}
+
+/// Gives each player a thread, and gives their last hashes. When one stops early, all do.
+fn play_all(players: Vec<Player>) -> Result<(Exit, Vec<StateHash>), Failure> {
+    let one_has_quit = AtomicBool::new(false);
+    let play = |mut player: Player| {
+        let outcome = headless::play(&mut player, || one_has_quit.load(Ordering::Relaxed));
+        one_has_quit.fetch_or(!matches!(outcome, Ok(Exit::Success)), Ordering::Relaxed);
+        outcome.map(|exit| (exit, player.session.simulation().hash()))
+    };
+    let ends: Result<Vec<_>, Failure> = std::thread::scope(|scope| {
+        let threads: Vec<_> = players.into_iter().map(|player| scope.spawn(|| play(player))).collect();
+        threads
+            .into_iter()
+            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
+    });
+    let (exits, hashes): (Vec<_>, _) = ends?.into_iter().unzip();
+    Ok((exits.into_iter().max().unwrap_or(Exit::Success), hashes))
+}

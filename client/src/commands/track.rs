@@ -1,0 +1,57 @@
+//! `track`.
+
+use std::io::Write;
+
+use intercut_present::{Frame, Stage, Subjects};
+use serde_json::{Value, json};
+
+use crate::cli::Track;
+use crate::exit::{Exit, Outcome};
+use crate::rehearsal::{self, Rehearsal};
+use crate::report::Report;
+use crate::{LoadError, load_map};
+
+pub(crate) fn run(arguments: &Track) -> Outcome {
+    let map = load_map(&arguments.map)?;
+    let scene = rehearsal::choose(&map, arguments.scene.as_deref())?;
+    let mut rehearsal = Rehearsal::new(&map, scene).map_err(LoadError::from)?;
+    let (report, mut out) = (Report::new(true), std::io::stdout().lock());
+    for time in rehearsal::frame_times(scene, arguments.fps) {
+        let (frame, fraction, world) = rehearsal.frame(time, arguments.size.0);
+        frame.notice().inspect(|notice| report.notice(notice));
+        let subjects: serde_json::Map<_, _> =
+            scene.subjects().map(|name| (name.into(), members(world, name, fraction))).collect();
+        writeln!(out, "{}", line(time, &frame, subjects.into()))?;
+    }
+    Ok(Exit::Success)
+}
+
+fn line(time: f64, frame: &Frame<'_>, subjects: Value) -> Value {
+    let pose = frame.pose();
+    json!({
+        "t": time,
+        "shot": frame.shot(),
+        "framing": frame.framing().unwrap_or("player"),
+        "eye": pose.eye().map(short),
+        "target": pose.target().map(short),
+        "fov": short(pose.fov_degrees()),
+        "roll": short(pose.roll_degrees()),
+        "picture": frame.picture().rect(),
+        "locked": frame.is_locked(),
+        "line": frame.line().map(|line| json!({ "speaker": line.speaker(), "text": line.text() })),
+        "subjects": subjects,
+        "fade": short(frame.fade().map_or(0.0, |fade| fade.opacity())),
+    })
+}
+
+fn members(stage: &impl Stage, name: &str, fraction: f32) -> Value {
+    let mut subjects = Subjects::new();
+    stage.subjects(name, &mut subjects);
+    let subjects = subjects.as_slice().iter().map(|subject| subject.between_ticks(fraction));
+    subjects.map(|subject| json!({ "at": subject.feet().map(short), "height": short(subject.height()) })).collect()
+}
+
+/// The shortest decimal that is this `f32`: 1.4, not 1.399999976158142.
+fn short(number: f32) -> f64 {
+    number.to_string().parse().unwrap_or_default()
+}

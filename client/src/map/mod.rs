@@ -1,0 +1,115 @@
+//! Map files: the reference game's setup and its scenes, in one TOML text. `docs/maps.md` lists every key.
+
+mod land;
+mod reader;
+mod triggers;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use intercut_net::MatchSetup;
+use intercut_present::read::{Document, Findings, Names, Source};
+use intercut_present::{SceneReader, Scenes};
+use intercut_sim::SetupError;
+use intercut_sim::skirmish::Map;
+
+/// Each is also the file `NAME.toml`. The first is the demo.
+const BUILT_IN: &[(&str, &str)] = &[
+    ("waygate", include_str!("../../maps/waygate.toml")),
+    ("endings", include_str!("../../maps/endings.toml")),
+    ("circuit", include_str!("../../maps/circuit.toml")),
+    ("battle", include_str!("../../maps/battle.toml")),
+];
+
+/// A map that is ready to play.
+#[derive(Clone, Debug)]
+pub struct LoadedMap {
+    name: String,
+    setup: MatchSetup,
+    map: Map,
+    scenes: Scenes,
+}
+
+/// Why a map did not load.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum LoadError {
+    /// The file cannot be read as text.
+    #[error("cannot read {}: {}", .0.display(), .1)]
+    Unreadable(PathBuf, #[source] io::Error),
+    /// These are all of its errors.
+    #[error(transparent)]
+    Invalid(#[from] Findings),
+    /// The game refuses it.
+    #[error("the map cannot be played: {0}")]
+    Setup(#[from] SetupError),
+}
+
+/// Loads a map file, and the scene files that it names. Where there is no such file, `path` may be the name of a
+/// built-in map: `demo` (which is `waygate`), `endings`, `circuit` or `battle`.
+pub fn load_map(path: impl AsRef<Path>) -> Result<LoadedMap, LoadError> {
+    let path = path.as_ref();
+    let folder = path.parent().unwrap_or(Path::new(""));
+    reader::read(&open(path)?, |name| Source::open(folder.join(name)))
+}
+
+pub(crate) fn open(path: &Path) -> Result<Source, LoadError> {
+    let name = if path == Path::new("demo") { Path::new(BUILT_IN[0].0) } else { path };
+    match BUILT_IN.iter().find(|(built_in, _)| name == Path::new(built_in) && !path.is_file()) {
+        Some((name, text)) => Ok(Source::new(format!("{name}.toml"), text)),
+        None => Source::open(path).map_err(|error| LoadError::Unreadable(path.into(), error)),
+    }
+}
+
+impl LoadedMap {
+    /// Reads a map that is not on disk, and so can name no scene file.
+    pub fn parse(text: &str) -> Result<Self, LoadError> {
+        reader::read(&Source::new("map.toml", text), |_| Err(io::Error::other("this map was not read from a folder")))
+    }
+
+    /// Its title.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What to host: the simulation's part, and the source text of the scenes.
+    pub fn setup(&self) -> &MatchSetup {
+        &self.setup
+    }
+
+    /// Its scenes.
+    pub fn scenes(&self) -> &Scenes {
+        &self.scenes
+    }
+
+    pub(crate) fn map(&self) -> &Map {
+        &self.map
+    }
+}
+
+/// What a joiner or a replay reads from the text in a setup. No file is opened.
+pub(crate) struct Script {
+    pub(crate) title: String,
+    pub(crate) scenes: Scenes,
+    /// A fault here spoils only the show, so the match goes on.
+    pub(crate) errors: Findings,
+}
+
+impl Script {
+    pub(crate) fn of(setup: &MatchSetup, map: &Map) -> Self {
+        let source = |(name, text)| Source::new(name, text);
+        let main = source(setup.files().next().unwrap_or_default());
+        let sent = |name: &str| {
+            setup.files().skip(1).find(|file| file.0 == name).map(source).ok_or(io::ErrorKind::NotFound.into())
+        };
+        let document = Document::parse(&main);
+        let scenes = SceneReader::new().with_cast(cast(map)).with_files(sent).read(&document);
+        let title = document.root().get("name").and_then(|name| name.text()).unwrap_or_default();
+        Self { title, scenes, errors: document.finish() }
+    }
+}
+
+/// Every name that a scene can film.
+fn cast(map: &Map) -> Names {
+    map.names.iter().chain(map.props.iter().filter_map(|prop| prop.name.as_ref())).collect()
+}

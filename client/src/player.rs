@@ -1,0 +1,156 @@
+//! One player in a match: a session, its presenter, and the habits that the command line gave them.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use intercut_net::{Options, Session, SessionError, Status};
+use intercut_present::{Frame, InputClass, Pose, Presenter, View};
+use intercut_sim::skirmish::{Order, Skirmish};
+use intercut_sim::{PlayerSet, PlayingId, Tick, Ticks};
+
+use crate::bot::Bot;
+use crate::cli::Playing;
+use crate::map::Script;
+use crate::report::Report;
+use crate::world::World;
+
+/// How much of the match a player prints.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Voice {
+    Everything,
+    /// Only the lines on their own screen. The demo's other players print no more than that.
+    OwnLines,
+}
+
+pub(crate) struct Player {
+    pub(crate) session: Session<Skirmish>,
+    pub(crate) world: World,
+    /// For the report and the habits. A window has another, for its own size and frames.
+    presenter: Presenter,
+    skip_after: Option<Ticks>,
+    bot: Option<Bot>,
+    report: Arc<Report>,
+    voice: Voice,
+    clock: Instant,
+    /// The playing that was on this screen after the last tick, and whether it locked orders.
+    showing: Option<PlayingId>,
+    may_order: bool,
+    desyncs_told: usize,
+}
+
+impl Playing {
+    pub(crate) fn options(&self) -> Options {
+        let options = Options::new().with_name(self.name.clone().unwrap_or_default());
+        self.log.iter().fold(options, Options::with_log)
+    }
+}
+
+impl Player {
+    pub(crate) fn new(session: Session<Skirmish>, habits: &Playing, report: Arc<Report>, voice: Voice) -> Self {
+        let script = Script::of(session.setup(), session.simulation().setup());
+        if let Some(error) = script.errors.iter().next() {
+            report.notice(&format!(
+                "the host's scenes may not show as written: {}:{}: {}",
+                error.file(),
+                error.line(),
+                error.message()
+            ));
+        }
+        Self {
+            world: World::new(session.simulation()),
+            presenter: Presenter::new(script.scenes),
+            session,
+            skip_after: habits.skip_after,
+            bot: habits.bot.map(Bot::new),
+            report,
+            voice,
+            clock: Instant::now(),
+            showing: None,
+            may_order: true,
+            desyncs_told: 0,
+        }
+    }
+
+    /// Runs the next tick if it is due, and says whether it was.
+    pub(crate) fn step(&mut self) -> Result<bool, SessionError> {
+        let was_finished = self.session.status() == Status::Finished;
+        let stepped = self.session.step(self.clock.elapsed());
+        if matches!(stepped, Ok(true)) {
+            self.after_tick();
+        }
+        let timeline = self.report.timeline(self.session.setup().scenario(), self.session.simulation().tick());
+        if self.voice == Voice::Everything {
+            self.session.desyncs()[self.desyncs_told..].iter().for_each(|desync| timeline.desync(desync));
+            self.desyncs_told = self.session.desyncs().len();
+            if !was_finished && self.session.status() == Status::Finished {
+                timeline.finished(self.session.simulation());
+            }
+        }
+        stepped
+    }
+
+    /// Skips a playing, and reports that the very next frame is free of it.
+    pub(crate) fn skip(&mut self, playing: PlayingId) {
+        self.session.skip(playing);
+        let was_showing = self.showing == Some(playing);
+        self.look();
+        let scene = self.session.ledger().playing(playing).map(|playing| playing.scene().id());
+        if let (Some(scene), true) = (scene, was_showing && self.showing.is_none() && self.voice == Voice::Everything) {
+            let timeline = self.report.timeline(self.session.setup().scenario(), self.session.simulation().tick());
+            timeline.scene_left(self.session.seat(), playing, scene);
+        }
+    }
+
+    /// Gives an order, unless a scene has locked this player's input.
+    pub(crate) fn order(&mut self, order: &Order) {
+        if let Some(Err(error)) = self.may_order.then(|| self.session.order(order)) {
+            self.report.notice(&format!("an order was not sent: {error}"));
+        }
+    }
+
+    fn after_tick(&mut self) {
+        let sim = self.session.simulation();
+        self.world.capture(sim);
+        if self.voice == Voice::Everything {
+            let timeline = self.report.timeline(self.session.setup().scenario(), sim.tick());
+            if sim.tick() == Tick::ZERO {
+                timeline.started(self.session.seat());
+            }
+            timeline.changes(sim);
+        }
+        if let Some(playing) = self.look() {
+            self.skip(playing);
+        }
+        let (sim, seat) = (self.session.simulation(), self.session.seat());
+        if let Some(order) = self.bot.as_mut().zip(seat).and_then(|(bot, seat)| bot.think(sim, seat)) {
+            self.order(&order);
+        }
+    }
+
+    /// Takes a frame and reports what it shows. It gives the playing, if the time has come to skip it.
+    fn look(&mut self) -> Option<PlayingId> {
+        let (session, report) = (&self.session, &self.report);
+        let view = View::new(session.seat(), Pose::default(), [1920, 1080]);
+        let frame = self.presenter.frame(session.ledger(), session.skips(), &self.world, &view);
+        (self.showing, self.may_order) = (frame.playing(), frame.allows(InputClass::Orders));
+        frame.notice().filter(|_| self.voice == Voice::Everything).inspect(|notice| report.notice(notice));
+        tell_lines(&frame, session, report);
+        let playing = session.ledger().playing(frame.skippable()?)?;
+        (session.simulation().tick() >= playing.start() + self.skip_after?).then(|| playing.id())
+    }
+
+    /// Waits until there may be a tick to run.
+    pub(crate) fn wait(&self) {
+        self.session.wait(Duration::from_millis(50));
+    }
+}
+
+fn tell_lines(frame: &Frame<'_>, session: &Session<Skirmish>, report: &Report) {
+    let Some(playing) = frame.playing() else { return };
+    let timeline = report.timeline(session.setup().scenario(), session.simulation().tick());
+    let seen_by = frame.watching() | session.seat().map_or(PlayerSet::EMPTY, PlayerSet::from);
+    for sound in frame.sounds() {
+        sound.caption().inspect(|caption| timeline.caption(playing, sound.at(), caption, seen_by));
+    }
+    frame.line().inspect(|line| timeline.line(playing, line, seen_by));
+}

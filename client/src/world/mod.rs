@@ -1,0 +1,143 @@
+//! The reference game as cameras and the renderer see it: in floats, over the last two ticks.
+
+mod figure;
+
+use std::collections::HashMap;
+
+use glam::{Vec2, Vec3};
+use intercut_present::{Bearing, Pose, Stage, Subject, Subjects};
+use intercut_sim::limits::MAX_PLAYERS;
+use intercut_sim::skirmish::{Map, Name, Prop, Skirmish, Terrain};
+use intercut_sim::{Fx, FxVec2, PlayerId, Simulation, Tick, Ticks};
+
+pub(crate) use figure::Figure;
+
+/// A player counts as under attack for this long after a unit of theirs is hurt.
+const ALARM: Ticks = Ticks::new(40);
+/// Props take their ids as subjects from here up, clear of every unit's.
+const FIRST_PROP_ID: u64 = 1 << 32;
+
+pub(crate) fn float(value: Fx) -> f32 {
+    value.to_bits() as f32 / Fx::ONE.to_bits() as f32
+}
+
+pub(crate) fn floats(place: FxVec2) -> Vec2 {
+    Vec2::new(float(place.x), float(place.z))
+}
+
+pub(crate) fn fixed(place: Vec2) -> FxVec2 {
+    let [x, z] = place.to_array().map(|part| Fx::from_bits((part * Fx::ONE.to_bits() as f32) as i64));
+    FxVec2::new(x, z)
+}
+
+pub(crate) struct World {
+    terrain: Terrain,
+    tick: Option<Tick>,
+    /// The living units, by id, and the same for the tick before.
+    figures: Vec<Figure>,
+    earlier: Vec<Figure>,
+    roles: HashMap<String, Role>,
+    last_hurt: [Option<Tick>; MAX_PLAYERS],
+}
+
+enum Role {
+    /// A name in the game, and its members' indices among the figures.
+    Units(Name, Vec<usize>),
+    Props(Vec<Subject>),
+}
+
+impl World {
+    pub(crate) fn new(sim: &Simulation<Skirmish>) -> Self {
+        let map: &Map = sim.setup();
+        let terrain = Terrain::new(map);
+        let mut roles: HashMap<_, _> =
+            map.names.iter().cloned().zip((0..).map(|name| Role::Units(Name(name), Vec::new()))).collect();
+        for (prop, id) in map.props.iter().zip(FIRST_PROP_ID..) {
+            if let Some(Role::Props(props)) =
+                prop.name.clone().map(|name| roles.entry(name).or_insert(Role::Props(Vec::new())))
+            {
+                props.push(prop_subject(prop, id, &terrain));
+            }
+        }
+        let mut world = Self {
+            terrain,
+            tick: None,
+            figures: Vec::new(),
+            earlier: Vec::new(),
+            roles,
+            last_hurt: [None; MAX_PLAYERS],
+        };
+        world.capture(sim);
+        world
+    }
+
+    /// Takes in the tick that has just been stepped. After a jump in time, everyone stands still for a tick.
+    pub(crate) fn capture(&mut self, sim: &Simulation<Skirmish>) {
+        let follows_on = self.tick == sim.next_tick().previous().and_then(Tick::previous);
+        self.tick = sim.next_tick().previous();
+        std::mem::swap(&mut self.figures, &mut self.earlier);
+        self.figures.clear();
+        let mut earlier = self.earlier.iter().filter(|_| follows_on).peekable();
+        for unit in sim.game().units() {
+            while let Some(dead) = earlier.next_if(|figure| figure.id < unit.id()) {
+                self.last_hurt[dead.owner.index()] = self.tick;
+            }
+            let before = earlier.next_if(|figure| figure.id == unit.id());
+            if before.is_some_and(|before| before.hp > unit.hp()) {
+                self.last_hurt[unit.owner().index()] = self.tick;
+            }
+            self.figures.push(Figure::of(unit, before, &self.terrain));
+        }
+        earlier.for_each(|dead| self.last_hurt[dead.owner.index()] = self.tick);
+
+        for role in self.roles.values_mut() {
+            let Role::Units(name, members) = role else { continue };
+            members.clear();
+            for unit in sim.game().named(*name) {
+                // A group is mostly a run of neighbours.
+                let next = members
+                    .last()
+                    .map(|last| last + 1)
+                    .filter(|next| self.figures.get(*next).is_some_and(|it| it.id == unit.id()));
+                members.extend(next.or_else(|| self.figures.binary_search_by_key(&unit.id(), |it| it.id).ok()));
+            }
+        }
+    }
+}
+
+impl Stage for World {
+    fn subjects(&self, name: &str, out: &mut Subjects) {
+        match self.roles.get(name) {
+            Some(Role::Units(_, members)) => members.iter().for_each(|index| out.push(self.figures[*index].subject())),
+            Some(Role::Props(props)) => props.iter().for_each(|prop| out.push(*prop)),
+            None => {}
+        }
+    }
+
+    fn ground(&self, at: [f32; 2]) -> f32 {
+        float(self.terrain.ground(fixed(at.into())))
+    }
+
+    fn is_under_attack(&self, player: PlayerId) -> bool {
+        self.last_hurt[player.index()].zip(self.tick).is_some_and(|(hurt, now)| hurt <= now && now < hurt + ALARM)
+    }
+}
+
+fn on_ground(at: FxVec2, terrain: &Terrain) -> Vec3 {
+    Vec3::new(float(at.x), float(terrain.ground(at)), float(at.z))
+}
+
+fn prop_subject(prop: &Prop, id: u64, terrain: &Terrain) -> Subject {
+    let height = prop.solids().map(|solid| solid.top).max().unwrap_or(prop.size);
+    let radius = prop.solids().map(|solid| solid.half_width).max().unwrap_or(prop.size + prop.size);
+    Subject::new(id, on_ground(prop.at, terrain).into())
+        .with_heading(prop.heading.into())
+        .with_size(float(height), float(radius))
+}
+
+/// The RTS view that a player starts with: above their first unit, or else the middle of the map.
+pub(crate) fn overview(sim: &Simulation<Skirmish>, seat: Option<PlayerId>) -> Pose {
+    let middle = Vec2::from(sim.setup().size.map(f32::from)) / 2.0;
+    let at = sim.game().units().iter().find(|unit| Some(unit.owner()) == seat).map_or(middle, |unit| floats(unit.at()));
+    Pose::around([at.x, 0.0, at.y], Bearing::default(), 50.0, 22.0, 40.0)
+}

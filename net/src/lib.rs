@@ -1,0 +1,51 @@
+//! Intercut's netcode, for any [`Game`](intercut_sim::Game): orders go to a relay, which seals one turn each
+//! tick and waits for nobody; every client steps the same turns and reports every hash; and a log proves it.
+//!
+//! ```no_run
+//! use std::time::Instant;
+//!
+//! use intercut_net::{Invite, Options, Session, Status};
+//! use intercut_sim::Game;
+//!
+//! # #[cfg(feature = "quic")]
+//! fn play<G: Game>(invite: &Invite) -> Result<(), Box<dyn std::error::Error>> {
+//!     let mut session = Session::<G>::connect(invite, Options::new().with_log("match.iclog"))?;
+//!     let clock = Instant::now();
+//!     while session.status() != Status::Finished {
+//!         session.update(clock.elapsed(), |sim| println!("tick {}: {}", sim.tick(), sim.hash()))?;
+//!         // Draw a frame here, and call `session.order` and `session.skip`.
+//!     }
+//!     let log = intercut_net::LogReader::new(std::fs::File::open("match.iclog")?)?;
+//!     assert_eq!(intercut_net::verify::<G>(log)?.hash(), session.simulation().hash());
+//!     Ok(())
+//! }
+//! ```
+//!
+//! The [`Link`] and the [`relay`]'s machines take bytes and the time as arguments. The default feature
+//! `quic` puts them on real sockets.
+
+mod address;
+mod bytes;
+mod invite;
+pub mod limits;
+mod log;
+#[cfg(feature = "quic")]
+pub mod quic;
+pub mod relay;
+mod replay;
+mod session;
+mod setup;
+mod speed;
+mod turn;
+mod verdict;
+mod wire;
+
+pub use address::{DEFAULT_PORT, Fingerprint, ParseAddressError, RelayAddress};
+pub use invite::{Invite, Invites, MatchId, MatchKeys};
+pub use log::{LOG_VERSION, LogError, LogReader};
+pub use replay::{Replay, Report, Verdict, verify};
+pub use session::{Link, Options, OrderError, Session, SessionError, Status};
+pub use setup::MatchSetup;
+pub use speed::{ParseSpeedError, Speed};
+pub use verdict::Desync;
+pub use wire::{Occupant, PROTOCOL_VERSION, Refusal, RefusalKind};

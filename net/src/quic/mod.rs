@@ -1,0 +1,51 @@
+//! The one adapter between the state machines and quinn.
+//!
+//! Games need nothing from here: `Session::connect` uses it by itself. A relay accepts connections with a
+//! [`Listener`], inside a tokio runtime.
+
+mod dial;
+mod listener;
+mod pipe;
+mod trust;
+
+use std::io;
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use listener::{Handshake, Identity, Listener};
+pub use pipe::{Input, Receiver, Sender};
+
+/// The version is not part of it: the stream's first bytes carry that, so that a mismatch can be explained.
+const ALPN: &[u8] = b"intercut";
+const SOCKET_BUFFER_BYTES: usize = 4 << 20;
+
+/// One stream and small queues: a datagram that has to wait is better lost, since the next repeats it.
+fn transport(streams_accepted: u8) -> Arc<quinn::TransportConfig> {
+    let mut config = quinn::TransportConfig::default();
+    config
+        .max_concurrent_bidi_streams(streams_accepted.into())
+        .max_concurrent_uni_streams(0u8.into())
+        .stream_receive_window((1u32 << 20).into())
+        .receive_window((1u32 << 20).into())
+        .send_window(1 << 20)
+        .datagram_receive_buffer_size(Some(256 << 10))
+        .datagram_send_buffer_size(32 << 10)
+        .initial_rtt(Duration::from_millis(100))
+        .max_idle_timeout(Some(quinn::VarInt::from_u32(15_000).into()))
+        .mtu_discovery_config(None);
+    Arc::new(config)
+}
+
+fn endpoint(address: SocketAddr, server: Option<quinn::ServerConfig>) -> io::Result<quinn::Endpoint> {
+    let socket = socket2::Socket::new(socket2::Domain::for_address(address), socket2::Type::DGRAM, None)?;
+    // The system may grant less, and the defaults still work.
+    let _ = (socket.set_recv_buffer_size(SOCKET_BUFFER_BYTES), socket.set_send_buffer_size(SOCKET_BUFFER_BYTES));
+    socket.bind(&address.into())?;
+    quinn::Endpoint::new(Default::default(), server, socket.into(), Arc::new(quinn::TokioRuntime))
+}
+
+#[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds with only a C compiler")]
+fn crypto() -> Arc<rustls::crypto::CryptoProvider> {
+    Arc::new(rustls::crypto::ring::default_provider())
+}

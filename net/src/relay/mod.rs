@@ -1,0 +1,16 @@
+//! The relay's side of a match, as state machines that take bytes and the time.
+//!
+//! Each new connection's stream goes to a [`Greeter`] until it gives a [`Greeting`]. A host's greeting
+//! makes a [`Sequencer`], and a joiner's is admitted to one. `intercut-server` does this over QUIC; do it
+//! yourself to run matches over another transport, or on virtual time.
+
+mod client;
+mod greeter;
+mod history;
+mod referee;
+mod seat;
+mod sequencer;
+
+pub use client::{ClientId, Output};
+pub use greeter::{Arrival, Greeter, Greeting, Hosting};
+pub use sequencer::{Sequencer, Terms};

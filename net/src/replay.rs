@@ -1,0 +1,205 @@
+//! Runs a log again, and compares every hash in it.
+
+use std::collections::VecDeque;
+use std::io;
+
+use intercut_sim::limits::MAX_PLAYERS;
+use intercut_sim::{Game, PlayerId, PlayerSet, Record, Simulation, StateHash, Tick, Ticks};
+
+use crate::log::{Entry, Fault};
+use crate::verdict::End;
+use crate::{Desync, LogError, LogReader, MatchSetup};
+
+/// What a replay found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// The match ran to its end, and every hash agrees.
+    Ok,
+    /// The log is sound as far as it goes, but has no end mark.
+    Unfinished,
+    /// The log's bytes are wrong. The text says how and where.
+    Damaged(String),
+    /// The log holds this hash for the tick, and the replay gives another.
+    Diverged(StateHash),
+    /// The players differed on the tick, with no majority. The replay agrees with these.
+    Disputed(PlayerSet),
+}
+
+/// The outcome of a replay.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Report {
+    verdict: Verdict,
+    tick: Tick,
+    hash: StateHash,
+    compared: Ticks,
+}
+
+impl Report {
+    /// What was found.
+    pub fn verdict(&self) -> &Verdict {
+        &self.verdict
+    }
+
+    /// The first bad tick of a diverged or disputed log, and otherwise the last good one.
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    /// The replay's hash on that tick.
+    pub fn hash(&self) -> StateHash {
+        self.hash
+    }
+
+    /// How many ticks had a hash in the log that was compared and found equal.
+    pub fn compared(&self) -> Ticks {
+        self.compared
+    }
+}
+
+/// Runs a whole log.
+pub fn verify<G: Game>(log: LogReader) -> Result<Report, LogError> {
+    let mut replay = Replay::<G>::new(log)?;
+    loop {
+        if let Some(report) = replay.step()? {
+            return Ok(report);
+        }
+    }
+}
+
+/// A log being run, tick by tick, through the same [`Simulation`] as a live match.
+pub struct Replay<G: Game> {
+    log: LogReader,
+    sim: Simulation<G>,
+    turn: Vec<Record>,
+    /// The replay's hashes from `first_kept` on. The log's come later than its turns.
+    hashes: VecDeque<StateHash>,
+    first_kept: Tick,
+    /// The next tick that the log should give a hash for.
+    unchecked: Tick,
+    desyncs: Vec<Desync>,
+    names: [String; MAX_PLAYERS],
+    report: Option<Report>,
+}
+
+/// A client writes down a desync when it hears of it, which is after its own hashes for that tick.
+/// This many compared hashes are kept for that.
+const KEPT_HASHES: u32 = 72_000;
+
+impl<G: Game> Replay<G> {
+    /// The state before tick 0.
+    pub fn new(log: LogReader) -> Result<Self, LogError> {
+        Ok(Self {
+            sim: Simulation::start(log.setup().scenario())?,
+            log,
+            turn: Vec::new(),
+            hashes: VecDeque::new(),
+            first_kept: Tick::ZERO,
+            unchecked: Tick::ZERO,
+            desyncs: Vec::new(),
+            names: Default::default(),
+            report: None,
+        })
+    }
+
+    /// Runs one tick and gives `None`, or gives the report if there is no tick left to run.
+    pub fn step(&mut self) -> io::Result<Option<Report>> {
+        while self.report.is_none() {
+            let (verdict, tick) = match self.log.next() {
+                // The relay goes on sealing until it hears that the game has finished.
+                Ok(Entry::Turn(_)) if self.sim.is_finished() => continue,
+                Ok(Entry::Turn(turn)) => {
+                    self.sim.step(&turn);
+                    self.hashes.push_back(self.sim.hash());
+                    self.turn = turn;
+                    return Ok(None);
+                }
+                entry => match entry.and_then(|entry| self.note(entry)) {
+                    Ok(None) => continue,
+                    Ok(Some(found)) => found,
+                    Err(Fault::Cut) => (Verdict::Unfinished, self.sim.tick()),
+                    Err(Fault::Damaged(what)) => (Verdict::Damaged(what), self.sim.tick()),
+                    Err(Fault::Io(error)) => return Err(error),
+                },
+            };
+            let hash = self.hash_on(tick).unwrap_or(self.sim.hash());
+            self.report = Some(Report { verdict, tick, hash, compared: self.unchecked - Tick::ZERO });
+        }
+        Ok(self.report.clone())
+    }
+
+    /// The game and its ledger, as the last step left them.
+    pub fn simulation(&self) -> &Simulation<G> {
+        &self.sim
+    }
+
+    /// The records of the last step.
+    pub fn turn(&self) -> &[Record] {
+        &self.turn
+    }
+
+    /// The log's setup.
+    pub fn setup(&self) -> &MatchSetup {
+        self.log.setup()
+    }
+
+    /// The name that a seat's player gave, as far as the log has been read. It may be empty.
+    pub fn player_name(&self, seat: PlayerId) -> &str {
+        &self.names[seat.index()]
+    }
+
+    /// The desyncs that the log has told of so far.
+    pub fn desyncs(&self) -> &[Desync] {
+        &self.desyncs
+    }
+
+    fn hash_on(&self, tick: Tick) -> Option<StateHash> {
+        self.hashes.get(tick.get().checked_sub(self.first_kept.get())? as usize).copied()
+    }
+
+    /// Takes in a record that is not a turn, and gives the verdict if that settles it.
+    fn note(&mut self, entry: Entry) -> Result<Option<(Verdict, Tick)>, Fault> {
+        match entry {
+            Entry::Hashes(first, _) if first != self.unchecked => return Err(self.log.damaged("hashes are missing")),
+            Entry::Hashes(_, hashes) => {
+                return hashes.into_iter().find_map(|hash| self.compare(hash).transpose()).transpose();
+            }
+            Entry::End(end) => return self.judge(end).map(Some),
+            Entry::Desync(desync) => self.desyncs.push(desync),
+            Entry::Name(seat, name) => self.names[seat.index()] = name,
+            Entry::Turn(_) => {}
+        }
+        Ok(None)
+    }
+
+    fn compare(&mut self, recorded: StateHash) -> Result<Option<(Verdict, Tick)>, Fault> {
+        match self.hash_on(self.unchecked) {
+            Some(ours) if ours != recorded => return Ok(Some((Verdict::Diverged(recorded), self.unchecked))),
+            Some(_) => self.unchecked = self.unchecked.next(),
+            None => return Err(self.log.damaged("a hash is for a tick that has no turn")),
+        }
+        if (self.unchecked - self.first_kept).get() > KEPT_HASHES {
+            self.hashes.pop_front();
+            self.first_kept = self.first_kept.next();
+        }
+        Ok(None)
+    }
+
+    fn judge(&self, end: End) -> Result<(Verdict, Tick), Fault> {
+        let ours =
+            self.hash_on(end.tick()).ok_or_else(|| self.log.damaged("the end mark is for a tick that has no turn"))?;
+        let verdict = match end {
+            End::Finished(_, recorded) if recorded != ours => Verdict::Diverged(recorded),
+            End::Finished(tick, _) if self.sim.is_finished() && self.unchecked == tick.next() => Verdict::Ok,
+            End::Finished(..) => {
+                return Err(self.log.damaged("the end mark comes before the game's last tick or hash"));
+            }
+            End::Disputed(tick) => {
+                let reported =
+                    self.desyncs.iter().filter(|desync| desync.tick == tick).flat_map(|desync| &desync.hashes);
+                Verdict::Disputed(reported.filter(|(_, hash)| *hash == ours).map(|(player, _)| *player).collect())
+            }
+        };
+        Ok((verdict, end.tick()))
+    }
+}

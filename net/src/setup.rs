@@ -1,0 +1,137 @@
+//! What a host uploads, and every joiner and every log receives.
+
+use intercut_sim::limits::{MAX_PLAYERS, MAX_SETUP_BYTES};
+use intercut_sim::{GameId, Scenario, SceneRule, Seat, SetupError, TICKS_PER_SECOND, Tick, Ticks};
+
+use crate::bytes::{Malformed, Parsed, Put, Reader};
+use crate::limits::MAX_SETUP_ENTRIES;
+use crate::{MatchId, Speed};
+
+/// A scenario, with the source text of its scenes and the terms of the match.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MatchSetup {
+    scenario: Scenario,
+    files: Vec<(String, String)>,
+    last_tick: Option<Tick>,
+    speed: Speed,
+}
+
+impl MatchSetup {
+    /// A match at normal speed, which runs until the game finishes.
+    pub fn new(scenario: Scenario) -> Self {
+        Self { scenario, files: Vec::new(), last_tick: None, speed: Speed::NORMAL }
+    }
+
+    /// Adds a text file for every player, such as the scenes. It is no part of any state hash.
+    #[must_use]
+    pub fn with_file(mut self, name: impl Into<String>, text: impl Into<String>) -> Self {
+        self.files.push((name.into(), text.into()));
+        self
+    }
+
+    /// Ends the match after this tick, if the game has not finished by then.
+    #[must_use]
+    pub fn with_last_tick(self, tick: Tick) -> Self {
+        Self { last_tick: Some(tick), ..self }
+    }
+
+    /// Sets how fast the match runs.
+    #[must_use]
+    pub fn with_speed(self, speed: Speed) -> Self {
+        Self { speed, ..self }
+    }
+
+    /// What the simulation starts from.
+    pub fn scenario(&self) -> &Scenario {
+        &self.scenario
+    }
+
+    /// The name and text of each file, in the order in which they were added. The names come from the
+    /// host: they are labels, never paths to open.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.files.iter().map(|(name, text)| (name.as_str(), text.as_str()))
+    }
+
+    /// The tick after which the match ends, whatever the game does.
+    pub fn last_tick(&self) -> Option<Tick> {
+        self.last_tick
+    }
+
+    /// How fast the match runs.
+    pub fn speed(&self) -> Speed {
+        self.speed
+    }
+
+    /// Checks all that a relay can check.
+    pub(crate) fn check(&self) -> Result<(), SetupError> {
+        self.scenario.check()?;
+        if self.scenario.humans().is_empty() {
+            return Err(SetupError::new("a match needs a seat for a human player"));
+        }
+        if self.files.len().max(self.scenario.scenes().len()) > MAX_SETUP_ENTRIES {
+            return Err(SetupError::new(format!("its scenes or files are over the limit of {MAX_SETUP_ENTRIES}")));
+        }
+        let mut bytes = Vec::new();
+        self.put(&mut bytes);
+        if bytes.len() > MAX_SETUP_BYTES {
+            let (size, limit) = (bytes.len(), MAX_SETUP_BYTES >> 20);
+            return Err(SetupError::new(format!("a setup of {size} bytes is over the limit of {limit} MiB")));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn put<'a>(&self, out: &'a mut Vec<u8>) -> &'a mut Vec<u8> {
+        let scenario = &self.scenario;
+        put_game(out, scenario.game())
+            .number(TICKS_PER_SECOND)
+            .number(self.speed.percent())
+            .optional(self.last_tick, Put::tick)
+            .number(scenario.seed())
+            .list(scenario.seats(), |out, seat| out.run(seat.name()).byte(seat.is_human()))
+            .list(scenario.scenes(), |out, scene| {
+                out.run(scene.id()).number(scene.length().get()).byte(scene.skippable())
+            })
+            .run(scenario.encoded_setup())
+            .list(&self.files, |out, (name, text)| out.run(name).run(text))
+    }
+
+    pub(crate) fn read(reader: &mut Reader<'_>) -> Parsed<Self> {
+        let game = read_game(reader)?;
+        if reader.number::<u32>()? != TICKS_PER_SECOND {
+            return Err(Malformed("the tick rate is not 20"));
+        }
+        let speed = Speed::from_percent(reader.number()?).ok_or(Malformed("the speed is out of range"))?;
+        let (last_tick, seed) = (reader.optional(Reader::tick)?, reader.number()?);
+        let seats = reader.list(MAX_PLAYERS, |reader| {
+            let name = reader.name()?;
+            Ok(if reader.flag()? { Seat::human(name) } else { Seat::computer(name) })
+        })?;
+        let scenes = reader.list(MAX_SETUP_ENTRIES, |reader| {
+            Ok(SceneRule::new(reader.name()?, Ticks::new(reader.number()?)).with_skippable(reader.flag()?))
+        })?;
+        let scenario = Scenario::from_encoded(game, reader.run()?.to_vec()).with_seed(seed);
+        let scenario = seats.into_iter().fold(scenario, Scenario::with_seat);
+        let scenario = scenes.into_iter().fold(scenario, Scenario::with_scene);
+        let files = reader.list(MAX_SETUP_ENTRIES, |reader| Ok((reader.text()?.into(), reader.text()?.into())))?;
+        Ok(Self { scenario, files, last_tick, speed })
+    }
+}
+
+/// The first record of a log, byte for byte the same in every copy.
+pub(crate) fn encode_header(id: MatchId, setup: &MatchSetup) -> Vec<u8> {
+    let mut bytes = id.0.to_vec();
+    setup.put(&mut bytes);
+    bytes
+}
+
+pub(crate) fn decode_header(bytes: &[u8]) -> Parsed<(MatchId, MatchSetup)> {
+    Reader::whole(bytes, |reader| Ok((MatchId(reader.array()?), MatchSetup::read(reader)?)))
+}
+
+pub(crate) fn put_game<'a>(out: &'a mut Vec<u8>, game: &GameId) -> &'a mut Vec<u8> {
+    out.run(game.name()).number(game.rules()).number(game.engine_rules())
+}
+
+pub(crate) fn read_game(reader: &mut Reader<'_>) -> Parsed<GameId> {
+    Ok(GameId::new(reader.name()?, reader.number()?, reader.number()?))
+}

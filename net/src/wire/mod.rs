@@ -1,0 +1,20 @@
+//! The protocol between a client and its relay: one stream each way, and datagrams. See `docs/protocol.md`.
+
+mod datagram;
+mod frames;
+mod message;
+mod redundancy;
+mod refusal;
+
+pub(crate) use datagram::{DownDatagram, Turns, UpDatagram};
+pub(crate) use frames::Frames;
+pub use message::Occupant;
+pub(crate) use message::{Down, Hello, Up};
+pub(crate) use redundancy::{Redundancy, Stamp};
+pub use refusal::{Refusal, RefusalKind};
+
+/// The version of the protocol. A relay and its clients must have the same.
+pub const PROTOCOL_VERSION: u16 = 1;
+
+/// A client's stream opens with these bytes, then the version as two little-endian ones.
+pub(crate) const MAGIC: [u8; 4] = *b"ICUT";

@@ -1,0 +1,117 @@
+//! Where a camera is and what it looks at.
+
+use glam::{Quat, Vec3};
+
+use super::Bearing;
+
+/// The narrowest and the widest vertical field of view, in degrees.
+const FOV_RANGE: (f32, f32) = (0.5, 170.0);
+/// A coordinate beyond this is taken for a fault.
+const FAR_OUT: f32 = 1e7;
+
+/// An eye, a target, a roll and a vertical field of view. X is east, Y is up and Z is south.
+///
+/// A pose is always finite, and its eye is never on its target, whatever it was made from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pose {
+    pub(crate) eye: Vec3,
+    pub(crate) target: Vec3,
+    pub(crate) roll_degrees: f32,
+    pub(crate) fov_degrees: f32,
+}
+
+impl Default for Pose {
+    /// Looking north and down at the origin.
+    fn default() -> Self {
+        Self::new([0.0, 10.0, 10.0], [0.0; 3], 45.0)
+    }
+}
+
+impl Pose {
+    /// A level camera.
+    pub fn new(eye: [f32; 3], target: [f32; 3], fov_degrees: f32) -> Self {
+        Self::looking(eye.into(), target.into(), fov_degrees)
+    }
+
+    /// A camera that stands `distance` from its target, at a bearing and an elevation above the horizon.
+    pub fn around(target: [f32; 3], bearing: Bearing, elevation_degrees: f32, distance: f32, fov_degrees: f32) -> Self {
+        let (up, out) = elevation_degrees.to_radians().sin_cos();
+        let target = Vec3::from(target);
+        Self::looking(target + (bearing.vector() * out + Vec3::Y * up) * distance, target, fov_degrees)
+    }
+
+    pub(crate) fn looking(eye: Vec3, target: Vec3, fov_degrees: f32) -> Self {
+        let tame = |point: Vec3| point.map(|part| finite_or(part, 0.0).clamp(-FAR_OUT, FAR_OUT));
+        let (eye, target) = (tame(eye), tame(target));
+        let target =
+            if eye.distance_squared(target) < 1e-8 { eye - Vec3::Z * (1.0 + eye.z.abs() * 1e-3) } else { target };
+        Self {
+            eye,
+            target,
+            roll_degrees: 0.0,
+            fov_degrees: finite_or(fov_degrees, 45.0).clamp(FOV_RANGE.0, FOV_RANGE.1),
+        }
+    }
+
+    /// Leans the camera's top to its right.
+    #[must_use]
+    pub fn with_roll(self, degrees: f32) -> Self {
+        Self { roll_degrees: finite_or(degrees, 0.0), ..self }
+    }
+
+    /// Where the camera is.
+    pub fn eye(&self) -> [f32; 3] {
+        self.eye.into()
+    }
+
+    /// The point in the middle of the picture.
+    pub fn target(&self) -> [f32; 3] {
+        self.target.into()
+    }
+
+    /// How far the camera's top leans to its right, in degrees.
+    pub fn roll_degrees(&self) -> f32 {
+        self.roll_degrees
+    }
+
+    /// The vertical angle of the picture inside the bars, in degrees.
+    pub fn fov_degrees(&self) -> f32 {
+        self.fov_degrees
+    }
+
+    /// Where the eye stands as seen from the target.
+    pub fn bearing(&self) -> Bearing {
+        Bearing::of((self.eye - self.target).into())
+    }
+
+    /// Right, up and forward. A view straight down has north at the top.
+    pub(crate) fn axes(&self) -> [Vec3; 3] {
+        let forward = (self.target - self.eye).normalize_or(Vec3::NEG_Z);
+        let level = Vec3::new(-forward.z, 0.0, forward.x);
+        let right = if level.length_squared() < 1e-12 { Vec3::X } else { level.normalize() };
+        let right = if self.roll_degrees == 0.0 {
+            right
+        } else {
+            Quat::from_axis_angle(forward, self.roll_degrees.to_radians()) * right
+        };
+        [right, right.cross(forward), forward]
+    }
+
+    /// Half the picture's height at distance 1.
+    pub(crate) fn half_height(&self) -> f32 {
+        (self.fov_degrees.to_radians() / 2.0).tan()
+    }
+
+    /// The same view through a picture that is `scale` times as high.
+    pub(crate) fn cropped(self, scale: f32) -> Self {
+        if scale == 1.0 {
+            return self;
+        }
+        Self::looking(self.eye, self.target, 2.0 * (self.half_height() * scale).atan().to_degrees())
+            .with_roll(self.roll_degrees)
+    }
+}
+
+fn finite_or(value: f32, otherwise: f32) -> f32 {
+    if value.is_finite() { value } else { otherwise }
+}

@@ -1,0 +1,13 @@
+//! Limits on what an author writes. That on a scene's length is in [`intercut_sim::limits`].
+
+/// A map or a scene file.
+pub const MAX_FILE_BYTES: usize = 16 << 20;
+
+/// Shots, keys, lines, sounds or fades in one scene, each.
+pub const MAX_ENTRIES: usize = 10_000;
+
+/// Errors reported for one file. A file with more is not the kind of file that it was taken for.
+pub const MAX_FINDINGS: usize = 1000;
+
+/// How far from the origin a point may lie, in tiles. Beyond it, a camera's arithmetic is too coarse.
+pub const MAX_COORDINATE: f64 = 100_000.0;

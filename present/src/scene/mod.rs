@@ -1,0 +1,101 @@
+//! Scenes as data, and how they are read. `docs/scenes.md` lists every key.
+
+mod fade;
+pub(crate) mod line;
+mod reader;
+pub(crate) mod shot;
+pub(crate) mod sound;
+pub(crate) mod timing;
+
+use std::time::Duration;
+
+use intercut_sim::SceneRule;
+
+pub use fade::Fade;
+pub use line::{Line, Look};
+pub use reader::SceneReader;
+pub use sound::{Cue, Sound, SoundSource};
+
+use crate::Seconds;
+use crate::read::{Findings, Source};
+
+/// Every scene of a map.
+#[derive(Clone, Debug, Default)]
+pub struct Scenes {
+    /// In the file's order.
+    scenes: Vec<Scene>,
+    /// Indices into them, in the order of their ids.
+    by_id: Vec<usize>,
+    files: Vec<(String, Source)>,
+}
+
+impl Scenes {
+    /// Reads the `[scenes.ID]` tables of a TOML text, and passes over its other keys. For scenes in files of
+    /// their own, or to have the names of subjects checked, use a [`SceneReader`].
+    pub fn parse(text: &str) -> Result<Self, Findings> {
+        SceneReader::new().parse(&Source::new("scenes", text))
+    }
+
+    /// The scenes, in the file's order.
+    pub fn iter(&self) -> std::slice::Iter<'_, Scene> {
+        self.scenes.iter()
+    }
+
+    /// The scene with exactly this id.
+    pub fn get(&self, id: &str) -> Option<&Scene> {
+        let found = self.by_id.binary_search_by(|index| self.scenes[*index].id().cmp(id)).ok()?;
+        Some(&self.scenes[self.by_id[found]])
+    }
+
+    /// The files that scenes named, each under the name that they gave it. A host sends these along.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &Source)> {
+        self.files.iter().map(|(name, source)| (name.as_str(), source))
+    }
+}
+
+/// One scene: cameras, lines, sounds, fades, bars and a lock. It cannot touch the game.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    rule: SceneRule,
+    pub(crate) length: Seconds,
+    pub(crate) letterbox: Option<f32>,
+    pub(crate) locks_input: bool,
+    pub(crate) shots: Vec<shot::Shot>,
+    pub(crate) lines: Vec<Line>,
+    /// Voices among them, by time.
+    pub(crate) sounds: Vec<Sound>,
+    pub(crate) fades: fade::Fades,
+    subjects: Vec<String>,
+}
+
+impl Scene {
+    /// Its id.
+    pub fn id(&self) -> &str {
+        self.rule.id()
+    }
+
+    /// All that the simulation may know of it. Add this to the game's [`Scenario`](intercut_sim::Scenario).
+    pub fn rule(&self) -> &SceneRule {
+        &self.rule
+    }
+
+    /// Its length, rounded up to whole ticks.
+    pub fn length(&self) -> Duration {
+        Duration::from_secs(self.rule.length().get().into()) / intercut_sim::TICKS_PER_SECOND
+    }
+
+    /// Its lines, in order.
+    pub fn lines(&self) -> &[Line] {
+        &self.lines
+    }
+
+    /// Its sounds and voices, in order.
+    pub fn sounds(&self) -> &[Sound] {
+        &self.sounds
+    }
+
+    /// Every name that it films or lets speak, as the [`Stage`](crate::Stage) will be asked for it.
+    pub fn subjects(&self) -> impl Iterator<Item = &str> {
+        self.subjects.iter().map(String::as_str)
+    }
+}

@@ -1,0 +1,166 @@
+//! Reads the scenes of a file.
+
+use std::io;
+
+use intercut_sim::limits::MAX_SCENE_LENGTH;
+use intercut_sim::{SceneRule, TICKS_PER_SECOND, Ticks};
+
+use super::fade::Fades;
+use super::{Scene, Scenes, line, shot, sound, timing};
+use crate::read::{Document, Findings, Names, Source, Table, Value};
+
+const KEYS: &[&str] = &["length", "skippable", "letterbox", "lock_input", "shots", "lines", "sounds", "fades", "allow"];
+const DEFAULT_LETTERBOX: f32 = 2.39;
+
+type Open<'a> = Box<dyn FnMut(&str) -> io::Result<Source> + 'a>;
+
+/// Reads the `[scenes.ID]` tables of a file, and the scene files that they name.
+pub struct SceneReader<'a> {
+    cast: Option<Names>,
+    open: Open<'a>,
+}
+
+impl Default for SceneReader<'_> {
+    fn default() -> Self {
+        Self { cast: None, open: Box::new(|_| Err(io::Error::other("these scenes were not read from a folder"))) }
+    }
+}
+
+impl<'a> SceneReader<'a> {
+    /// A reader that takes any name for a subject, and opens no file.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Gives every name that the game's [`Stage`](crate::Stage) knows. Any other subject is then an error, and
+    /// the stage is asked for each in this spelling, however the scene spells it.
+    #[must_use]
+    pub fn with_cast(self, cast: Names) -> Self {
+        Self { cast: Some(cast), ..self }
+    }
+
+    /// Says how to get a file that a scene names. A joiner looks it up among those that the host sent.
+    #[must_use]
+    pub fn with_files(self, open: impl FnMut(&str) -> io::Result<Source> + 'a) -> Self {
+        Self { open: Box::new(open), ..self }
+    }
+
+    /// Reads the scenes of a file, and passes over its other keys.
+    pub fn parse(self, source: &Source) -> Result<Scenes, Findings> {
+        let document = Document::parse(source);
+        let scenes = self.read(&document);
+        let findings = document.finish();
+        if findings.is_empty() { Ok(scenes) } else { Err(findings) }
+    }
+
+    /// Reads the scenes of a document whose other keys the caller reads. Errors go to the document. A scene
+    /// that has some is still given, as far as it goes, so that what names it raises no more.
+    pub fn read(mut self, document: &Document<'_>) -> Scenes {
+        let mut all = Scenes::default();
+        let mut ids = Names::new();
+        for entry in document.root().get("scenes").and_then(|scenes| scenes.table()).iter().flat_map(Table::values) {
+            let (Some(id), Some(table)) = (entry.key_name(), entry.table()) else { continue };
+            if ids.insert(&id) < all.scenes.len() {
+                entry.error(
+                    "duplicate",
+                    format!("there is a scene named `{id}` already: case does not tell names apart"),
+                );
+            } else if table.get("file").is_some() {
+                let scene = self.read_file(
+                    id,
+                    &table.expecting("a scene that is in a file", &["file"]),
+                    document,
+                    &mut all.files,
+                );
+                all.scenes.push(scene);
+            } else {
+                all.scenes.push(self.read_scene(id, Some(&table.expecting("a scene", &[KEYS, &["file"]].concat()))));
+            }
+        }
+        all.by_id = (0..all.scenes.len()).collect();
+        all.by_id.sort_by_key(|index| all.scenes[*index].id());
+        all
+    }
+
+    fn read_file(
+        &mut self,
+        id: String,
+        table: &Table<'_>,
+        parent: &Document<'_>,
+        files: &mut Vec<(String, Source)>,
+    ) -> Scene {
+        let Some(source) = table.get("file").and_then(|name| self.open(name, files)) else {
+            return self.read_scene(id, None);
+        };
+        let document = Document::parse(&source);
+        let scene = self.read_scene(id, Some(&document.root().expecting("a scene", KEYS)));
+        document.finish().into_iter().for_each(|finding| parent.report(finding));
+        scene
+    }
+
+    fn open(&mut self, value: Value<'_>, files: &mut Vec<(String, Source)>) -> Option<Source> {
+        let name = value.text()?;
+        if let Some((_, source)) = files.iter().find(|file| file.0 == name) {
+            return Some(source.clone());
+        }
+        let source = (self.open)(&name)
+            .map_err(|error| value.error("unreadable", format!("cannot read `{name}`: {error}")))
+            .ok()?;
+        files.push((name, source.clone()));
+        Some(source)
+    }
+
+    fn read_scene(&self, id: String, table: Option<&Table<'_>>) -> Scene {
+        let get = |key| table.and_then(|table| table.get(key));
+        let list = |key| table.map(|table| table.list(key)).unwrap_or_default();
+        let flag = |key| get(key).and_then(|value| value.flag()).unwrap_or(true);
+        let end = table.and_then(|table| table.require("length")).and_then(timing::duration);
+        let ticks = Ticks::from_millis((end.unwrap_or(1.0) * 1000.0).round() as u64).min(MAX_SCENE_LENGTH);
+        let letterbox = get("letterbox").map_or(Some(DEFAULT_LETTERBOX), |value| match value.is_flag() {
+            true => value.flag()?.then_some(DEFAULT_LETTERBOX),
+            false => value.number_in(0.25..=10.0).map(|aspect| aspect as f32),
+        });
+        list("allow").iter().for_each(|name| _ = name.text());
+
+        let mut cast = Cast { known: self.cast.as_ref(), used: Names::new() };
+        let shots = shot::read(&list("shots"), end, &mut cast);
+        let mut sounds = sound::read(&list("sounds"), end);
+        let lines = line::read(&list("lines"), end, &mut cast, &mut sounds);
+        sounds.sort_by(|a, b| a.at.total_cmp(&b.at));
+        Scene {
+            rule: SceneRule::new(id, ticks).with_skippable(flag("skippable")),
+            length: f64::from(ticks.get()) / f64::from(TICKS_PER_SECOND),
+            letterbox,
+            locks_input: flag("lock_input"),
+            shots,
+            lines,
+            sounds,
+            fades: Fades::read(&list("fades"), end),
+            subjects: cast.used.spellings().to_vec(),
+        }
+    }
+}
+
+/// The names that one scene uses.
+pub(super) struct Cast<'a> {
+    known: Option<&'a Names>,
+    used: Names,
+}
+
+impl Cast<'_> {
+    /// The index, among the scene's subjects, of a name that must be on the stage.
+    pub(super) fn subject(&mut self, value: Value<'_>) -> Option<usize> {
+        match self.known {
+            Some(known) => Some(self.used.insert(&known.spellings()[value.name_in("unit or prop", known)?])),
+            None => Some(self.used.insert(&value.name()?)),
+        }
+    }
+
+    /// A speaker need not be on the stage. One who is takes the stage's spelling.
+    pub(super) fn speaker(&mut self, value: Value<'_>) -> Option<String> {
+        let name = value.name()?;
+        let on_stage = self.known.map_or(Some(&name), |known| known.find(&name).map(|index| &known.spellings()[index]));
+        let index = on_stage.map(|name| self.used.insert(name));
+        Some(index.map_or(name, |index| self.used.spellings()[index].clone()))
+    }
+}

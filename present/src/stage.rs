@@ -1,0 +1,123 @@
+//! The game as a camera sees it.
+
+use glam::Vec3;
+use intercut_sim::PlayerId;
+
+use crate::Heading;
+
+/// What cameras ask of a game. It answers as of the last tick, in floats, and nothing flows back.
+pub trait Stage {
+    /// Adds whoever goes by `name`: nobody, one, or a group.
+    fn subjects(&self, name: &str, out: &mut Subjects);
+
+    /// The height of the ground at `[x, z]`.
+    fn ground(&self, at: [f32; 2]) -> f32 {
+        let _ = at;
+        0.0
+    }
+
+    /// Whether a player's forces are being attacked, so that a player who is watching a scene can be warned.
+    fn is_under_attack(&self, player: PlayerId) -> bool {
+        let _ = player;
+        false
+    }
+}
+
+/// Someone or something that a camera can film, on the last tick and the one before.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Subject {
+    pub(crate) id: u64,
+    pub(crate) feet: Vec3,
+    pub(crate) heading: Heading,
+    /// How far it moved and turned during the last tick.
+    pub(crate) moved: Vec3,
+    pub(crate) turned_degrees: f32,
+    pub(crate) height: f32,
+    pub(crate) radius: f32,
+    pub(crate) airborne: bool,
+}
+
+impl Subject {
+    /// A figure 1.8 high that stands still and faces north. The id must stay the same from tick to tick.
+    pub fn new(id: u64, feet: [f32; 3]) -> Self {
+        let (heading, moved) = (Heading::default(), Vec3::ZERO);
+        Self { id, feet: finite(feet), heading, moved, turned_degrees: 0.0, height: 1.8, radius: 0.3, airborne: false }
+    }
+
+    /// Sets where it faces.
+    #[must_use]
+    pub fn with_heading(self, heading: Heading) -> Self {
+        Self { heading, ..self }
+    }
+
+    /// Sets how far it moved and turned during the last tick, so that cameras can follow it between ticks.
+    #[must_use]
+    pub fn with_motion(self, moved: [f32; 3], turned_degrees: f32) -> Self {
+        Self { moved: finite(moved), turned_degrees, ..self }
+    }
+
+    /// Sets its height, and its radius seen from above.
+    #[must_use]
+    pub fn with_size(self, height: f32, radius: f32) -> Self {
+        let tame = |size: f32| if size.is_finite() { size.max(0.01) } else { 1.0 };
+        Self { height: tame(height), radius: tame(radius), ..self }
+    }
+
+    /// Sets whether it is off the ground.
+    #[must_use]
+    pub fn with_airborne(self, airborne: bool) -> Self {
+        Self { airborne, ..self }
+    }
+
+    /// Its id.
+    pub fn id(&self) -> u64 {
+        self.id
+    }
+
+    /// Where its feet are.
+    pub fn feet(&self) -> [f32; 3] {
+        self.feet.into()
+    }
+
+    /// Where it faces.
+    pub fn heading(&self) -> Heading {
+        self.heading
+    }
+
+    /// Its height.
+    pub fn height(&self) -> f32 {
+        self.height
+    }
+
+    /// The subject as it stood `fraction` of the way from the tick before to the last one.
+    #[must_use]
+    pub fn between_ticks(self, fraction: f32) -> Self {
+        let back = fraction - 1.0;
+        Self { feet: self.feet + self.moved * back, heading: self.heading.turned(self.turned_degrees * back), ..self }
+    }
+}
+
+fn finite(point: [f32; 3]) -> Vec3 {
+    point.map(|part| if part.is_finite() { part } else { 0.0 }).into()
+}
+
+/// The answer to [`Stage::subjects`].
+#[derive(Clone, Debug, Default)]
+pub struct Subjects(pub(crate) Vec<Subject>);
+
+impl Subjects {
+    /// Nobody.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a subject.
+    pub fn push(&mut self, subject: Subject) {
+        self.0.push(subject);
+    }
+
+    /// The subjects, in the order in which they were added.
+    pub fn as_slice(&self) -> &[Subject] {
+        &self.0
+    }
+}

@@ -1,0 +1,50 @@
+//! What the presenter is told about the screen that it serves.
+
+use intercut_sim::PlayerId;
+
+use crate::Pose;
+
+/// Who is at a screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Viewer {
+    /// A player, or a replay that is watched as that player. They see the scenes that are for them.
+    Player(PlayerId),
+    /// Someone with no seat. They see the newest scene that has an audience.
+    Spectator,
+}
+
+impl From<Option<PlayerId>> for Viewer {
+    fn from(seat: Option<PlayerId>) -> Self {
+        seat.map_or(Self::Spectator, Self::Player)
+    }
+}
+
+impl From<PlayerId> for Viewer {
+    fn from(player: PlayerId) -> Self {
+        Self::Player(player)
+    }
+}
+
+/// A screen at one moment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct View {
+    pub(crate) viewer: Viewer,
+    pub(crate) own: Pose,
+    pub(crate) window: [u32; 2],
+    pub(crate) fraction: f32,
+}
+
+impl View {
+    /// A viewer, their own camera, and their window's size in pixels. Scenes are laid over that camera, and
+    /// never write to it.
+    pub fn new(viewer: impl Into<Viewer>, own: Pose, window: [u32; 2]) -> Self {
+        Self { viewer: viewer.into(), own, window, fraction: 0.0 }
+    }
+
+    /// Sets how far the clock has gone from the ledger's tick toward the next, from 0 to 1.
+    #[must_use]
+    pub fn with_fraction(self, fraction: f32) -> Self {
+        Self { fraction: if fraction.is_nan() { 0.0 } else { fraction.clamp(0.0, 1.0) }, ..self }
+    }
+}

@@ -1,0 +1,84 @@
+//! The one place that knows bincode. The bytes are part of the engine rules, and golden tests pin them.
+//!
+//! Orders and setups travel, so they use short integers. State is encoded on every tick to be hashed,
+//! so it uses fixed-width little-endian ones, which are faster.
+
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+use bincode::config::{self, Config};
+use bincode::enc::write::Writer;
+use bincode::error::{DecodeError, EncodeError};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::limits::{MAX_ORDER_BYTES, MAX_SNAPSHOT_BYTES};
+
+/// A short integer of one byte can decode to sixteen, and bincode's limit counts the decoded size.
+const WIDENING: usize = 16;
+
+/// A value could not be turned into bytes, or bytes into a value.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct CodecError(pub(crate) String);
+
+impl From<EncodeError> for CodecError {
+    fn from(error: EncodeError) -> Self {
+        Self(alloc::format!("a value cannot be encoded: {error}"))
+    }
+}
+
+impl From<DecodeError> for CodecError {
+    fn from(error: DecodeError) -> Self {
+        Self(match error {
+            DecodeError::UnexpectedEnd { .. } => "the bytes end too soon".to_string(),
+            DecodeError::LimitExceeded => "a length is larger than the bytes can hold".to_string(),
+            other => alloc::format!("the bytes are malformed: {other}"),
+        })
+    }
+}
+
+struct Append<'a>(&'a mut Vec<u8>);
+
+impl Writer for Append<'_> {
+    #[inline(always)]
+    fn write(&mut self, bytes: &[u8]) -> Result<(), EncodeError> {
+        self.0.extend_from_slice(bytes);
+        Ok(())
+    }
+}
+
+pub(crate) fn encode_compact<T: Serialize>(value: &T) -> Result<Vec<u8>, CodecError> {
+    let mut bytes = Vec::new();
+    bincode::serde::encode_into_writer(value, Append(&mut bytes), config::standard())?;
+    Ok(bytes)
+}
+
+pub(crate) fn append_state<T: Serialize>(value: &T, out: &mut Vec<u8>) -> Result<(), CodecError> {
+    Ok(bincode::serde::encode_into_writer(value, Append(out), config::legacy())?)
+}
+
+/// The limit bounds what a lying length can allocate, so small inputs get a small one.
+pub(crate) fn decode_compact<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, CodecError> {
+    if bytes.len() <= MAX_ORDER_BYTES {
+        decode(bytes, config::standard().with_limit::<{ MAX_ORDER_BYTES * WIDENING }>())
+    } else {
+        decode(bytes, config::standard().with_limit::<MAX_SNAPSHOT_BYTES>())
+    }
+}
+
+pub(crate) fn decode_state<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, CodecError> {
+    const SMALL: usize = 4 << 20;
+    if bytes.len() <= SMALL / 2 {
+        decode(bytes, config::legacy().with_limit::<SMALL>())
+    } else {
+        decode(bytes, config::legacy().with_limit::<MAX_SNAPSHOT_BYTES>())
+    }
+}
+
+fn decode<T: DeserializeOwned>(bytes: &[u8], config: impl Config) -> Result<T, CodecError> {
+    match bincode::serde::decode_from_slice(bytes, config)? {
+        (value, used) if used == bytes.len() => Ok(value),
+        (_, used) => Err(CodecError(alloc::format!("{} bytes are left over", bytes.len() - used))),
+    }
+}

@@ -1,0 +1,245 @@
+//! A game and its ledger, stepped turn by turn and hashed after each.
+
+use alloc::collections::VecDeque;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::game::Fixed;
+use crate::limits::MAX_SNAPSHOT_BYTES;
+use crate::{CodecError, Event, Game, GameId, Ledger, Record, Rng, Scenario, SetupError, Start, Step, Tick, codec};
+
+/// A 64-bit digest of simulation state, shown as 16 hex digits. It finds accidents, not forgeries.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct StateHash(u64);
+
+impl StateHash {
+    /// A hash read from a file or a peer.
+    pub const fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+
+    /// The inverse of [`StateHash::from_bits`].
+    pub const fn to_bits(self) -> u64 {
+        self.0
+    }
+}
+
+impl fmt::Display for StateHash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}
+
+impl fmt::Debug for StateHash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// Why a snapshot was not restored. The simulation is as it was.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RestoreError {
+    /// It is larger than [`MAX_SNAPSHOT_BYTES`].
+    #[error("the snapshot is over the limit of {} MiB", MAX_SNAPSHOT_BYTES >> 20)]
+    TooLarge,
+    /// Its bytes are not this game's state.
+    #[error("the snapshot is unreadable: {0}")]
+    Unreadable(#[from] CodecError),
+    /// It is from a match with another setup.
+    #[error("the snapshot is from a match with another setup")]
+    OtherSetup,
+    /// [`Game::check`] refused it.
+    #[error("the snapshot holds an impossible state: {0}")]
+    Impossible(#[from] SetupError),
+}
+
+/// A running game: the one path from a sealed turn to the next state, live and in replays alike.
+pub struct Simulation<G: Game> {
+    fixed: Fixed<G>,
+    /// Digests of the game's setup, and of the seats and scenes.
+    digests: [u64; 2],
+    game: G,
+    rng: Rng,
+    ledger: Ledger,
+    finished: bool,
+    cache: G::Cache,
+    events: VecDeque<Event<G::Order>>,
+    marks: Vec<String>,
+    snapshot: Vec<u8>,
+    game_hash: StateHash,
+    hash: StateHash,
+}
+
+/// A snapshot's layout. `game_hash` covers the first half, and `hash` both.
+type Saved<G> = ((u64, Rng, G), (u64, bool, Ledger));
+
+impl<G: Game> Simulation<G> {
+    /// The state before tick 0.
+    pub fn start(scenario: &Scenario) -> Result<Self, SetupError> {
+        let ours = GameId::of::<G>();
+        if *scenario.game() != ours {
+            return Err(SetupError::new(format!("it is a match of {}, and this is {ours}", scenario.game())));
+        }
+        scenario.check()?;
+        let setup = codec::decode_compact(scenario.encoded_setup())
+            .map_err(|error| SetupError::new(format!("the game's setup is unreadable: {error}")))?;
+        let scenes = scenario.scenes().iter().map(|scene| (scene.id().into(), scene.clone())).collect();
+        let fixed = Fixed { setup, scenes, players: scenario.players(), humans: scenario.humans() };
+        let staging = codec::encode_compact(&(fixed.players, fixed.humans, &fixed.scenes)).map_err(SetupError::new)?;
+
+        let mut rng = Rng::new(scenario.seed());
+        let game = G::start(&mut Start { fixed: &fixed, rng: &mut rng })?;
+        let mut sim = Self {
+            digests: [xxh3_64_with_seed(scenario.encoded_setup(), scenario.seed()), xxh3_64_with_seed(&staging, 0)],
+            ledger: Ledger::new(fixed.humans),
+            fixed,
+            game,
+            rng,
+            finished: false,
+            cache: G::Cache::default(),
+            events: VecDeque::new(),
+            marks: Vec::new(),
+            snapshot: Vec::new(),
+            game_hash: StateHash(0),
+            hash: StateHash(0),
+        };
+        sim.save().map_err(|error| SetupError::new(format!("the game's state cannot be saved: {error}")))?;
+        Ok(sim)
+    }
+
+    /// Runs the next tick: expiries, then the turn's records in order, then the game's step. Once the
+    /// game has finished this does nothing.
+    ///
+    /// # Panics
+    ///
+    /// If the game's state refuses to be serialised, which is a fault in the game.
+    pub fn step(&mut self, turn: &[Record]) {
+        if self.finished {
+            return;
+        }
+        self.events.clear();
+        self.marks.clear();
+        self.ledger.begin_tick();
+        let mut cx = Step {
+            fixed: &self.fixed,
+            rng: &mut self.rng,
+            ledger: &mut self.ledger,
+            finished: &mut self.finished,
+            events: &mut self.events,
+            marks: &mut self.marks,
+            changes_seen: 0,
+        };
+        for record in turn {
+            apply(record, &mut cx);
+        }
+        cx.ledger.end_records();
+        self.game.step(&mut self.cache, &mut cx);
+        if *cx.finished || turn.contains(&Record::LastTick) {
+            cx.finish();
+            self.game.close(&mut self.cache, &mut cx);
+        }
+        self.save().expect("a game's state must always be serialisable");
+    }
+
+    /// The bytes of the whole state. The hashes are taken from these very bytes.
+    pub fn snapshot(&self) -> &[u8] {
+        &self.snapshot
+    }
+
+    /// Goes to the state in a snapshot of this match, earlier or later, with an empty cache.
+    pub fn restore(&mut self, snapshot: &[u8]) -> Result<(), RestoreError> {
+        if snapshot.len() > MAX_SNAPSHOT_BYTES {
+            return Err(RestoreError::TooLarge);
+        }
+        let ((setup, rng, game), (staging, finished, ledger)) = codec::decode_state::<Saved<G>>(snapshot)?;
+        if [setup, staging] != self.digests {
+            return Err(RestoreError::OtherSetup);
+        }
+        game.check(&self.fixed.setup)?;
+        (self.rng, self.game, self.finished, self.ledger) = (rng, game, finished, ledger);
+        self.cache = G::Cache::default();
+        self.marks.clear();
+        Ok(self.save()?)
+    }
+
+    /// The game's state.
+    pub fn game(&self) -> &G {
+        &self.game
+    }
+
+    /// The game's setup.
+    pub fn setup(&self) -> &G::Setup {
+        &self.fixed.setup
+    }
+
+    /// What is playing, for whom, and what changed on the last tick.
+    pub fn ledger(&self) -> &Ledger {
+        &self.ledger
+    }
+
+    /// The last tick stepped, or 0 before the first step.
+    pub fn tick(&self) -> Tick {
+        self.ledger.tick()
+    }
+
+    /// The tick that the next step will run.
+    pub fn next_tick(&self) -> Tick {
+        self.ledger.next_tick()
+    }
+
+    /// Whether the last tick has been stepped.
+    pub fn is_finished(&self) -> bool {
+        self.finished
+    }
+
+    /// The hash of all state.
+    pub fn hash(&self) -> StateHash {
+        self.hash
+    }
+
+    /// The hash of all but the ledger. It shows whether a skip left the world alone.
+    pub fn game_hash(&self) -> StateHash {
+        self.game_hash
+    }
+
+    /// The labels that the last step passed to [`Step::mark`].
+    pub fn marks(&self) -> &[String] {
+        &self.marks
+    }
+
+    fn save(&mut self) -> Result<(), CodecError> {
+        self.snapshot.clear();
+        codec::append_state(&(self.digests[0], &self.rng, &self.game), &mut self.snapshot)?;
+        let world = self.snapshot.len();
+        codec::append_state(&(self.digests[1], self.finished, &self.ledger), &mut self.snapshot)?;
+        self.game_hash = StateHash(xxh3_64_with_seed(&self.snapshot[..world], 0));
+        self.hash = StateHash(xxh3_64_with_seed(&self.snapshot[world..], self.game_hash.0));
+        Ok(())
+    }
+}
+
+fn apply<G: Game>(record: &Record, cx: &mut Step<'_, G>) {
+    match *record {
+        Record::Order { player, ref bytes } => {
+            if let (true, Ok(order)) = (cx.fixed.players.contains(player), codec::decode_compact(bytes)) {
+                cx.queue_changes();
+                cx.events.push_back(Event::Order { player, order });
+            }
+        }
+        Record::Skip { player, playing } => cx.ledger.skip(player, playing),
+        Record::Left(player) => _ = cx.ledger.leave(player),
+        Record::Returned(player) => _ = cx.ledger.rejoin(player),
+        Record::LastTick => {}
+    }
+}
+
+impl<G: Game> fmt::Debug for Simulation<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Simulation").field("tick", &self.tick()).field("hash", &self.hash).finish_non_exhaustive()
+    }
+}

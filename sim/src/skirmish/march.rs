@@ -1,0 +1,128 @@
+//! A unit on its way somewhere: which way to go next, and when it is there.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+use serde::{Deserialize, Serialize};
+
+use super::flow::Flows;
+use super::tiles::{Tile, Tiles};
+use crate::{Fx, FxVec2};
+
+/// How many tiles ahead along its path a unit looks for a short cut.
+const LOOK_AHEAD: usize = 16;
+/// A unit this near a waypoint picks the next one.
+const WAYPOINT_REACH: Fx = Fx::HALF;
+/// A unit that is held up this near its goal is there.
+const CLOSE_ENOUGH: Fx = Fx::ratio(3, 2);
+/// Ticks of being held up before a unit settles for less, squeezes past a friend, or gives up.
+const PATIENCE: u8 = 15;
+const SQUEEZE_AFTER: u8 = 30;
+const GIVE_UP_AFTER: u8 = 200;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct March {
+    /// This unit's own place in the group.
+    pub(super) goal: FxVec2,
+    /// The tile that the whole group's paths lead to.
+    anchor: Tile,
+    /// The far end of the straight stretch that it is on. Without one, it finds one.
+    pub(super) waypoint: Option<FxVec2>,
+    /// How far the group reaches from its middle.
+    spread: Fx,
+    /// Whether its place was out of reach, so that it heads for the group's middle.
+    homeless: bool,
+    pub(super) mood: Mood,
+    held_up: u8,
+    pub(super) patrol: Option<Box<Patrol>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Mood {
+    /// It walks past enemies.
+    Hurried,
+    /// It fights them.
+    Fierce,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Patrol {
+    /// The stop that it is heading for comes first.
+    stops: Vec<FxVec2>,
+    offset: FxVec2,
+}
+
+impl Patrol {
+    pub(super) fn new(stops: Vec<FxVec2>, offset: FxVec2) -> Box<Self> {
+        Box::new(Self { stops, offset })
+    }
+}
+
+/// How one tick's step went.
+pub(super) struct Progress {
+    pub(super) advanced: bool,
+    /// Whether it touched a unit that has nowhere to go.
+    pub(super) met_idler: bool,
+}
+
+impl March {
+    pub(super) fn new(middle: FxVec2, offset: FxVec2, spread: Fx, mood: Mood, tiles: &Tiles) -> Self {
+        let place = tiles.settle(middle + offset).filter(|place| tiles.is_clear(middle, *place));
+        let (goal, homeless) = (place.unwrap_or(middle), place.is_none());
+        Self { goal, anchor: tiles.under(middle), waypoint: None, spread, homeless, mood, held_up: 0, patrol: None }
+    }
+
+    /// The place to walk straight at. `rethink` is true on every so many ticks, unit by unit.
+    pub(super) fn heading_for(&mut self, at: FxVec2, rethink: bool, tiles: &Tiles, flows: &mut Flows) -> FxVec2 {
+        let is_reached =
+            |point: FxVec2| point != self.goal && (point - at).length_squared() < WAYPOINT_REACH * WAYPOINT_REACH;
+        let waypoint = self.waypoint.filter(|point| !rethink && !is_reached(*point));
+        *self.waypoint.insert(waypoint.unwrap_or_else(|| self.find_waypoint(at, tiles, flows)))
+    }
+
+    pub(super) fn may_squeeze(&self) -> bool {
+        self.held_up >= SQUEEZE_AFTER
+    }
+
+    /// Notes a step, and says whether the march goes on. Within `tolerance` of its goal, a unit is there.
+    pub(super) fn goes_on(&mut self, at: FxVec2, tolerance: Fx, progress: &Progress, tiles: &Tiles) -> bool {
+        self.held_up = if progress.advanced { self.held_up.saturating_sub(1) } else { self.held_up.saturating_add(1) };
+        let left = (self.goal - at).length_squared();
+        let within = |distance: Fx| self.waypoint == Some(self.goal) && left <= distance * distance;
+        let settles = self.held_up >= PATIENCE;
+        let is_there = within(tolerance)
+            || (settles && within(CLOSE_ENOUGH))
+            || (progress.met_idler && (settles || self.homeless) && within(self.spread))
+            || (progress.met_idler && self.held_up >= GIVE_UP_AFTER)
+            || (self.patrol.is_some() && self.homeless && within(self.spread));
+        !is_there || self.take_next_leg(tiles)
+    }
+
+    fn take_next_leg(&mut self, tiles: &Tiles) -> bool {
+        let Some(mut patrol) = self.patrol.take().filter(|patrol| !patrol.stops.is_empty()) else { return false };
+        patrol.stops.rotate_left(1);
+        *self = Self::new(patrol.stops[0], patrol.offset, self.spread, self.mood, tiles);
+        self.patrol = Some(patrol);
+        true
+    }
+
+    fn find_waypoint(&self, at: FxVec2, tiles: &Tiles, flows: &mut Flows) -> FxVec2 {
+        if tiles.is_clear(at, self.goal) {
+            return self.goal;
+        }
+        let field = flows.toward(self.anchor, tiles);
+        let mut path = [tiles.under(at); LOOK_AHEAD + 1];
+        let mut length = 0;
+        while let (true, Some(next)) = (length < LOOK_AHEAD, field.next(path[length], tiles)) {
+            length += 1;
+            path[length] = next;
+        }
+        if length == 0 {
+            return self.goal;
+        }
+        let short_cuts =
+            core::iter::successors(Some(length), |steps| Some(steps * 2 / 3)).take_while(|steps| *steps > 1);
+        let mut short_cuts = short_cuts.map(|steps| tiles.middle(path[steps]));
+        short_cuts.find(|point| tiles.is_clear(at, *point)).unwrap_or_else(|| tiles.middle(path[1]))
+    }
+}
