@@ -55,7 +55,10 @@ async fn greet(receiver: &mut Receiver) -> Option<Result<Greeting, Refusal>> {
             Ok(Input::Closed(_)) => return None,
             Ok(_) if Instant::now() < deadline => {}
             _ => {
-                return Some(Err(Refusal::new(RefusalKind::TimedOut, "this client took too long to say what it wants")));
+                return Some(Err(Refusal::new(
+                    RefusalKind::TimedOut,
+                    "this client took too long to say what it wants",
+                )));
             }
         }
     }

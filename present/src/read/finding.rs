@@ -87,8 +87,14 @@ impl fmt::Display for Finding {
         } else {
             annotate_snippets::Level::WARNING
         };
-        let origin = annotate_snippets::Origin::path(self.file()).line(number).char_column(self.column());
-        let report = level.primary_title(self.message.as_str()).id(self.code).element(origin).element(excerpt);
+        let title = level.primary_title(self.message.as_str()).id(self.code);
+        let report = if start == line.start {
+            title.element(excerpt.path(self.file()))
+        } else {
+            // The excerpt starts in mid-line, so the column cannot be worked out from it.
+            let origin = annotate_snippets::Origin::path(self.file()).line(number).char_column(self.column());
+            title.element(origin).element(excerpt)
+        };
         f.write_str(&Renderer::plain().render(&[report]))
     }
 }

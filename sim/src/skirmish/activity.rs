@@ -8,11 +8,13 @@ use super::grid::Body;
 use super::march::{Mood, Progress};
 use super::{Land, Map, Unit};
 use crate::limits::MAX_PLAYERS;
-use crate::{Fx, FxVec2, Heading, PlayerId, PlayerSet, Tick};
+use crate::{Fx, FxVec2, Heading, PlayerId, PlayerSet, Rng, Tick};
 
 /// Units look for enemies and rethink their paths once in so many ticks, each on a different one.
 const LOOK_EVERY: u32 = 8;
 const RETHINK_EVERY: u32 = 16;
+/// How long a unit steps back for.
+const BACKING_TICKS: u32 = 4;
 /// How fast a walker turns, in degrees a tick.
 const TURNING: Fx = Fx::from_int(30);
 /// How near its goal a walker stops, and a buggy.
@@ -107,7 +109,11 @@ impl Turn<'_> {
         };
 
         let Land { tiles, terrain, grid, .. } = self.land;
-        let moved = Crowd { grid, tiles, near: &mut self.near }.step(grid.body(index), wish, squeezes_past);
+        // Two who wedge each other in a doorway get through only if one steps back, so each does now and then.
+        let is_wedged = march.as_ref().is_some_and(|it| it.is_jammed()) && tiles.clearance(tiles.under(unit.at)) == 1;
+        let dice = || Rng::new(u64::from(unit.id.0) << 32 | u64::from(self.now.get() / BACKING_TICKS));
+        let attempt = if is_wedged && dice().chance(1, 3) { -wish * Fx::HALF } else { wish };
+        let moved = Crowd { grid, tiles, near: &mut self.near }.step(grid.body(index), attempt, squeezes_past);
         let from = core::mem::replace(&mut unit.at, moved.to);
         grid.shift(index, moved.to);
         if let Some(drive) = &mut unit.drive {

@@ -33,7 +33,7 @@ impl Crowd<'_> {
     pub(super) fn step(&mut self, me: &Body, wish: FxVec2, squeezes_past: PlayerSet) -> Moved {
         let at = me.at();
         self.gather(me, squeezes_past);
-        let (mut push, mut met_idler) = (FxVec2::ZERO, false);
+        let (mut push, mut pressure, mut met_idler) = (FxVec2::ZERO, Fx::ZERO, false);
         let mut obstacle: Option<(Fx, FxVec2)> = None;
         for other in self.near.iter() {
             let space = (me.kind.radius() + other.kind.radius()) * PERSONAL_SPACE;
@@ -45,10 +45,16 @@ impl Crowd<'_> {
             push += yielding(me, other, away) * (space - distance);
             met_idler |= other.posture == Posture::Idle;
             let goes_my_way = other.posture == Posture::Moving && !is_oncoming(me, other);
-            if !goes_my_way && wish.dot(away) < Fx::ZERO && obstacle.is_none_or(|(nearest, _)| distance < nearest) {
+            let closing = -wish.dot(away);
+            if closing > Fx::ZERO && goes_my_way {
+                // Queueing leaves the slack that lets those in front sort themselves out.
+                let crowding = (space - distance) / (space - me.kind.radius() - other.kind.radius());
+                pressure = pressure.max(crowding * closing);
+            } else if closing > Fx::ZERO && obstacle.is_none_or(|(nearest, _)| distance < nearest) {
                 obstacle = Some((distance, away));
             }
         }
+        let wish = wish * (Fx::ONE - pressure / me.kind.speed()).max(Fx::ZERO);
         let wish = obstacle.map_or(wish, |(_, away)| swerve(wish, away));
         Moved { to: self.advance(me, (wish + push).limited_to(me.kind.speed())), met_idler }
     }

@@ -15,7 +15,8 @@ const LOOK_AHEAD: usize = 16;
 const WAYPOINT_REACH: Fx = Fx::HALF;
 /// A unit that is held up this near its goal is there.
 const CLOSE_ENOUGH: Fx = Fx::ratio(3, 2);
-/// Ticks of being held up before a unit settles for less, squeezes past a friend, or gives up.
+/// Ticks of being held up before a unit backs out of a doorway, settles for less, squeezes past a friend, or gives up.
+const JAMMED_AFTER: u8 = 6;
 const PATIENCE: u8 = 15;
 const SQUEEZE_AFTER: u8 = 30;
 const GIVE_UP_AFTER: u8 = 200;
@@ -78,6 +79,10 @@ impl March {
             |point: FxVec2| point != self.goal && (point - at).length_squared() < WAYPOINT_REACH * WAYPOINT_REACH;
         let waypoint = self.waypoint.filter(|point| !rethink && !is_reached(*point));
         *self.waypoint.insert(waypoint.unwrap_or_else(|| self.find_waypoint(at, tiles, flows)))
+    }
+
+    pub(super) fn is_jammed(&self) -> bool {
+        self.held_up >= JAMMED_AFTER
     }
 
     pub(super) fn may_squeeze(&self) -> bool {

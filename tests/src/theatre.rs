@@ -1,0 +1,102 @@
+//! A game that only plays scenes to a timetable, and notes what it is told.
+
+use std::cell::Cell;
+
+use intercut_sim::{
+    EndReason, Event, Game, PlayerId, PlayerSet, Scenario, SceneRule, Seat, SetupError, Start, Step, Ticks,
+};
+use serde::{Deserialize, Serialize};
+
+thread_local! {
+    /// Which machine this thread is playing. A game that reads it is not deterministic.
+    pub static MACHINE: Cell<usize> = const { Cell::new(0) };
+}
+
+/// One line of the timetable.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Cue {
+    /// Plays a scene for an audience.
+    Play(String, PlayerSet),
+    /// Stops a scene.
+    Stop(String),
+    /// Ends the game.
+    Finish,
+    /// Changes the game's own state.
+    Count,
+    /// The planted fault: a cue that only this machine follows.
+    OnlyOn(usize, Box<Cue>),
+}
+
+/// Plays a scene for everyone.
+pub fn play(scene: &str) -> Cue {
+    Cue::Play(scene.into(), PlayerSet::ALL)
+}
+
+/// The game's state.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Theatre {
+    /// Each end event, and its tick.
+    pub ends: Vec<(u32, EndReason)>,
+    /// Each order's sender, length and first byte.
+    pub orders: Vec<(PlayerId, u32, u8)>,
+    /// How many `Count` cues it has followed.
+    pub count: u32,
+}
+
+impl Theatre {
+    /// Human seats, one computer, and the scenes `scene` (200 ticks), `long` (400) and `fixed` (200, unskippable).
+    pub fn scenario(humans: usize, timetable: &[(u32, Cue)]) -> Scenario {
+        let scenario = Scenario::new::<Self>(&timetable.to_vec()).unwrap();
+        let seats = ('A'..).take(humans).map(Seat::human).chain([Seat::computer("Computer")]);
+        seats
+            .fold(scenario, Scenario::with_seat)
+            .with_scene(SceneRule::new("scene", Ticks::new(200)))
+            .with_scene(SceneRule::new("long", Ticks::new(400)))
+            .with_scene(SceneRule::new("fixed", Ticks::new(200)).with_skippable(false))
+    }
+
+    fn follow(&mut self, cue: &Cue, cx: &mut Step<'_, Self>) {
+        match cue {
+            Cue::Play(scene, audience) => _ = cx.play(scene, *audience),
+            Cue::Stop(scene) => cx.stop(scene),
+            Cue::Finish => cx.finish(),
+            Cue::Count => self.count += 1,
+            Cue::OnlyOn(machine, cue) if *machine == MACHINE.get() => self.follow(cue, cx),
+            Cue::OnlyOn(..) => {}
+        }
+    }
+
+    fn listen(&mut self, cx: &mut Step<'_, Self>) {
+        while let Some(event) = cx.next_event() {
+            match event {
+                Event::SceneEnded(ending) => self.ends.push((cx.tick().get(), ending.reason())),
+                Event::Order { player, order, .. } => {
+                    self.orders.push((player, order.len() as u32, order.first().copied().unwrap_or(0)))
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+impl Game for Theatre {
+    const NAME: &'static str = "theatre";
+    const RULES: u32 = 1;
+    type Setup = Vec<(u32, Cue)>;
+    type Order = Vec<u8>;
+    type Cache = ();
+
+    fn start(_: &mut Start<'_, Self>) -> Result<Self, SetupError> {
+        Ok(Self::default())
+    }
+
+    fn step(&mut self, _: &mut (), cx: &mut Step<'_, Self>) {
+        let now = cx.tick().get();
+        cx.setup().iter().filter(|(tick, _)| *tick == now).for_each(|(_, cue)| self.follow(cue, cx));
+        self.listen(cx);
+    }
+
+    fn close(&mut self, _: &mut (), cx: &mut Step<'_, Self>) {
+        self.listen(cx);
+    }
+}
