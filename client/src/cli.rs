@@ -41,6 +41,9 @@ enum Command {
     Inspect(Inspect),
     /// Print a scene's camera, one JSON line per frame
     Track(Track),
+    /// Film a scene: a still, a storyboard, a GIF, numbered frames or a video
+    #[cfg(feature = "window")]
+    Render(Render),
 }
 
 #[derive(Args, Clone, Default)]
@@ -63,6 +66,9 @@ pub(crate) struct Playing {
     /// Give random legal orders
     #[arg(long, value_name = "SEED")]
     pub(crate) bot: Option<u64>,
+    /// The folder that scenes' sound files are in
+    #[arg(long, value_name = "DIR")]
+    pub(crate) assets: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -144,6 +150,34 @@ pub(crate) struct Track {
     json: bool,
 }
 
+#[derive(Args)]
+pub(crate) struct Render {
+    /// A map file, or the name of a built-in map
+    pub(crate) map: PathBuf,
+    /// A .png or .jpg is a storyboard, or with --time a still. A name like frame-%04d.png gives numbered frames.
+    /// A .gif is animated. A .mp4, .webm, .mkv or .mov needs ffmpeg
+    #[arg(long, value_name = "FILE")]
+    pub(crate) out: PathBuf,
+    /// The scene. It may be left out if the map has only one
+    #[arg(long, value_name = "ID")]
+    pub(crate) scene: Option<String>,
+    /// The moment of a still, or the start of a clip
+    #[arg(long, value_name = "SECONDS")]
+    pub(crate) time: Option<f64>,
+    /// The end of a clip
+    #[arg(long, value_name = "SECONDS")]
+    pub(crate) until: Option<f64>,
+    /// One frame, in pixels [default: 1280x720; 640x360 for a storyboard or a GIF]
+    #[arg(long, value_name = "WIDTHxHEIGHT")]
+    pub(crate) size: Option<Size>,
+    /// Frames a second [default: 30; 20 for a GIF]
+    #[arg(long)]
+    pub(crate) fps: Option<FrameRate>,
+    /// The folder that a video's sound files are in
+    #[arg(long, value_name = "DIR")]
+    pub(crate) assets: Option<PathBuf>,
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct FrameRate(pub(crate) f64);
 
@@ -188,6 +222,8 @@ pub fn run() -> ExitCode {
             Command::Verify(arguments) => commands::verify::run(&arguments),
             Command::Inspect(arguments) => commands::inspect::run(&arguments),
             Command::Track(arguments) => commands::track::run(&arguments),
+            #[cfg(feature = "window")]
+            Command::Render(arguments) => commands::render::run(&arguments),
         };
     let exit = outcome.unwrap_or_else(|failure| {
         failure.message.lines().for_each(|line| eprintln!("{}", plain(line)));

@@ -13,16 +13,33 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// Only the window and `render` read all that the rest gathers.
+#![cfg_attr(not(feature = "window"), allow(dead_code))]
+
 mod bot;
 mod cli;
 mod commands;
+mod display;
 mod exit;
+#[cfg(feature = "window")]
+mod film;
 mod headless;
 mod map;
+#[cfg(feature = "window")]
+mod overlay;
+#[cfg(feature = "window")]
+mod picture;
 mod player;
 mod rehearsal;
 mod report;
+#[cfg(feature = "window")]
+mod sound;
+#[cfg(feature = "window")]
+mod window;
 mod world;
 
 pub use cli::run;
 pub use map::{LoadError, LoadedMap, load_map};
+#[cfg(feature = "window")]
+#[doc(hidden)]
+pub use window::frame_preparer;

@@ -1,18 +1,21 @@
 //! One player in a match: a session, its presenter, and the habits that the command line gave them.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use intercut_net::{Options, Session, SessionError, Status};
-use intercut_present::{Frame, InputClass, Pose, Presenter, View};
+use intercut_present::{Frame, InputClass, Pose, Presenter, Scenes, View};
 use intercut_sim::skirmish::{Order, Skirmish};
-use intercut_sim::{PlayerSet, PlayingId, Tick, Ticks};
+use intercut_sim::{PlayerId, PlayerSet, PlayingId, Scenario, Simulation, Skips, StateHash, Tick, Ticks};
 
 use crate::bot::Bot;
 use crate::cli::Playing;
 use crate::map::Script;
 use crate::report::Report;
 use crate::world::World;
+
+const REMEMBERED_HASHES: usize = 200;
 
 /// How much of the match a player prints.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,8 +27,13 @@ pub(crate) enum Voice {
 
 pub(crate) struct Player {
     pub(crate) session: Session<Skirmish>,
-    pub(crate) world: World,
-    /// For the report and the habits. A window has another, for its own size and frames.
+    pub(crate) title: String,
+    #[cfg(feature = "window")]
+    pub(crate) speakers: Option<crate::sound::Speakers>,
+    world: World,
+    /// The last ticks' hashes, the newest first.
+    hashes: VecDeque<StateHash>,
+    /// For the report, the habits and sound. A window has another, for its own size and frames.
     presenter: Presenter,
     skip_after: Option<Ticks>,
     bot: Option<Bot>,
@@ -36,6 +44,17 @@ pub(crate) struct Player {
     showing: Option<PlayingId>,
     may_order: bool,
     desyncs_told: usize,
+}
+
+/// All that a screen is drawn from.
+pub(crate) struct Screen<'a> {
+    pub(crate) sim: &'a Simulation<Skirmish>,
+    pub(crate) scenario: &'a Scenario,
+    pub(crate) scenes: &'a Scenes,
+    pub(crate) skips: &'a Skips,
+    pub(crate) world: &'a World,
+    pub(crate) seat: Option<PlayerId>,
+    pub(crate) fraction: f32,
 }
 
 impl Playing {
@@ -59,6 +78,10 @@ impl Player {
         Self {
             world: World::new(session.simulation()),
             presenter: Presenter::new(script.scenes),
+            title: script.title,
+            #[cfg(feature = "window")]
+            speakers: None,
+            hashes: VecDeque::new(),
             session,
             skip_after: habits.skip_after,
             bot: habits.bot.map(Bot::new),
@@ -69,6 +92,39 @@ impl Player {
             may_order: true,
             desyncs_told: 0,
         }
+    }
+
+    pub(crate) fn scenes(&self) -> &Scenes {
+        self.presenter.scenes()
+    }
+
+    pub(crate) fn screen(&self) -> Screen<'_> {
+        let session = &self.session;
+        let (sim, scenario, skips) = (session.simulation(), session.setup().scenario(), session.skips());
+        Screen {
+            sim,
+            scenario,
+            scenes: self.scenes(),
+            skips,
+            world: &self.world,
+            seat: session.seat(),
+            fraction: session.fraction(),
+        }
+    }
+
+    /// The hash of a recent tick.
+    pub(crate) fn hash_on(&self, tick: Tick) -> Option<StateHash> {
+        self.hashes.get(self.session.simulation().tick().get().checked_sub(tick.get())? as usize).copied()
+    }
+
+    /// What ended the session, if it has failed.
+    pub(crate) fn failure(&mut self) -> Option<SessionError> {
+        (self.session.status() == Status::Closed).then(|| self.step().err()).flatten()
+    }
+
+    /// Sets when this player skips by habit.
+    pub(crate) fn skip_after(&mut self, ticks: Option<Ticks>) {
+        self.skip_after = ticks;
     }
 
     /// Runs the next tick if it is due, and says whether it was.
@@ -111,6 +167,8 @@ impl Player {
     fn after_tick(&mut self) {
         let sim = self.session.simulation();
         self.world.capture(sim);
+        self.hashes.truncate(REMEMBERED_HASHES);
+        self.hashes.push_front(sim.hash());
         if self.voice == Voice::Everything {
             let timeline = self.report.timeline(self.session.setup().scenario(), sim.tick());
             if sim.tick() == Tick::ZERO {
@@ -135,6 +193,8 @@ impl Player {
         (self.showing, self.may_order) = (frame.playing(), frame.allows(InputClass::Orders));
         frame.notice().filter(|_| self.voice == Voice::Everything).inspect(|notice| report.notice(notice));
         tell_lines(&frame, session, report);
+        #[cfg(feature = "window")]
+        self.speakers.as_ref().inspect(|speakers| speakers.follow(&frame));
         let playing = session.ledger().playing(frame.skippable()?)?;
         (session.simulation().tick() >= playing.start() + self.skip_after?).then(|| playing.id())
     }

@@ -1,12 +1,14 @@
 //! Turns the ledger and the time into a frame.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use intercut_sim::{Ledger, PlayerSet, Playing, PlayingId, Skips, TICKS_PER_SECOND};
 
+use crate::camera::curve::smooth;
 use crate::frame::Show;
 use crate::scene::timing::{self, INSTANT};
-use crate::{Frame, Hush, Picture, Scenes, Seconds, Stage, View, Viewer};
+use crate::{Frame, Hush, Picture, Pose, Scenes, Seconds, Stage, View, Viewer};
 
 /// A sound that is later than this is left out, so that entering a scene or a stall makes no burst.
 const SOUND_GRACE: Seconds = 0.25;
@@ -21,12 +23,22 @@ pub struct Presenter {
     /// The playing and the time on the last frame.
     last: Option<(PlayingId, Seconds)>,
     notices: BTreeSet<String>,
+    hand_back: Seconds,
+    /// The last scripted pose, for the whole window, and the match's time then.
+    parting: Option<(Pose, Seconds)>,
 }
 
 impl Presenter {
     /// A presenter for one screen.
     pub fn new(scenes: Scenes) -> Self {
-        Self { scenes, last: None, notices: BTreeSet::new() }
+        Self { scenes, last: None, notices: BTreeSet::new(), hand_back: 0.0, parting: None }
+    }
+
+    /// Makes the camera glide back to the player's own over this time when a scene ends, in place of a cut. Input is
+    /// free meanwhile. A skip always cuts.
+    #[must_use]
+    pub fn with_hand_back(self, time: Duration) -> Self {
+        Self { hand_back: time.as_secs_f64(), ..self }
     }
 
     /// The scenes that it can show.
@@ -58,6 +70,13 @@ impl Presenter {
         });
         let picture = Picture::whole(view.window);
         let mut frame = Frame { pose: view.own, picture, show: None, watching, sounds: &[], hush, notice: None };
+        let clock = (f64::from(ledger.tick().get()) + f64::from(view.fraction)) / f64::from(TICKS_PER_SECOND);
+        let is_gliding = |(_, since): &(Pose, Seconds)| (0.0..self.hand_back).contains(&(clock - since));
+        self.parting =
+            self.parting.filter(|parting| now.is_none() && hush != Some(Hush::Everything) && is_gliding(parting));
+        if let Some((pose, since)) = self.parting {
+            frame.pose = pose.swung_toward(&view.own, smooth(((clock - since) / self.hand_back) as f32));
+        }
         let (Some(playing), Some((_, time))) = (shown, now) else { return frame };
         let Some(scene) = self.scenes.get(playing.scene().id()) else {
             frame.notice =
@@ -86,6 +105,7 @@ impl Presenter {
                 }
             }
         }
+        self.parting = framing.map(|_| (frame.pose.cropped(frame.picture.share().recip()), clock));
         frame.show = Some(Show {
             playing: playing.id(),
             skippable: playing.scene().skippable(),

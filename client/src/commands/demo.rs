@@ -5,14 +5,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use intercut_net::Session;
 use intercut_server::{Config, Relay};
-use intercut_sim::{StateHash, Ticks};
+use intercut_sim::Ticks;
 
 use super::verify;
 use crate::cli::{Demo, Playing};
-use crate::exit::{Exit, Failure, Outcome};
+use crate::exit::{Exit, Outcome};
 use crate::player::{Player, Voice};
 use crate::report::{Report, count, names};
-use crate::{headless, load_map};
+use crate::{display, headless, load_map};
 
 /// When the first player skips, where nobody is at a keyboard and someone else is there to watch.
 const SKIP_AFTER: Ticks = Ticks::new(40);
@@ -24,11 +24,10 @@ pub(crate) fn run(arguments: &Demo) -> Outcome {
     let relay = Relay::start(Config::new().with_listen(([127, 0, 0, 1], 0).into()).with_data(folder.path()))?;
 
     let others = scenario.humans().len() - 1;
-    let skip_after = arguments.playing.skip_after.or((others > 0).then_some(SKIP_AFTER));
-    let habits = Playing { skip_after, ..arguments.playing.clone() };
+    let habits = &arguments.playing;
     let host = Session::host(relay.address(), arguments.terms.setup(&map), habits.options())?;
     let (id, invites) = (host.match_id(), host.invites().cloned());
-    let mut players = vec![Player::new(host, &habits, report.clone(), Voice::Everything)];
+    let mut players = vec![Player::new(host, habits, report.clone(), Voice::Everything)];
     for (invites, number) in invites.iter().cycle().zip(1..=others as u64) {
         let watcher = Playing { bot: habits.bot.map(|seed| seed.wrapping_add(number)), ..Playing::default() };
         players.push(Player::new(
@@ -41,15 +40,24 @@ pub(crate) fn run(arguments: &Demo) -> Outcome {
 
     let (seats, port) = (count(players.len(), "player"), relay.address().port());
     report.text(&format!("{}: {seats} and a relay, over QUIC on 127.0.0.1:{port}.", map.name()));
-    if let Some((skipper, ticks)) = scenario.humans().iter().next().zip(skip_after) {
-        let watchers = names(scenario, scenario.humans() - skipper.into());
-        report.text(&format!(
-            "{} skips each scene after {ticks} ticks. Watching to the end: {watchers}.",
-            scenario.seat_name(skipper)
-        ));
-    }
-    report.text("");
-    let (exit, hashes) = play_all(players)?;
+    let windowed =
+        (!habits.headless).then(|| display::probe().and_then(|()| display::play(&mut players, habits, &report)));
+    let exit = match windowed {
+        Some(Ok(outcome)) => outcome?,
+        no_window => {
+            no_window.and_then(Result::err).inspect(|why| report.notice(&format!("{why}. The demo runs headless.")));
+            let skip_after = habits.skip_after.or((others > 0).then_some(SKIP_AFTER));
+            players[0].skip_after(skip_after);
+            if let Some((skipper, ticks)) = scenario.humans().iter().next().zip(skip_after) {
+                let (name, watchers) =
+                    (scenario.seat_name(skipper), names(scenario, scenario.humans() - skipper.into()));
+                report.text(&format!("{name} skips each scene after {ticks} ticks. Watching to the end: {watchers}."));
+            }
+            report.text("");
+            play_headless(&mut players)?
+        }
+    };
+    let hashes: Vec<_> = players.into_iter().map(|player| player.session.simulation().hash()).collect();
 
     report.text("");
     if exit == Exit::Success {
@@ -66,21 +74,18 @@ pub(crate) fn run(arguments: &Demo) -> Outcome {
     Ok(exit.max(verify::one(&log, "The relay's log", &report)?))
 }
 
-/// Gives each player a thread, and gives their last hashes. When one stops early, all do.
-fn play_all(players: Vec<Player>) -> Result<(Exit, Vec<StateHash>), Failure> {
+/// Gives each player a thread. When one stops early, all do.
+fn play_headless(players: &mut [Player]) -> Outcome {
     let one_has_quit = AtomicBool::new(false);
-    let play = |mut player: Player| {
-        let outcome = headless::play(&mut player, || one_has_quit.load(Ordering::Relaxed));
+    let play = |player: &mut Player| {
+        let outcome = headless::play(player, || one_has_quit.load(Ordering::Relaxed));
         one_has_quit.fetch_or(!matches!(outcome, Ok(Exit::Success)), Ordering::Relaxed);
-        outcome.map(|exit| (exit, player.session.simulation().hash()))
+        outcome
     };
-    let ends: Result<Vec<_>, Failure> = std::thread::scope(|scope| {
-        let threads: Vec<_> = players.into_iter().map(|player| scope.spawn(|| play(player))).collect();
-        threads
-            .into_iter()
-            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .collect()
-    });
-    let (exits, hashes): (Vec<_>, _) = ends?.into_iter().unzip();
-    Ok((exits.into_iter().max().unwrap_or(Exit::Success), hashes))
+    std::thread::scope(|scope| {
+        let threads: Vec<_> = players.iter_mut().map(|player| scope.spawn(|| play(player))).collect();
+        let mut outcomes =
+            threads.into_iter().map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        outcomes.try_fold(Exit::Success, |gravest, outcome| Ok(gravest.max(outcome?)))
+    })
 }

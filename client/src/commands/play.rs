@@ -6,10 +6,10 @@ use intercut_net::{Invite, MatchSetup, Session};
 use intercut_sim::skirmish::Skirmish;
 
 use crate::cli::{Host, Join, Playing, Terms};
-use crate::exit::{Exit, Outcome};
+use crate::exit::{Exit, Failure, Outcome};
 use crate::player::{Player, Voice};
 use crate::report::{Report, count};
-use crate::{LoadedMap, headless, load_map};
+use crate::{LoadedMap, display, headless, load_map};
 
 impl Terms {
     pub(crate) fn setup(&self, map: &LoadedMap) -> MatchSetup {
@@ -19,6 +19,7 @@ impl Terms {
 
 pub(crate) fn host(arguments: &Host) -> Outcome {
     let map = load_map(&arguments.map)?;
+    require_window(&arguments.playing)?;
     play(Session::host(&arguments.relay, arguments.terms.setup(&map), arguments.playing.options())?, &arguments.playing)
 }
 
@@ -26,6 +27,7 @@ pub(crate) fn join(arguments: &Join) -> Outcome {
     // An invite holds a key, so an error never repeats it.
     let invite: Invite =
         arguments.invite.parse().map_err(|error| Exit::BadInput.because(format!("this is not an invite: {error}")))?;
+    require_window(&arguments.playing)?;
     play(Session::connect(&invite, arguments.playing.options())?, &arguments.playing)
 }
 
@@ -34,5 +36,18 @@ fn play(session: Session<Skirmish>, playing: &Playing) -> Outcome {
     session.invites().inspect(|invites| report.invites(invites));
     let seats = count(session.setup().scenario().humans().len(), "player");
     report.text(&format!("You are in match {}, which starts when it has {seats}.", session.match_id()));
-    headless::play(&mut Player::new(session, playing, report, Voice::Everything), || false)
+    let mut players = [Player::new(session, playing, report.clone(), Voice::Everything)];
+    if playing.headless {
+        return headless::play(&mut players[0], || false);
+    }
+    display::play(&mut players, playing, &report).map_err(no_window)?
+}
+
+/// It is asked before the relay is dialled, so that a missing window costs no seat.
+fn require_window(playing: &Playing) -> Result<(), Failure> {
+    if playing.headless { Ok(()) } else { display::probe().map_err(no_window) }
+}
+
+fn no_window(why: String) -> Failure {
+    Exit::BadInput.because(format!("{why}. To play without a window, add --headless"))
 }

@@ -7,13 +7,15 @@ use std::collections::HashMap;
 use glam::{Vec2, Vec3};
 use intercut_present::{Bearing, Pose, Stage, Subject, Subjects};
 use intercut_sim::limits::MAX_PLAYERS;
-use intercut_sim::skirmish::{Map, Name, Prop, Skirmish, Terrain};
+use intercut_sim::skirmish::{Arrow, Map, Name, Prop, Skirmish, Terrain, UnitId};
 use intercut_sim::{Fx, FxVec2, PlayerId, Simulation, Tick, Ticks};
 
 pub(crate) use figure::Figure;
 
 /// A player counts as under attack for this long after a unit of theirs is hurt.
 const ALARM: Ticks = Ticks::new(40);
+/// How long the dead stay in the picture.
+const LYING_IN_STATE: Ticks = Ticks::new(60);
 /// Props take their ids as subjects from here up, clear of every unit's.
 const FIRST_PROP_ID: u64 = 1 << 32;
 
@@ -36,6 +38,9 @@ pub(crate) struct World {
     /// The living units, by id, and the same for the tick before.
     figures: Vec<Figure>,
     earlier: Vec<Figure>,
+    /// The dead, and when they died.
+    fallen: Vec<(Figure, Tick)>,
+    arrows: Vec<Arrow>,
     roles: HashMap<String, Role>,
     last_hurt: [Option<Tick>; MAX_PLAYERS],
 }
@@ -64,6 +69,8 @@ impl World {
             tick: None,
             figures: Vec::new(),
             earlier: Vec::new(),
+            fallen: Vec::new(),
+            arrows: Vec::new(),
             roles,
             last_hurt: [None; MAX_PLAYERS],
         };
@@ -77,18 +84,22 @@ impl World {
         self.tick = sim.next_tick().previous();
         std::mem::swap(&mut self.figures, &mut self.earlier);
         self.figures.clear();
+        let now = sim.tick();
+        self.fallen.retain(|(_, died)| follows_on && now < *died + LYING_IN_STATE);
+        let already_fallen = self.fallen.len();
         let mut earlier = self.earlier.iter().filter(|_| follows_on).peekable();
         for unit in sim.game().units() {
-            while let Some(dead) = earlier.next_if(|figure| figure.id < unit.id()) {
-                self.last_hurt[dead.owner.index()] = self.tick;
-            }
-            let before = earlier.next_if(|figure| figure.id == unit.id());
-            if before.is_some_and(|before| before.hp > unit.hp()) {
-                self.last_hurt[unit.owner().index()] = self.tick;
-            }
-            self.figures.push(Figure::of(unit, before, &self.terrain));
+            self.fallen.extend(
+                std::iter::from_fn(|| earlier.next_if(|figure| figure.id < unit.id())).map(|dead| (*dead, now)),
+            );
+            self.figures.push(Figure::of(unit, earlier.next_if(|figure| figure.id == unit.id()), &self.terrain));
         }
-        earlier.for_each(|dead| self.last_hurt[dead.owner.index()] = self.tick);
+        self.fallen.extend(earlier.map(|dead| (*dead, now)));
+        let hurt = self.figures.iter().filter(|figure| figure.ticks_unhurt == 0);
+        hurt.chain(self.fallen[already_fallen..].iter().map(|dead| &dead.0))
+            .for_each(|it| self.last_hurt[it.owner.index()] = Some(now));
+        self.arrows.clear();
+        self.arrows.extend(sim.game().arrows());
 
         for role in self.roles.values_mut() {
             let Role::Units(name, members) = role else { continue };
@@ -102,6 +113,42 @@ impl World {
                 members.extend(next.or_else(|| self.figures.binary_search_by_key(&unit.id(), |it| it.id).ok()));
             }
         }
+    }
+}
+
+impl World {
+    pub(crate) fn tick(&self) -> Tick {
+        self.tick.unwrap_or_default()
+    }
+
+    /// The living, by id.
+    pub(crate) fn figures(&self) -> &[Figure] {
+        &self.figures
+    }
+
+    pub(crate) fn figure(&self, id: UnitId) -> Option<&Figure> {
+        self.figures.binary_search_by_key(&id, |figure| figure.id).ok().map(|index| &self.figures[index])
+    }
+
+    pub(crate) fn named(&self, name: &str) -> impl Iterator<Item = &Figure> {
+        let members = if let Some(Role::Units(_, members)) = self.roles.get(name) { &members[..] } else { &[] };
+        members.iter().map(|index| &self.figures[*index])
+    }
+
+    /// Those who have just died, and how long ago.
+    pub(crate) fn fallen(&self) -> impl Iterator<Item = (&Figure, Ticks)> {
+        self.fallen.iter().map(|(figure, died)| (figure, self.tick() - *died))
+    }
+
+    /// Where each arrow is on its arc, and which way it points.
+    pub(crate) fn arrows(&self, fraction: f32) -> impl Iterator<Item = (Vec3, Vec3)> {
+        self.arrows.iter().filter_map(move |arrow| {
+            let from = on_ground(arrow.from, &self.terrain) + Vec3::Y * 1.2;
+            let way = self.figure(arrow.target)?.feet_at(fraction) + Vec3::Y * 0.7 - from;
+            let flown = ((self.tick() - arrow.shot).get() as f32 + fraction) / (arrow.lands - arrow.shot).get() as f32;
+            let arc = Vec3::Y * way.length() * 0.4;
+            Some((from + way * flown + arc * flown * (1.0 - flown), way + arc * (1.0 - 2.0 * flown)))
+        })
     }
 }
 

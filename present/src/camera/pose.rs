@@ -84,6 +84,21 @@ impl Pose {
         Bearing::of((self.eye - self.target).into())
     }
 
+    /// The pose `share` of the way to `other`, by a swing round the moving target that takes the short way.
+    pub(crate) fn swung_toward(&self, other: &Self, share: f32) -> Self {
+        self.swung_by(self.bearing().degrees_to(other.bearing()), other, share)
+    }
+
+    /// The same by a given turn, which must end at `other`'s bearing.
+    pub(crate) fn swung_by(&self, turn_degrees: f32, other: &Self, share: f32) -> Self {
+        let mix = |part: fn(&Self) -> f32| part(self) + (part(other) - part(self)) * share;
+        let elevation = mix(|pose| (pose.eye - pose.target).normalize().y.clamp(-1.0, 1.0).asin().to_degrees());
+        let distance = mix(|pose| pose.eye.distance(pose.target).ln()).exp();
+        let (target, bearing) = (self.target.lerp(other.target, share), self.bearing().turned(turn_degrees * share));
+        Self::around(target.into(), bearing, elevation, distance, mix(Self::fov_degrees))
+            .with_roll(mix(Self::roll_degrees))
+    }
+
     /// Right, up and forward. A view straight down has north at the top.
     pub(crate) fn axes(&self) -> [Vec3; 3] {
         let forward = (self.target - self.eye).normalize_or(Vec3::NEG_Z);

@@ -157,7 +157,11 @@ fn each_bad_way_in_has_its_own_message() {
         (format!("host demo --relay {address} --speed 21"), 2, "from 0.05 to 20"),
     ];
     let running = attempts.map(|(line, code, message)| {
-        (intercut(folder, words(&format!("{line} --headless --log {}.iclog", message.replace(' ', "-")))), code, message)
+        (
+            intercut(folder, words(&format!("{line} --headless --log {}.iclog", message.replace(' ', "-")))),
+            code,
+            message,
+        )
     });
     for (attempt, code, message) in running {
         let error = attempt.ends_with(code).err;

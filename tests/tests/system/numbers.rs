@@ -74,5 +74,8 @@ fn the_encoding_is_pinned() {
     let ledger = "01000000 01000000 0300 0300 0100000000000000 01000000 0500000000000000 7363656e65 c8000000 01 00000000 0300 0000";
     assert_eq!(hex[16..72], format!("{rng}{game}"));
     assert_eq!(hex[88..], format!("00{}", ledger.replace(' ', "")));
-    assert_eq!((sim.hash().to_string(), sim.game_hash().to_string()), ("0253265391220980".into(), "429f62bc442b90b0".into()));
+    assert_eq!(
+        (sim.hash().to_string(), sim.game_hash().to_string()),
+        ("0253265391220980".into(), "429f62bc442b90b0".into())
+    );
 }

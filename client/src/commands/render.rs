@@ -1,0 +1,198 @@
+//! `render`: the output's name says what to make.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+
+use image::RgbImage;
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressIterator, ProgressStyle};
+use intercut_present::Scene;
+
+use crate::cli::{FrameRate, Render};
+use crate::exit::{Exit, Failure, Outcome};
+use crate::film::{Gif, Studio, Video};
+use crate::picture::MAX_SIDE;
+use crate::rehearsal::{self, Rehearsal};
+use crate::report::{Report, count};
+use crate::sound::{Library, Mixer};
+use crate::{LoadError, LoadedMap, load_map};
+
+/// A storyboard's frames in a row, the gap between them in pixels, and the most pixels that it may have.
+const COLUMNS: u32 = 3;
+const GAP: u32 = 8;
+const MAX_STORYBOARD_PIXELS: u64 = 250_000_000;
+
+enum Kind {
+    Still(f64),
+    Storyboard,
+    Gif,
+    /// What comes before the number, its width, and what comes after.
+    Frames(String, usize, String),
+    Video,
+}
+
+impl Kind {
+    fn of(out: &Path, time: Option<f64>) -> Result<Self, Failure> {
+        let extension = out.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        let numbered = || {
+            let (before, rest) = out.to_str()?.rsplit_once('%')?;
+            let (width, after) = rest.split_once('d')?;
+            Some(Self::Frames(
+                before.into(),
+                if width.is_empty() { 0 } else { width.parse::<u8>().ok()?.into() },
+                after.into(),
+            ))
+        };
+        match extension.as_str() {
+            "png" | "jpg" | "jpeg" => Ok(numbered().unwrap_or(time.map_or(Self::Storyboard, Self::Still))),
+            "gif" => Ok(Self::Gif),
+            "mp4" | "webm" | "mkv" | "mov" => Ok(Self::Video),
+            _ => Err(Exit::BadInput.because("--out must end in .png, .jpg, .gif, .mp4, .webm, .mkv or .mov. For numbered frames, use a name like frame-%04d.png")),
+        }
+    }
+}
+
+struct Job<'a> {
+    map: &'a LoadedMap,
+    scene: &'a Scene,
+    size: [u32; 2],
+    studio: Studio,
+    report: Report,
+}
+
+pub(crate) fn run(arguments: &Render) -> Outcome {
+    let (out, kind) = (&arguments.out, Kind::of(&arguments.out, arguments.time)?);
+    let map = load_map(&arguments.map)?;
+    let scene = rehearsal::choose(&map, arguments.scene.as_deref())?;
+    let is_small = matches!(kind, Kind::Storyboard | Kind::Gif);
+    let size = arguments.size.map_or(if is_small { [640, 360] } else { [1280, 720] }, |size| size.0);
+    let fps = arguments.fps.unwrap_or(FrameRate(if is_small { 20.0 } else { 30.0 }));
+    let (start, length) = (arguments.time.unwrap_or(0.0), scene.length().as_secs_f64());
+    let span = start - 1e-6..arguments.until.unwrap_or(length) - 1e-6;
+    let times: Vec<_> = rehearsal::frame_times(scene, fps).filter(|time| span.contains(time)).collect();
+    let complaint = match kind {
+        _ if size.iter().any(|side| !(1..=MAX_SIDE - 64).contains(side)) => {
+            Some(format!("each side of --size must be from 1 to {}", MAX_SIDE - 64))
+        }
+        _ if !(0.0..length).contains(&start) => {
+            Some(format!("--time must be from 0 up to the scene's length, {length} s"))
+        }
+        Kind::Still(_) if arguments.until.is_some() => Some("a still has no --until".into()),
+        Kind::Still(_) => None,
+        Kind::Gif if fps.0 > 50.0 => Some("a GIF has at most 50 frames a second".into()),
+        _ => times.is_empty().then(|| "there is no frame from --time to --until".into()),
+    };
+    complaint.map_or(Ok(()), |complaint| Err(Exit::BadInput.because(complaint)))?;
+
+    let studio = Studio::new(map.setup().scenario(), map.map()).map_err(|why| Exit::BadInput.because(why))?;
+    let mut job = Job { map: &map, scene, size, studio, report: Report::new(false) };
+    let unwritable = |error: Box<dyn Error>| Exit::BadInput.because(format!("cannot write {}: {error}", out.display()));
+    out.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|error| unwritable(error.into()))?;
+    let frames = job.make(kind, arguments, fps, &times).map_err(unwritable)?;
+    job.report.text(&format!("Wrote {}: {}.", out.display(), count(frames, "frame")));
+    Ok(Exit::Success)
+}
+
+impl Job<'_> {
+    /// Writes the file, and gives the number of frames in it.
+    fn make(&mut self, kind: Kind, arguments: &Render, fps: FrameRate, times: &[f64]) -> Result<usize, Box<dyn Error>> {
+        let (out, moments) = (&arguments.out, times.iter().map(|time| (*time, None)));
+        match kind {
+            Kind::Still(time) => {
+                return self.film([(time, None)].into_iter(), |image| Ok(image.save(out)?)).map(|()| 1);
+            }
+            Kind::Storyboard => return self.storyboard(out, times),
+            Kind::Frames(before, width, after) => {
+                let mut paths = (0..).map(|number: u32| PathBuf::from(format!("{before}{number:0width$}{after}")));
+                self.film(moments, |image| Ok(image.save(paths.next().unwrap_or_default())?))?;
+            }
+            Kind::Gif => {
+                let mut gif = Gif::create(out, self.size, fps.0)?;
+                self.film(moments, |image| gif.add(&image))?;
+                gif.finish()?;
+            }
+            Kind::Video => {
+                let mut video =
+                    Video::create(out, self.size, fps.0, &self.sound(times, fps, arguments.assets.as_deref())?)?;
+                self.film(moments, |image| video.add(&image))?;
+                video.finish()?;
+            }
+        }
+        Ok(times.len())
+    }
+
+    fn rehearse(&self) -> Result<Rehearsal, LoadError> {
+        Ok(Rehearsal::new(self.map, self.scene)?)
+    }
+
+    fn film(
+        &mut self,
+        moments: impl ExactSizeIterator<Item = (f64, Option<String>)>,
+        mut keep: impl FnMut(RgbImage) -> Result<(), Box<dyn Error>>,
+    ) -> Result<(), Box<dyn Error>> {
+        let mut rehearsal = self.rehearse()?;
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left")?;
+        let bar =
+            ProgressBar::with_draw_target(Some(moments.len() as u64), ProgressDrawTarget::stderr()).with_style(style);
+        for (time, label) in moments.progress_with(bar.clone()) {
+            let (frame, fraction, world) = rehearsal.frame(time, self.size);
+            frame.notice().inspect(|notice| bar.suspend(|| self.report.notice(notice)));
+            keep(self.studio.shoot(&frame, fraction, world, label.as_deref())?)?;
+        }
+        Ok(())
+    }
+
+    /// One frame from each shot: the middle one of those with a line, or else of them all.
+    fn storyboard(&mut self, out: &Path, times: &[f64]) -> Result<usize, Box<dyn Error>> {
+        let mut rehearsal = self.rehearse()?;
+        let glance = |time: &f64| {
+            let frame = rehearsal.frame(*time, self.size).0;
+            (frame.shot(), frame.framing().unwrap_or("player"), *time, frame.line().is_some())
+        };
+        let glances: Vec<_> = times.iter().map(glance).collect();
+        let shots = glances.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).zip(1..).map(|(shot, number)| {
+            let spoken: Vec<_> = shot.iter().copied().filter(|glance| glance.3).collect();
+            let choices = if spoken.is_empty() { shot } else { &spoken };
+            (choices[choices.len() / 2].2, Some(format!("{number}.  {}  at {:.2} s", shot[0].1, shot[0].2)))
+        });
+        let shots: Vec<_> = shots.collect();
+        let total = shots.len() as u32;
+        if u64::from(total) * u64::from(self.size[0]) * u64::from(self.size[1]) > MAX_STORYBOARD_PIXELS {
+            return Err(format!(
+                "{total} shots at this size are over the limit of 250 megapixels. Use a smaller --size, or --until"
+            )
+            .into());
+        }
+        let columns = if total == 4 { 2 } else { total.min(COLUMNS) };
+        let (mut sheet, mut index) = (None, 0);
+        self.film(shots.into_iter(), |image| {
+            let (across, down) = (image.width() + GAP, image.height() + GAP);
+            let sheet = sheet.get_or_insert_with(|| {
+                RgbImage::from_pixel(columns * across + GAP, total.div_ceil(columns) * down + GAP, [24; 3].into())
+            });
+            image::imageops::replace(
+                sheet,
+                &image,
+                (index % columns * across + GAP).into(),
+                (index / columns * down + GAP).into(),
+            );
+            index += 1;
+            Ok(())
+        })?;
+        sheet.unwrap_or_default().save(out)?;
+        Ok(total as usize)
+    }
+
+    /// The sound under these frames. It is mixed from the scene's start, so a clip may open in mid-sound.
+    fn sound(&self, times: &[f64], fps: FrameRate, assets: Option<&Path>) -> Result<Vec<[f32; 2]>, LoadError> {
+        const STEP: usize = Video::SAMPLE_RATE as usize / 100;
+        let (library, mut mixer, mut rehearsal) =
+            (Library::load([self.scene], assets, &self.report), Mixer::default(), self.rehearse()?);
+        let sample = |time: f64| (time * f64::from(Video::SAMPLE_RATE)) as usize;
+        let mut sound = vec![[0.0; 2]; sample(times[times.len() - 1] + fps.0.recip())];
+        for (chunk, hundredths) in sound.chunks_mut(STEP).zip(0..) {
+            library.follow(&rehearsal.frame(f64::from(hundredths) / 100.0, self.size).0, &mut mixer);
+            mixer.mix(chunk, Video::SAMPLE_RATE);
+        }
+        Ok(sound.split_off(sample(times[0])))
+    }
+}

@@ -1,0 +1,122 @@
+//! Draws what a window would, into an image.
+
+use std::sync::Arc;
+
+use eframe::egui::{self, Align, Color32, Pos2, Rect, vec2};
+use eframe::{egui_wgpu, wgpu};
+use image::RgbImage;
+use intercut_present::Frame;
+use intercut_sim::Scenario;
+use intercut_sim::skirmish::Map;
+
+use crate::overlay::{self, Canvas, PARCHMENT};
+use crate::picture::{COLOUR, Drawing, Gpu, Renderer, Set, Target};
+use crate::world::World;
+
+pub(crate) struct Studio {
+    renderer: Renderer,
+    set: Set,
+    drawing: Drawing,
+    target: Option<Target>,
+    context: egui::Context,
+    painter: egui_wgpu::Renderer,
+}
+
+impl Studio {
+    pub(crate) fn new(scenario: &Scenario, map: &Map) -> Result<Self, String> {
+        let (gpu, context) = (Gpu::offscreen()?, egui::Context::default());
+        context.add_font_provider(Arc::new(egui_system_font_provider::SystemFontProvider::new()));
+        let painter = egui_wgpu::Renderer::new(
+            &gpu.device,
+            COLOUR,
+            egui_wgpu::RendererOptions { dithering: false, ..Default::default() },
+        );
+        Ok(Self {
+            renderer: Renderer::new(gpu, map),
+            set: Set::new(scenario, map),
+            drawing: Drawing::new(),
+            target: None,
+            context,
+            painter,
+        })
+    }
+
+    /// The picture of a frame, with its bars fully in. A `label` goes on a strip below it.
+    pub(crate) fn shoot(
+        &mut self,
+        frame: &Frame<'_>,
+        fraction: f32,
+        world: &World,
+        label: Option<&str>,
+    ) -> Result<RgbImage, String> {
+        let [width, height] = frame.picture().window();
+        self.drawing.prepare(&self.set, world, frame, fraction);
+        let target = Target::fit(&mut self.target, [width, height], self.renderer.gpu(), &mut self.painter);
+        self.renderer.draw(&self.drawing, target);
+
+        let strip = label.map_or(0, |_| (width / 20).clamp(16, 60));
+        let (screen, id) = (Rect::from_min_size(Pos2::ZERO, vec2(width as f32, height as f32)), target.id);
+        let whole = screen.with_max_y((height + strip) as f32);
+        let output = self.context.run_ui(egui::RawInput { screen_rect: Some(whole), ..Default::default() }, |ui| {
+            let canvas = Canvas::new(ui.painter(), screen);
+            canvas.image(id, screen);
+            overlay::scene::draw(&canvas, frame, frame.picture().bar() as f32);
+            if let Some(label) = label {
+                let canvas = Canvas {
+                    unit: strip as f32 / 32.0,
+                    ..Canvas::new(ui.painter(), whole.with_min_y(screen.bottom()))
+                };
+                canvas.painter.rect_filled(canvas.rect, 0.0, Color32::from_gray(40));
+                let galley = canvas.layout(label, 18.0, canvas.rect.size(), Align::Min);
+                canvas.write(canvas.rect.left_center() + vec2(10.0, -galley.size().y / 2.0), &galley, PARCHMENT);
+            }
+        });
+        self.develop(output, [width, height + strip])
+    }
+
+    fn develop(&mut self, mut output: egui::FullOutput, size: [u32; 2]) -> Result<RgbImage, String> {
+        let gpu = self.renderer.gpu();
+        let Gpu { device, queue } = gpu;
+        for (id, deltas) in output.textures_delta.set.drain() {
+            deltas.iter().for_each(|delta| self.painter.update_texture(device, queue, id, delta));
+        }
+        let jobs = self.context.tessellate(std::mem::take(&mut output.shapes), 1.0);
+        let screen = egui_wgpu::ScreenDescriptor { size_in_pixels: size, pixels_per_point: 1.0 };
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let uploads = self.painter.update_buffers(device, queue, &mut encoder, &jobs, &screen);
+        let view = gpu.texture(size, COLOUR, 1, wgpu::TextureUsages::COPY_SRC);
+        let colour = wgpu::RenderPassColorAttachment {
+            view: &view,
+            depth_slice: None,
+            resolve_target: None,
+            ops: Default::default(),
+        };
+        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(colour)],
+            ..Default::default()
+        });
+        self.painter.render(&mut pass.forget_lifetime(), &jobs, &screen);
+
+        let row = (size[0] * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer = gpu.buffer(row as usize * size[1] as usize, wgpu::BufferUsages::MAP_READ);
+        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row), rows_per_image: None };
+        encoder.copy_texture_to_buffer(
+            view.texture().as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            view.texture().size(),
+        );
+        queue.submit(uploads.into_iter().chain([encoder.finish()]));
+        output.textures_delta.free.drain().for_each(|id| self.painter.free_texture(&id));
+
+        buffer.map_async(wgpu::MapMode::Read, .., |_| {});
+        device
+            .poll(wgpu::PollType::wait_indefinitely())
+            .map_err(|error| format!("the graphics device failed: {error}"))?;
+        let bytes = buffer.get_mapped_range(..).map_err(|error| format!("the picture cannot be read back: {error}"))?;
+        let mut image = RgbImage::new(size[0], size[1]);
+        for (to, from) in image.chunks_mut(size[0] as usize * 3).zip(bytes.chunks(row as usize)) {
+            to.chunks_mut(3).zip(from.chunks(4)).for_each(|(to, from)| to.copy_from_slice(&from[..3]));
+        }
+        Ok(image)
+    }
+}

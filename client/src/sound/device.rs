@@ -1,0 +1,66 @@
+//! The way out to the speakers: PulseAudio's protocol on Linux, and cpal elsewhere.
+
+use std::any::Any;
+use std::error::Error;
+
+/// Sound plays until this is dropped.
+pub(crate) type Output = Box<dyn Any>;
+
+/// Calls `fill` whenever the device wants more stereo frames, with their rate.
+#[cfg(target_os = "linux")]
+pub(super) fn open(mut fill: impl FnMut(&mut [[f32; 2]], u32) + Send + 'static) -> Result<Output, Box<dyn Error>> {
+    use pulseaudio::protocol::stream::{BufferAttr, StreamFlags};
+    use pulseaudio::protocol::{ChannelMap, PlaybackStreamParams, SampleFormat, SampleSpec};
+    use pulseaudio::{AsPlaybackSource, Client};
+
+    const RATE: u32 = 48_000;
+    const FRAME_BYTES: usize = 8;
+    /// A skip is heard within this many frames: 60 ms.
+    const LATENCY: u32 = RATE * 60 / 1000;
+
+    let client =
+        Client::from_env(c"Intercut").map_err(|error| format!("no PulseAudio or PipeWire server answers ({error})"))?;
+    let parameters = PlaybackStreamParams {
+        sample_spec: SampleSpec { format: SampleFormat::Float32Le, channels: 2, sample_rate: RATE },
+        channel_map: ChannelMap::stereo(),
+        buffer_attr: BufferAttr { target_length: LATENCY * FRAME_BYTES as u32, ..Default::default() },
+        flags: StreamFlags { adjust_latency: true, ..Default::default() },
+        ..Default::default()
+    };
+    let mut frames = Vec::new();
+    let source = move |bytes: &mut [u8]| {
+        frames.resize(bytes.len() / FRAME_BYTES, [0.0; 2]);
+        fill(&mut frames, RATE);
+        bytes
+            .as_chunks_mut()
+            .0
+            .iter_mut()
+            .zip(frames.as_flattened())
+            .for_each(|(bytes, sample)| *bytes = sample.to_le_bytes());
+        frames.len() * FRAME_BYTES
+    };
+    let stream = pollster::block_on(client.create_playback_stream(parameters, source.as_playback_source()))?;
+    Ok(Box::new((client, stream)))
+}
+
+/// Calls `fill` whenever the device wants more stereo frames, with their rate.
+#[cfg(not(target_os = "linux"))]
+pub(super) fn open(mut fill: impl FnMut(&mut [[f32; 2]], u32) + Send + 'static) -> Result<Output, Box<dyn Error>> {
+    use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
+
+    let device = cpal::default_host().default_output_device().ok_or("there is no output device")?;
+    let config: cpal::StreamConfig = device.default_output_config()?.into();
+    let (channels, rate, mut frames) = (usize::from(config.channels), config.sample_rate, Vec::new());
+    let source = move |samples: &mut [f32], _: &cpal::OutputCallbackInfo| {
+        frames.resize(samples.len() / channels, [0.0; 2]);
+        fill(&mut frames, rate);
+        samples.fill(0.0);
+        samples
+            .chunks_mut(channels)
+            .zip(&frames)
+            .for_each(|(out, frame)| out.iter_mut().zip(frame).for_each(|(out, sample)| *out = *sample));
+    };
+    let stream = device.build_output_stream(config, source, |error| tracing::debug!(%error, "sound"), None)?;
+    stream.play()?;
+    Ok(Box::new(stream))
+}

@@ -1,0 +1,130 @@
+//! The whole window: its panes, the proof under them, and the menu.
+
+use eframe::egui::{self, Align, Align2, Color32, Key, Rect, Stroke, StrokeKind, Vec2, vec2};
+use intercut_sim::{StateHash, Tick};
+
+use super::pane::Pane;
+use super::{Shared, dialogs};
+use crate::overlay::{ALARM, Canvas, GOLD, PARCHMENT};
+use crate::picture::{Gpu, Renderer, Set, Target};
+
+/// The height of the strip under two panes, and the gap between them, in points.
+const FOOTER: f32 = 64.0;
+const GAP: f32 = 4.0;
+/// The footer's hashes change this seldom, so that they can be read.
+const TICKS_PER_PROOF: u32 = 10;
+const AGREEMENT: Color32 = Color32::from_rgb(0x7c, 0xdc, 0x84);
+
+pub(super) struct App<'a, 'p> {
+    players: &'a [Shared<'p>],
+    panes: Vec<(Pane, Option<Target>)>,
+    /// The pane that the keyboard belongs to.
+    active: usize,
+    renderer: Renderer,
+    set: Set,
+    shows_menu: bool,
+}
+
+impl<'a, 'p> App<'a, 'p> {
+    pub(super) fn new(creation: &eframe::CreationContext<'_>, players: &'a [Shared<'p>]) -> Result<Self, &'static str> {
+        let state = creation.wgpu_render_state.as_ref().ok_or("there is no graphics device")?;
+        creation.egui_ctx.set_theme(egui::Theme::Dark);
+        let idle = |player: &'a Shared<'p>| player.0.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        let panes = players.iter().map(|player| (Pane::new(&idle(player).screen()), None)).collect();
+        let first = idle(&players[0]);
+        let (scenario, map) = (first.session.setup().scenario(), first.session.simulation().setup());
+        let renderer = Renderer::new(Gpu { device: state.device.clone(), queue: state.queue.clone() }, map);
+        Ok(Self { players, panes, active: 0, renderer, set: Set::new(scenario, map), shows_menu: false })
+    }
+
+    /// Each player's tick, and their hashes for one tick that both have run.
+    fn footer(&self, painter: &egui::Painter, strip: Rect, areas: &[Rect]) {
+        let players: Vec<_> = self.players.iter().map(Shared::updated).collect();
+        let common = players.iter().map(|player| player.session.simulation().tick().get()).min().unwrap_or(0);
+        let tick = Tick::new(if players[0].session.simulation().is_finished() {
+            common
+        } else {
+            common - common % TICKS_PER_PROOF
+        });
+        let hashes: Option<Vec<StateHash>> = players.iter().map(|player| player.hash_on(tick)).collect();
+        let canvas = Canvas { unit: (strip.width() / 1500.0).min(1.0), ..Canvas::new(painter, strip) };
+        for (index, (player, area)) in players.iter().zip(areas).enumerate() {
+            let name = player.session.seat().map_or("", |seat| player.session.setup().scenario().seat_name(seat));
+            let hash = hashes.as_ref().map_or(String::new(), |hashes| format!("   hash {}", hashes[index]));
+            let text = format!("{name}   tick {:<5}{hash}", player.session.simulation().tick());
+            let ink = if index == self.active { GOLD } else { PARCHMENT };
+            canvas.painter.text(
+                egui::pos2(area.center().x, strip.top() + 18.0),
+                Align2::CENTER_CENTER,
+                text,
+                egui::FontId::monospace(1.0 + (15.0 * canvas.unit).round()),
+                ink,
+            );
+        }
+        let (verdict, ink) = match hashes.map(|hashes| hashes[0] == hashes[1]) {
+            Some(true) => (
+                format!(
+                    "The hashes of tick {tick} are equal.   Escape skips on the outlined side only; click a side to play it."
+                ),
+                AGREEMENT,
+            ),
+            Some(false) => (format!("The hashes of tick {tick} differ."), ALARM),
+            None => return,
+        };
+        let galley = canvas.layout(&verdict, 17.0, vec2(strip.width(), 26.0), Align::Min);
+        canvas.write(strip.center_bottom() - vec2(galley.size().x / 2.0, 28.0), &galley, ink);
+    }
+}
+
+impl eframe::App for App<'_, '_> {
+    fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
+        let Some(state) = frame.wgpu_render_state() else { return };
+        let (whole, context) = (ui.max_rect(), ui.ctx().clone());
+        let is_split = self.panes.len() > 1;
+        let (screens, strip) = whole.split_top_bottom_at_y(if is_split {
+            (whole.bottom() - FOOTER).max(whole.center().y)
+        } else {
+            whole.bottom()
+        });
+        let width = ((screens.width() - GAP) / 2.0).floor();
+        let areas = if is_split {
+            vec![screens.with_max_x(screens.left() + width), screens.with_min_x(screens.right() - width)]
+        } else {
+            vec![screens]
+        };
+        let pressed_at = context.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.any_pressed()));
+        self.active = pressed_at.and_then(|at| areas.iter().position(|area| area.contains(at))).unwrap_or(self.active);
+
+        for (index, ((pane, target), area)) in
+            self.panes.iter_mut().zip(&areas).enumerate().filter(|(_, (_, area))| area.is_positive())
+        {
+            let canvas = Canvas::new(ui.painter(), *area);
+            let target = Target::fit(target, canvas.pixels(), self.renderer.gpu(), &mut state.renderer.write());
+            canvas.image(target.id, *area);
+            let mut player = self.players[index].updated();
+            let wishes = pane.show(&canvas, &self.set, &player.screen(), index == self.active && !self.shows_menu);
+            wishes.orders.iter().for_each(|order| player.order(order));
+            wishes.skip.inspect(|playing| player.skip(*playing));
+            super::hud::status(&canvas, &mut player);
+            drop(player);
+            self.renderer.draw(&pane.drawing, target);
+        }
+        if is_split {
+            ui.painter().rect_stroke(areas[self.active], 0.0, Stroke::new(2.0, GOLD), StrokeKind::Inside);
+            self.footer(ui.painter(), strip, &areas);
+        } else {
+            dialogs::lobby(&context, &self.players[0].updated().session);
+        }
+        let toggles =
+            context.input(|input| input.key_pressed(Key::F10) || (self.shows_menu && input.key_pressed(Key::Escape)));
+        self.shows_menu ^= toggles | dialogs::menu_button(&context, Vec2::new(-8.0, 8.0));
+        if self.shows_menu {
+            self.shows_menu = dialogs::menu(&context);
+        }
+        context.request_repaint();
+    }
+
+    fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
+        [0.06, 0.06, 0.07, 1.0]
+    }
+}

@@ -1,0 +1,101 @@
+//! The lobby and the menu.
+
+use eframe::egui::{self, Align2, Context, Grid, Id, RichText, Ui, Vec2};
+use intercut_net::{Session, Status};
+use intercut_sim::skirmish::Skirmish;
+
+use crate::overlay::GOLD;
+use crate::report::plain;
+
+const CONTROLS: [(&str, &str); 10] = [
+    ("Click, or drag a box", "Select. With Shift, add"),
+    ("Ctrl + A", "Select all your units"),
+    ("Right click", "Move, or attack an enemy"),
+    ("Ctrl + right click", "Attack whoever is on the way"),
+    ("Shift + right click", "Patrol"),
+    ("X", "Stop"),
+    ("W A S D, arrows, minimap", "Pan"),
+    ("Wheel, + and -", "Zoom"),
+    ("Q and E, middle drag", "Turn"),
+    ("Escape", "Skip a scene, on your screen only"),
+];
+
+fn dialog(context: &Context, title: &str, contents: impl FnOnce(&mut Ui)) {
+    egui::Area::new(Id::unique(title)).anchor(Align2::CENTER_CENTER, Vec2::ZERO).show(context, |ui| {
+        egui::Frame::window(ui.style()).inner_margin(18.0).show(ui, |ui| {
+            ui.style_mut().override_font_id = Some(egui::FontId::proportional(16.0));
+            ui.style_mut().visuals.override_text_color = Some(crate::overlay::PARCHMENT);
+            (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding) =
+                (Vec2::new(18.0, 8.0), Vec2::new(12.0, 6.0));
+            ui.label(RichText::new(title).size(24.0).color(GOLD));
+            contents(ui);
+        });
+    });
+}
+
+/// Who is here, and the invites to copy.
+pub(super) fn lobby(context: &Context, session: &Session<Skirmish>) {
+    if session.status() != Status::Lobby {
+        return;
+    }
+    let scenario = session.setup().scenario();
+    dialog(context, "Lobby", |ui| {
+        ui.label("The match starts when every seat is ready.");
+        Grid::new("seats").show(ui, |ui| {
+            for seat in scenario.humans().iter() {
+                let occupant = session.occupants().iter().find(|occupant| occupant.seat() == seat);
+                ui.label(plain(scenario.seat_name(seat)));
+                ui.label(if Some(seat) == session.seat() {
+                    "You".into()
+                } else {
+                    occupant.map_or(String::new(), |it| plain(it.name()))
+                });
+                ui.label(occupant.map_or("Free", |it| if it.is_ready() { "Ready" } else { "Loading" }));
+                ui.end_row();
+            }
+        });
+        let Some(invites) = session.invites() else { return };
+        let mut copied = context.data(|data| data.get_temp::<&str>(Id::unique("copied")));
+        ui.horizontal(|ui| {
+            for (label, invite, told) in [
+                ("Copy the invite to play", invites.play(), "Copied. A player runs: intercut join INVITE"),
+                ("Copy the invite to spectate", invites.spectate(), "Copied. A spectator runs: intercut join INVITE"),
+            ] {
+                if ui.button(label).clicked() {
+                    context.copy_text(invite.to_string());
+                    context.data_mut(|data| data.insert_temp(Id::unique("copied"), *copied.insert(told)));
+                }
+            }
+        });
+        ui.label(copied.unwrap_or("Anyone who has an invite can come in."));
+    });
+}
+
+/// Says whether it was clicked.
+pub(super) fn menu_button(context: &Context, inset: Vec2) -> bool {
+    egui::Area::new(Id::unique("menu button"))
+        .anchor(Align2::RIGHT_TOP, inset)
+        .show(context, |ui| ui.button("Menu (F10)").clicked())
+        .inner
+}
+
+/// Says whether it stays open. The match does not wait for it.
+pub(super) fn menu(context: &Context) -> bool {
+    let mut stays_open = true;
+    dialog(context, "Menu", |ui| {
+        Grid::new("controls").show(ui, |ui| {
+            for (input, effect) in CONTROLS {
+                ui.label(RichText::new(input).color(GOLD));
+                ui.label(effect);
+                ui.end_row();
+            }
+        });
+        ui.horizontal(|ui| {
+            stays_open = !ui.button("Back to the match").clicked();
+            if ui.button("Leave the match").clicked() {
+                context.send_viewport_cmd(egui::ViewportCommand::Close);
+            }
+        });
+    });
+    stays_open
+}

@@ -1,0 +1,107 @@
+//! What a player is told: health, gold, the connection, and what a scene is waiting for.
+
+use eframe::egui::{Align2, Color32, Mesh, Rect, Vec2, vec2};
+use glam::Vec3;
+use intercut_net::Status;
+use intercut_present::Frame;
+use intercut_sim::PlayerSet;
+use intercut_sim::skirmish::UnitId;
+
+use crate::overlay::{ALARM, Canvas, GOLD, PARCHMENT, SHADE, colour};
+use crate::picture::Set;
+use crate::player::{Player, Screen};
+use crate::report::{names, result};
+
+/// A health bar narrower than this, in points, is left out.
+const NARROWEST_BAR: f32 = 7.0;
+
+/// Bars over the units that are hurt or selected.
+pub(super) fn health(canvas: &Canvas, frame: &Frame<'_>, screen: &Screen<'_>, is_selected: impl Fn(UnitId) -> bool) {
+    let (camera, eye, mut bars) = (frame.camera(), Vec3::from(frame.pose().eye()), Mesh::default());
+    let points_per_tile = camera.projection_matrix()[1][1] * canvas.rect.height() / 2.0;
+    for figure in
+        screen.world.figures().iter().filter(|figure| figure.hp < figure.kind.max_hp() || is_selected(figure.id))
+    {
+        let over = figure.feet_at(screen.fraction) + Vec3::Y * (figure.height() + 0.3);
+        let width = (0.8 * points_per_tile / eye.distance(over)).min(70.0);
+        let Some(at) = camera
+            .project(over.into())
+            .map(|pixel| canvas.at_pixel(pixel))
+            .filter(|at| width >= NARROWEST_BAR && canvas.rect.contains(*at))
+        else {
+            continue;
+        };
+        let (bar, left) = (
+            Rect::from_center_size(at, vec2(width, (width / 9.0).max(2.0))),
+            f32::from(figure.hp) / f32::from(figure.kind.max_hp()),
+        );
+        bars.add_colored_rect(bar.expand(1.0), SHADE);
+        let fill = Color32::from_rgb((460.0 * (1.05 - left)).min(235.0) as u8, (420.0 * left).min(215.0) as u8, 60);
+        bars.add_colored_rect(bar.with_max_x(bar.left() + width * left), fill);
+    }
+    canvas.painter.add(bars);
+}
+
+pub(super) fn purse(canvas: &Canvas, set: &Set, screen: &Screen<'_>) {
+    let corner = canvas.rect.min + Vec2::splat(16.0 * canvas.unit);
+    let Some(seat) = screen.seat else {
+        canvas.label(Align2::LEFT_TOP, corner, "Spectating", 26.0, [PARCHMENT, SHADE]);
+        return;
+    };
+    let backing = colour(set.colour(seat)).lerp_to_gamma(Color32::BLACK, 0.3);
+    let name = canvas.label(Align2::LEFT_TOP, corner, screen.scenario.seat_name(seat), 26.0, [Color32::WHITE, backing]);
+    let gold = format!("{} gold", screen.sim.game().gold(seat));
+    canvas.label(Align2::LEFT_TOP, name.right_top() + Vec2::X * 8.0 * canvas.unit, &gold, 26.0, [GOLD, SHADE]);
+}
+
+/// How to skip, whom the scene is waiting for, and whether the watcher is being attacked.
+pub(super) fn prompts(canvas: &Canvas, frame: &Frame<'_>, screen: &Screen<'_>) {
+    let top = |down: f32| canvas.rect.center_top() + Vec2::Y * down * canvas.unit;
+    let me = screen.seat.map_or(PlayerSet::EMPTY, PlayerSet::from);
+    if let Some(playing) = frame.skippable().and_then(|playing| screen.sim.ledger().playing(playing)) {
+        let others = playing.skipped() - me;
+        let skipped =
+            if others.is_empty() { String::new() } else { format!("   ({} skipped)", names(screen.scenario, others)) };
+        canvas.label(
+            Align2::CENTER_TOP,
+            top(20.0),
+            &format!("Escape to skip{skipped}"),
+            24.0,
+            [PARCHMENT.gamma_multiply(0.85), SHADE],
+        );
+    }
+    if !frame.waiting_for().is_empty() {
+        let text =
+            format!("Waiting for {} to finish the scene. You can play", names(screen.scenario, frame.waiting_for()));
+        canvas.label(Align2::CENTER_TOP, top(76.0), &text, 26.0, [PARCHMENT, SHADE]);
+    }
+    if frame.is_under_attack() {
+        canvas.label(Align2::CENTER_TOP, top(76.0), "Your units are under attack!", 30.0, [Color32::WHITE, ALARM]);
+    }
+}
+
+/// The connection's state, and at the end the result.
+pub(super) fn status(canvas: &Canvas, player: &mut Player) {
+    let (middle, failure) = (canvas.rect.lerp_inside([0.5, 0.3]), player.failure());
+    let session = &player.session;
+    let (scenario, away) =
+        (session.setup().scenario(), session.setup().scenario().humans() - session.ledger().connected());
+    let banner = |text: &str, size, colours| _ = canvas.label(Align2::CENTER_CENTER, middle, text, size, colours);
+    let words = match session.status() {
+        Status::Finished => return banner(&result(scenario, session.simulation()), 48.0, [GOLD, SHADE]),
+        Status::Closed => {
+            let why =
+                failure.map_or("You have left the match".into(), |error| format!("The match is over for you: {error}"));
+            return banner(&why, 30.0, [Color32::WHITE, ALARM]);
+        }
+        Status::Lobby => "Waiting for the other players".into(),
+        Status::Stalled => "Your connection is slow. Waiting for the relay".into(),
+        Status::CatchingUp => "Catching up with the match".into(),
+        Status::Confirming => "Checking the result with the other players".into(),
+        _ if !away.is_empty() => format!("Not connected: {}", names(scenario, away)),
+        _ if session.ledger().playings().is_empty() => "Connected".into(),
+        _ => return,
+    };
+    let ink = if matches!(session.status(), Status::Stalled | Status::CatchingUp) { GOLD } else { PARCHMENT };
+    canvas.label(Align2::RIGHT_BOTTOM, canvas.rect.max - Vec2::splat(16.0 * canvas.unit), &words, 22.0, [ink, SHADE]);
+}

@@ -1,0 +1,112 @@
+//! One player's screen: a frame from the presenter, the input that it allows, and the drawing of it.
+
+use std::time::Duration;
+
+use eframe::egui::{self, Key};
+use intercut_present::{InputClass, Presenter, SkipKey, View};
+use intercut_sim::skirmish::{Order, Skirmish};
+use intercut_sim::{PlayingId, Simulation, Skips};
+
+use super::controls::Controls;
+use super::hud;
+use super::minimap::Minimap;
+use super::rts_camera::RtsCamera;
+use crate::LoadedMap;
+use crate::overlay::{self, Canvas};
+use crate::picture::{Drawing, Set};
+use crate::player::Screen;
+use crate::world::World;
+
+/// How long the camera takes to glide back when a scene plays out.
+const HAND_BACK: Duration = Duration::from_millis(700);
+
+pub(super) struct Pane {
+    presenter: Presenter,
+    camera: RtsCamera,
+    controls: Controls,
+    minimap: Minimap,
+    skip_key: SkipKey,
+    pub(super) drawing: Drawing,
+}
+
+/// What the player asked for on one frame.
+pub(super) struct Wishes {
+    pub(super) orders: Vec<Order>,
+    pub(super) skip: Option<PlayingId>,
+}
+
+impl Pane {
+    pub(super) fn new(screen: &Screen<'_>) -> Self {
+        Self {
+            presenter: Presenter::new(screen.scenes.clone()).with_hand_back(HAND_BACK),
+            camera: RtsCamera::new(screen.sim, screen.seat),
+            controls: Controls::default(),
+            minimap: Minimap::new(screen.sim.setup()),
+            skip_key: SkipKey::new(),
+            drawing: Drawing::new(),
+        }
+    }
+
+    /// Paints the overlay, and leaves the picture under it in `drawing`.
+    pub(super) fn show(&mut self, canvas: &Canvas, set: &Set, screen: &Screen<'_>, has_keyboard: bool) -> Wishes {
+        let context = canvas.painter.ctx();
+        let view =
+            View::new(screen.seat, self.camera.pose(screen.world), canvas.pixels()).with_fraction(screen.fraction);
+        let frame = self.presenter.frame(screen.sim.ledger(), screen.skips, screen.world, &view);
+        // A tap can begin and end within one slow frame.
+        let escape = context.input(|input| input.key_down(Key::Escape) || input.key_pressed(Key::Escape));
+        let skip = self.skip_key.update(escape, &frame).filter(|_| has_keyboard);
+
+        let chart = self.minimap.area(canvas);
+        if frame.allows(InputClass::Camera) {
+            self.camera.steer(canvas, has_keyboard);
+            self.minimap.pointed_at(canvas).inspect(|at| self.camera.look_at(*at));
+        }
+        let orders = self.controls.update(canvas, &frame, screen, has_keyboard, |at| chart.contains(at));
+
+        self.drawing.prepare(set, screen.world, &frame, screen.fraction);
+        if !frame.is_locked() {
+            self.controls.draw(canvas, &mut self.drawing, screen);
+            hud::health(canvas, &frame, screen, |id| self.controls.is_selected(id));
+            self.minimap.draw(canvas, set, screen.world, &frame.camera());
+            hud::purse(canvas, set, screen);
+        }
+        overlay::scene::draw(canvas, &frame, frame.bars());
+        hud::prompts(canvas, &frame, screen);
+        Wishes { orders, skip }
+    }
+}
+
+/// For the benchmark. Each call does the CPU's work for one 1920x1080 frame with the whole map in view: the tick's
+/// capture if it is new, the presenter, the instances, the overlay and its triangles. It gives the units in view.
+#[doc(hidden)]
+pub fn frame_preparer(
+    map: &LoadedMap,
+    sim: &Simulation<Skirmish>,
+) -> impl FnMut(&Simulation<Skirmish>, f32) -> usize + use<> {
+    let (map, skips, context) = (map.clone(), Skips::new(), egui::Context::default());
+    let (set, mut world, mut pane) = (Set::new(map.setup().scenario(), map.map()), World::new(sim), None);
+    move |sim, fraction| {
+        if world.tick() != sim.tick() {
+            world.capture(sim);
+        }
+        let (scenario, scenes) = (map.setup().scenario(), map.scenes());
+        let screen = Screen {
+            sim,
+            scenario,
+            scenes,
+            skips: &skips,
+            world: &world,
+            seat: scenario.humans().iter().next(),
+            fraction,
+        };
+        let pane = pane.get_or_insert_with(|| Pane { camera: RtsCamera::above_all(sim), ..Pane::new(&screen) });
+        let rect = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1920.0, 1080.0));
+        let input = egui::RawInput { screen_rect: Some(rect), ..Default::default() };
+        let mut output =
+            context.run_ui(input, |ui| _ = pane.show(&Canvas::new(ui.painter(), rect), &set, &screen, true));
+        output.textures_delta.clear();
+        std::hint::black_box(context.tessellate(std::mem::take(&mut output.shapes), 1.0));
+        pane.drawing.figures()
+    }
+}

@@ -1,0 +1,82 @@
+//! The player's own camera: it pans, zooms and turns above the map.
+
+use eframe::egui::{Key, PointerButton};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use intercut_present::{Bearing, Pose, Stage};
+use intercut_sim::skirmish::Skirmish;
+use intercut_sim::{PlayerId, Simulation};
+
+use crate::overlay::Canvas;
+use crate::world::{World, overview};
+
+const NEAREST: f32 = 4.0;
+/// The camera looks down this steeply, in degrees, but levels out as it comes closer than this distance.
+const STEEPEST: f32 = 50.0;
+const LEVELS_WITHIN: f32 = 16.0;
+/// Degrees a second.
+const TURN_RATE: f32 = 110.0;
+
+pub(super) struct RtsCamera {
+    focus: Vec2,
+    bearing: Bearing,
+    distance: f32,
+    fov_degrees: f32,
+    map_size: Vec2,
+}
+
+impl RtsCamera {
+    pub(super) fn new(sim: &Simulation<Skirmish>, seat: Option<PlayerId>) -> Self {
+        let pose = overview(sim, seat);
+        let (eye, target, map_size) =
+            (Vec3::from(pose.eye()), Vec3::from(pose.target()), Vec2::from(sim.setup().size.map(f32::from)));
+        Self {
+            focus: target.xz(),
+            bearing: pose.bearing(),
+            distance: eye.distance(target),
+            fov_degrees: pose.fov_degrees(),
+            map_size,
+        }
+    }
+
+    /// As far out as it goes.
+    pub(super) fn above_all(sim: &Simulation<Skirmish>) -> Self {
+        let camera = Self::new(sim, None);
+        Self { focus: camera.map_size / 2.0, distance: camera.farthest(), ..camera }
+    }
+
+    pub(super) fn pose(&self, world: &World) -> Pose {
+        let target = [self.focus.x, world.ground(self.focus.into()), self.focus.y];
+        let elevation = STEEPEST * (0.35 + 0.65 * (self.distance / LEVELS_WITHIN).min(1.0));
+        let [x, y, z] = Pose::around(target, self.bearing, elevation, self.distance, self.fov_degrees).eye();
+        Pose::new([x, y.max(world.ground([x, z]) + 1.0), z], target, self.fov_degrees)
+    }
+
+    pub(super) fn look_at(&mut self, at: Vec2) {
+        self.focus = at.clamp(Vec2::ZERO, self.map_size);
+    }
+
+    pub(super) fn steer(&mut self, canvas: &Canvas, has_keyboard: bool) {
+        canvas.painter.ctx().input(|input| {
+            let seconds = input.stable_dt.min(0.25);
+            let is_down = |keys: &[Key]| {
+                f32::from(has_keyboard && !input.modifiers.command && keys.iter().any(|key| input.key_down(*key)))
+            };
+            let right = is_down(&[Key::D, Key::ArrowRight]) - is_down(&[Key::A, Key::ArrowLeft]);
+            let back = is_down(&[Key::S, Key::ArrowDown]) - is_down(&[Key::W, Key::ArrowUp]);
+            let mut turn = (is_down(&[Key::E]) - is_down(&[Key::Q])) * TURN_RATE * seconds;
+            let mut zoom = (is_down(&[Key::Minus]) - is_down(&[Key::Plus, Key::Equals])) * 1.5 * seconds;
+            if input.pointer.hover_pos().is_some_and(|at| canvas.rect.contains(at)) {
+                zoom -= input.smooth_scroll_delta.y / 300.0;
+                turn -= input.pointer.delta().x * 0.3 * f32::from(input.pointer.button_down(PointerButton::Middle));
+            }
+            let backward = Vec3::from(self.bearing.direction()).xz();
+            self.look_at(self.focus + (backward * back - backward.perp() * right) * self.distance * seconds);
+            self.bearing = self.bearing.turned(turn);
+            self.distance = (self.distance * zoom.exp()).clamp(NEAREST, self.farthest());
+        });
+    }
+
+    fn farthest(&self) -> f32 {
+        self.map_size.max_element().clamp(40.0, 400.0)
+    }
+}
