@@ -42,6 +42,11 @@ pub fn command(name: &str, folder: &Path) -> Command {
     command
 }
 
+/// The arguments of a command line that has no quotes.
+pub fn words(line: &str) -> Vec<&str> {
+    line.split_whitespace().collect()
+}
+
 /// Starts `intercut` in a folder.
 pub fn intercut<S: AsRef<OsStr>>(folder: &Path, arguments: impl IntoIterator<Item = S>) -> Process {
     Process::start(command("intercut", folder).args(arguments))

@@ -59,7 +59,7 @@ impl Pane {
 
         let chart = self.minimap.area(canvas);
         if frame.allows(InputClass::Camera) {
-            self.camera.steer(canvas, has_keyboard);
+            self.camera.steer(canvas, screen, has_keyboard);
             self.minimap.pointed_at(canvas).inspect(|at| self.camera.look_at(*at));
         }
         let orders = self.controls.update(canvas, &frame, screen, has_keyboard, |at| chart.contains(at));

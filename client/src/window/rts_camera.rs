@@ -3,16 +3,19 @@
 use eframe::egui::{Key, PointerButton};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use intercut_present::{Bearing, Pose, Stage};
-use intercut_sim::skirmish::Skirmish;
+use intercut_sim::skirmish::{Skirmish, UnitId};
 use intercut_sim::{PlayerId, Simulation};
 
 use crate::overlay::Canvas;
+use crate::player::Screen;
 use crate::world::{World, overview};
 
 const NEAREST: f32 = 4.0;
 /// The camera looks down this steeply, in degrees, but levels out as it comes closer than this distance.
 const STEEPEST: f32 = 50.0;
 const LEVELS_WITHIN: f32 = 16.0;
+/// How far an escorted unit can stray before the camera follows.
+const LEASH: f32 = 2.0;
 /// Degrees a second.
 const TURN_RATE: f32 = 110.0;
 
@@ -22,6 +25,8 @@ pub(super) struct RtsCamera {
     distance: f32,
     fov_degrees: f32,
     map_size: Vec2,
+    /// A unit that it keeps in view, until the player first pans.
+    escorts: Option<UnitId>,
 }
 
 impl RtsCamera {
@@ -35,6 +40,7 @@ impl RtsCamera {
             distance: eye.distance(target),
             fov_degrees: pose.fov_degrees(),
             map_size,
+            escorts: sim.game().units().iter().find(|unit| Some(unit.owner()) == seat).map(|unit| unit.id()),
         }
     }
 
@@ -52,10 +58,10 @@ impl RtsCamera {
     }
 
     pub(super) fn look_at(&mut self, at: Vec2) {
-        self.focus = at.clamp(Vec2::ZERO, self.map_size);
+        (self.focus, self.escorts) = (at.clamp(Vec2::ZERO, self.map_size), None);
     }
 
-    pub(super) fn steer(&mut self, canvas: &Canvas, has_keyboard: bool) {
+    pub(super) fn steer(&mut self, canvas: &Canvas, screen: &Screen<'_>, has_keyboard: bool) {
         canvas.painter.ctx().input(|input| {
             let seconds = input.stable_dt.min(0.25);
             let is_down = |keys: &[Key]| {
@@ -70,7 +76,12 @@ impl RtsCamera {
                 turn -= input.pointer.delta().x * 0.3 * f32::from(input.pointer.button_down(PointerButton::Middle));
             }
             let backward = Vec3::from(self.bearing.direction()).xz();
-            self.look_at(self.focus + (backward * back - backward.perp() * right) * self.distance * seconds);
+            if (back, right) != (0.0, 0.0) {
+                self.look_at(self.focus + (backward * back - backward.perp() * right) * self.distance * seconds);
+            } else if let Some(figure) = self.escorts.and_then(|id| screen.world.figure(id)) {
+                let away = figure.feet_at(screen.fraction).xz() - self.focus;
+                self.focus += (away - away.clamp_length_max(LEASH)) * (1.0 - (-2.0 * seconds).exp());
+            }
             self.bearing = self.bearing.turned(turn);
             self.distance = (self.distance * zoom.exp()).clamp(NEAREST, self.farthest());
         });

@@ -5,16 +5,12 @@ use std::path::{Path, PathBuf};
 
 use intercut_net::{LogReader, Replay};
 use intercut_sim::skirmish::Skirmish;
-use intercut_tests::process::{Ended, intercut, relay};
+use intercut_tests::process::{Ended, intercut, relay, words};
 use intercut_tests::{assert_says, in_workspace};
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
 const SHARED_EVENTS: &[&str] = &["scene_started", "skip", "scene_ended", "left", "returned", "finished"];
-
-fn words(text: &str) -> Vec<&str> {
-    text.split_whitespace().collect()
-}
 
 fn relay_log(folder: &Path) -> PathBuf {
     let mut files = folder.join("relay").read_dir().unwrap().map(|entry| entry.unwrap().path());
@@ -88,7 +84,9 @@ fn a_scene_that_both_skip_ends_on_one_tick_for_both() {
 #[test]
 fn the_demo_tells_its_story_and_verifies_its_log() {
     let folder = tempdir().unwrap();
-    let demo = intercut(folder.path(), ["--speed", "10"]).ends_with(0);
+    let demo =
+        intercut(folder.path(), words(if cfg!(target_os = "linux") { "--speed 10" } else { "--speed 10 --headless" }))
+            .ends_with(0);
     let story = [
         "Hilde: \"The gate has been cold since the last thaw, Orm.\"  (seen by Red and Blue)",
         "tick 60    Red skips",
@@ -99,6 +97,8 @@ fn the_demo_tells_its_story_and_verifies_its_log() {
         "The relay's log: ok",
     ];
     assert_says(&demo.out, &story);
+    #[cfg(target_os = "linux")]
+    assert_says(&demo.err, &["no display", "runs headless"]);
     assert_eq!(folder.path().read_dir().unwrap().count(), 0, "it leaves nothing behind");
 }
 
@@ -169,6 +169,16 @@ fn each_bad_way_in_has_its_own_message() {
         assert!(!error.contains(key));
     }
     assert_eq!(folder.read_dir().unwrap().count(), 1, "no empty log is left behind");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn without_a_display_a_player_is_told_before_taking_a_seat() {
+    let folder = tempdir().unwrap();
+    assert_says(
+        intercut(folder.path(), words("host demo --relay 127.0.0.1:1")).ends_with(2).err,
+        &["no display", "--headless"],
+    );
 }
 
 #[cfg(unix)]

@@ -249,3 +249,20 @@ fn a_shot_that_is_not_built_holds_the_players_view_and_says_so_once() {
     });
     assert_eq!(notices.count(), 1);
 }
+
+#[test]
+fn bars_slide_and_the_camera_glides_back_unless_the_scene_was_skipped() {
+    let (mut sim, mut screens) = (theatre(2, &[]), [A, B].map(Screen::new));
+    let mut film = Vec::new();
+    for screen in &mut screens {
+        screen.presenter = screen.presenter.clone().with_hand_back(std::time::Duration::from_secs(1));
+    }
+    for tick in 0..330 {
+        run_to(&mut sim, tick, &[(200, skip(A, 1))]);
+        assert_eq!(is_free(&screens[0].frame(sim.ledger())), !(100..200).contains(&tick));
+        let frame = screens[1].frame(sim.ledger());
+        film.push((frame.bars(), frame.pose().eye()[1], frame.is_locked()));
+    }
+    assert!(film[100..108].is_sorted_by(|a, b| a.0 < b.0) && (film[100].0, film[107].0) == (0.0, 138.0));
+    assert!(film[299..320].is_sorted_by(|a, b| a.1 < b.1 && b.1 < a.1 + 2.5 && !b.2) && film[320].1 == own().eye()[1]);
+}

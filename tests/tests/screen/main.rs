@@ -1,0 +1,10 @@
+//! Tests of pixels, the window and sound. They need the packages that `.ci/run` installs, so they are ignored:
+//!
+//! ```sh
+//! cargo test --workspace --test screen -- --ignored --test-threads 1
+//! ```
+
+mod desktop;
+mod film;
+mod sound;
+mod window;
