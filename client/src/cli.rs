@@ -39,6 +39,10 @@ enum Command {
     Verify(Verify),
     /// List a log's players, scenes, skips and ends, by tick
     Inspect(Inspect),
+    /// Find errors, skip traps and faults of film grammar in a map or a scene file
+    Check(Check),
+    /// Write a map or a scene file in another form
+    Export(Export),
     /// Print a scene's camera, one JSON line per frame
     Track(Track),
     /// Film a scene: a still, a storyboard, a GIF, numbered frames or a video
@@ -133,6 +137,33 @@ pub(crate) struct Inspect {
 }
 
 #[derive(Args)]
+pub(crate) struct Check {
+    /// A map file, a scene file, or the name of a built-in map
+    pub(crate) file: PathBuf,
+    /// Fail on warnings too
+    #[arg(long)]
+    pub(crate) strict: bool,
+    /// Print one JSON object per finding
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Export {
+    /// A map file, a scene file, or the name of a built-in map
+    pub(crate) map: PathBuf,
+    /// The TOML file to write, which may be the same one
+    #[arg(long, value_name = "FILE")]
+    pub(crate) out: PathBuf,
+    /// Only this scene
+    #[arg(long, value_name = "ID")]
+    pub(crate) scene: Option<String>,
+    /// Replace each conversation with the shots that it makes
+    #[arg(long, required = true)]
+    bake: bool,
+}
+
+#[derive(Args)]
 pub(crate) struct Track {
     /// A map file, or the name of a built-in map
     pub(crate) map: PathBuf,
@@ -221,6 +252,8 @@ pub fn run() -> ExitCode {
             Command::Join(arguments) => commands::play::join(&arguments),
             Command::Verify(arguments) => commands::verify::run(&arguments),
             Command::Inspect(arguments) => commands::inspect::run(&arguments),
+            Command::Check(arguments) => commands::check::run(&arguments),
+            Command::Export(arguments) => commands::export::run(&arguments),
             Command::Track(arguments) => commands::track::run(&arguments),
             #[cfg(feature = "window")]
             Command::Render(arguments) => commands::render::run(&arguments),

@@ -30,7 +30,6 @@ mod overlay;
 #[cfg(feature = "window")]
 mod picture;
 mod player;
-mod rehearsal;
 mod report;
 #[cfg(feature = "window")]
 mod sound;
@@ -43,3 +42,4 @@ pub use map::{LoadError, LoadedMap, load_map};
 #[cfg(feature = "window")]
 #[doc(hidden)]
 pub use window::frame_preparer;
+pub use world::World;

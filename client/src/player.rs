@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use intercut_net::{Options, Session, SessionError, Status};
-use intercut_present::{Frame, InputClass, Pose, Presenter, Scenes, View};
+use intercut_present::{Frame, GameStage, InputClass, Pose, Presenter, Scenes, View};
 use intercut_sim::skirmish::{Order, Skirmish};
 use intercut_sim::{PlayerId, PlayerSet, PlayingId, Scenario, Simulation, Skips, StateHash, Tick, Ticks};
 

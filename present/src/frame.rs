@@ -5,6 +5,7 @@ use std::time::Duration;
 use intercut_sim::{PlayerSet, PlayingId};
 
 use crate::camera::curve::smooth;
+use crate::filming::{Filmed, Progress};
 use crate::{Camera, Fade, InputClass, Line, Picture, Pose, Scene, Seconds, Sound, scene};
 
 /// How long the bars take to slide in at a scene's start, and out at its end.
@@ -25,6 +26,7 @@ pub enum Hush {
 pub struct Frame<'a> {
     pub(crate) pose: Pose,
     pub(crate) picture: Picture,
+    pub(crate) fraction: f32,
     pub(crate) show: Option<Show<'a>>,
     pub(crate) watching: PlayerSet,
     pub(crate) sounds: &'a [Sound],
@@ -39,8 +41,8 @@ pub(crate) struct Show<'a> {
     pub(crate) skippable: bool,
     pub(crate) scene: &'a Scene,
     pub(crate) time: Seconds,
-    pub(crate) shot: u32,
-    pub(crate) framing: Option<&'static str>,
+    pub(crate) filmed: Filmed,
+    pub(crate) progress: Progress,
     pub(crate) under_attack: bool,
 }
 
@@ -88,12 +90,22 @@ impl<'a> Frame<'a> {
 
     /// How many cuts the scene has made so far.
     pub fn shot(&self) -> u32 {
-        self.show.map_or(0, |show| show.shot)
+        self.show.map_or(0, |show| show.progress.cuts)
     }
 
-    /// The kind of shot, such as `path`. There is none while the camera is the player's own.
+    /// When the shot on the screen began, by a cut or by a move, from the scene's start.
+    pub fn shot_start(&self) -> Option<Duration> {
+        self.show.map(|show| Duration::from_secs_f64(show.progress.since))
+    }
+
+    /// How far to draw the world between the tick before and the last one, as the cameras took it.
+    pub fn fraction(&self) -> f32 {
+        self.fraction
+    }
+
+    /// The kind of shot, such as `path` or `close_up`. There is none while the camera is the player's own.
     pub fn framing(&self) -> Option<&'static str> {
-        self.show?.framing
+        self.show?.filmed.framing
     }
 
     /// The line that is up.

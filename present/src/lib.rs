@@ -35,19 +35,26 @@
 //! ```
 
 mod camera;
+mod check;
+mod filming;
 mod frame;
 mod input;
 pub mod limits;
 mod presenter;
+mod probe;
 pub mod read;
+mod rehearsal;
 mod scene;
 mod stage;
 mod view;
 
 pub use camera::{Bearing, Camera, Heading, Picture, Pose, Ray};
+pub use check::{check, check_alone};
 pub use frame::{Frame, Hush};
 pub use input::{InputClass, SkipKey};
 pub use presenter::Presenter;
+pub use probe::{Hit, Probe};
+pub use rehearsal::{GameStage, Rehearsal};
 pub use scene::{Cue, Fade, Line, Look, Scene, SceneReader, Scenes, Sound, SoundSource};
 pub use stage::{Stage, Subject, Subjects};
 pub use view::{View, Viewer};

@@ -3,12 +3,14 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use intercut_sim::{Ledger, PlayerSet, Playing, PlayingId, Skips, TICKS_PER_SECOND};
+use intercut_sim::{Ledger, PlayerSet, Playing, PlayingId, Skips, TICKS_PER_SECOND, Tick};
 
 use crate::camera::curve::smooth;
+use crate::filming::{Crew, Filmed, Moment, Progress};
 use crate::frame::Show;
+use crate::scene::shot::Kind;
 use crate::scene::timing::{self, INSTANT};
-use crate::{Frame, Hush, Picture, Pose, Scenes, Seconds, Stage, View, Viewer};
+use crate::{Frame, Hush, Picture, Pose, Scene, Scenes, Seconds, Stage, View, Viewer};
 
 /// A sound that is later than this is left out, so that entering a scene or a stall makes no burst.
 const SOUND_GRACE: Seconds = 0.25;
@@ -20,18 +22,44 @@ const SOUND_GRACE: Seconds = 0.25;
 #[derive(Clone, Debug)]
 pub struct Presenter {
     scenes: Scenes,
+    crew: Crew,
+    /// The playing and the tick that the crew last filmed.
+    filmed: Option<(PlayingId, Tick)>,
     /// The playing and the time on the last frame.
     last: Option<(PlayingId, Seconds)>,
-    notices: BTreeSet<String>,
+    notices: BTreeSet<&'static str>,
     hand_back: Seconds,
     /// The last scripted pose, for the whole window, and the match's time then.
     parting: Option<(Pose, Seconds)>,
 }
 
+/// The playing that is for a viewer, and the same unless they have skipped it.
+fn playing_for<'a>(ledger: &'a Ledger, skips: &Skips, viewer: Viewer) -> (Option<&'a Playing>, Option<&'a Playing>) {
+    let playing = match viewer {
+        Viewer::Player(player) => ledger.playing_for(player),
+        Viewer::Spectator => ledger.playings().iter().rfind(|playing| !playing.audience().is_empty()),
+    };
+    let is_skipped =
+        |playing: &Playing| skips.contains(playing.id()) || !(playing.skipped() & viewer.seats()).is_empty();
+    (playing, playing.filter(|playing| !(playing.scene().skippable() && is_skipped(playing))))
+}
+
+fn seconds_since(start: Tick, ledger: &Ledger, view: &View) -> Seconds {
+    (f64::from((ledger.tick() - start).get()) + f64::from(view.fraction)) / f64::from(TICKS_PER_SECOND)
+}
+
 impl Presenter {
     /// A presenter for one screen.
     pub fn new(scenes: Scenes) -> Self {
-        Self { scenes, last: None, notices: BTreeSet::new(), hand_back: 0.0, parting: None }
+        Self {
+            crew: Crew::new(&scenes),
+            scenes,
+            filmed: None,
+            last: None,
+            notices: BTreeSet::new(),
+            hand_back: 0.0,
+            parting: None,
+        }
     }
 
     /// Makes the camera glide back to the player's own over this time when a scene ends, in place of a cut. Input is
@@ -46,31 +74,37 @@ impl Presenter {
         &self.scenes
     }
 
+    /// Lets the cameras see a tick that may get no frame. Cameras choose their way round obstacles once a tick, so
+    /// calling this after every tick gives the same film at any frame rate, and across a stall. It is optional.
+    pub fn catch_up(&mut self, ledger: &Ledger, skips: &Skips, stage: &dyn Stage, view: &View) {
+        let shown = playing_for(ledger, skips, view.viewer)
+            .1
+            .filter(|playing| self.filmed != Some((playing.id(), ledger.tick())));
+        if let Some((playing, scene)) =
+            shown.and_then(|playing| Some((playing, self.scenes.get(playing.scene().id())?)))
+        {
+            film((&mut self.crew, &mut self.filmed), playing, scene, ledger, stage, &view.with_fraction(0.0));
+        }
+    }
+
     /// The frame to render now.
     pub fn frame(&mut self, ledger: &Ledger, skips: &Skips, stage: &dyn Stage, view: &View) -> Frame<'_> {
-        let (playing, seat) = match view.viewer {
-            Viewer::Player(player) => (ledger.playing_for(player), Some(player)),
-            Viewer::Spectator => (ledger.playings().iter().rfind(|playing| !playing.audience().is_empty()), None),
-        };
-        let me = seat.map_or(PlayerSet::EMPTY, PlayerSet::from);
-        let watching = playing.map_or(PlayerSet::EMPTY, |playing| (playing.unskipped() & ledger.connected()) - me);
-        let is_skipped = |playing: &Playing| {
-            playing.scene().skippable() && (skips.contains(playing.id()) || !(playing.skipped() & me).is_empty())
-        };
-        let shown = playing.filter(|playing| !is_skipped(playing));
-        let ticks_in =
-            |playing: &Playing| f64::from((ledger.tick() - playing.start()).get()) + f64::from(view.fraction);
-        let now = shown.map(|playing| (playing.id(), ticks_in(playing) / f64::from(TICKS_PER_SECOND)));
-
+        self.catch_up(ledger, skips, stage, view);
+        let (playing, shown) = playing_for(ledger, skips, view.viewer);
+        let watching = playing
+            .map_or(PlayerSet::EMPTY, |playing| (playing.unskipped() & ledger.connected()) - view.viewer.seats());
+        let now = shown.map(|playing| (playing.id(), seconds_since(playing.start(), ledger, view)));
         let last = std::mem::replace(&mut self.last, now);
         let continued = last.filter(|last| now.is_some_and(|now| now.0 == last.0 && now.1 > last.1 - SOUND_GRACE));
         let hush = last.filter(|_| continued.is_none()).map(|(id, _)| {
             let was_left = skips.contains(id) || playing.is_some_and(|playing| playing.id() == id);
             if was_left { Hush::Everything } else { Hush::SceneEnded }
         });
-        let picture = Picture::whole(view.window);
-        let mut frame = Frame { pose: view.own, picture, show: None, watching, sounds: &[], hush, notice: None };
-        let clock = (f64::from(ledger.tick().get()) + f64::from(view.fraction)) / f64::from(TICKS_PER_SECOND);
+        let (picture, fraction) = (Picture::whole(view.window), view.fraction);
+        let mut frame =
+            Frame { pose: view.own, picture, fraction, show: None, watching, sounds: &[], hush, notice: None };
+
+        let clock = seconds_since(Tick::ZERO, ledger, view);
         let is_gliding = |(_, since): &(Pose, Seconds)| (0.0..self.hand_back).contains(&(clock - since));
         self.parting =
             self.parting.filter(|parting| now.is_none() && hush != Some(Hush::Everything) && is_gliding(parting));
@@ -79,8 +113,8 @@ impl Presenter {
         }
         let (Some(playing), Some((_, time))) = (shown, now) else { return frame };
         let Some(scene) = self.scenes.get(playing.scene().id()) else {
-            frame.notice =
-                once(&mut self.notices, format!("there is nothing to show for scene `{}`", playing.scene().id()));
+            frame.notice = Some("a scene is playing that this machine has nothing to show for")
+                .filter(|it| self.notices.insert(it));
             return frame;
         };
 
@@ -91,34 +125,53 @@ impl Presenter {
         frame.sounds =
             scene.sounds.get(started_by(heard_until.max(time - SOUND_GRACE))..started_by(time)).unwrap_or_default();
 
-        let time = time.min(scene.length - 2.0 * INSTANT);
-        frame.picture = scene.letterbox.map_or(picture, |aspect| Picture::letterboxed(view.window, aspect));
-        frame.pose = view.own.cropped(frame.picture.share());
-        let index = timing::current(&scene.shots, time, |shot| shot.at);
-        let mut framing = None;
-        if let Some(shot) = index.map(|index| &scene.shots[index]) {
-            match &shot.path {
-                Some(path) => (frame.pose, framing) = (path.pose(time - shot.at, stage), Some(shot.kind)),
-                None => {
-                    let notice = format!("`{}` shots are not built yet, so they hold your own view", shot.kind);
-                    frame.notice = once(&mut self.notices, notice);
-                }
-            }
-        }
-        self.parting = framing.map(|_| (frame.pose.cropped(frame.picture.share().recip()), clock));
+        let (picture, time, filmed, progress) =
+            film((&mut self.crew, &mut self.filmed), playing, scene, ledger, stage, view);
+        (frame.picture, frame.pose) = (picture, filmed.pose);
+        self.parting = filmed.framing.map(|_| (filmed.pose.cropped(picture.share().recip()), clock));
+        let notice = progress.shot.map(|shot| &scene.shots[shot]).and_then(|shot| match shot.kind {
+            Kind::Unbuilt(notice) => Some(notice),
+            _ => shot.shakes.then_some("`shake` is not built yet, so the camera holds steady"),
+        });
+        frame.notice = notice.filter(|notice| self.notices.insert(notice));
+        let under_attack = view.viewer.seats().iter().any(|player| stage.is_under_attack(player));
         frame.show = Some(Show {
             playing: playing.id(),
             skippable: playing.scene().skippable(),
             scene,
             time,
-            shot: index.map_or(0, |index| index as u32 + u32::from(scene.shots[0].at > 0.0)),
-            framing,
-            under_attack: seat.is_some_and(|player| stage.is_under_attack(player)),
+            filmed,
+            progress,
+            under_attack,
         });
         frame
     }
+
+    pub(crate) fn crew(&self) -> &Crew {
+        &self.crew
+    }
 }
 
-fn once(notices: &mut BTreeSet<String>, notice: String) -> Option<&str> {
-    notices.insert(notice.clone()).then(|| notices.get(&notice).map(String::as_str)).flatten()
+fn film(
+    (crew, filmed): (&mut Crew, &mut Option<(PlayingId, Tick)>),
+    playing: &Playing,
+    scene: &Scene,
+    ledger: &Ledger,
+    stage: &dyn Stage,
+    view: &View,
+) -> (Picture, Seconds, Filmed, Progress) {
+    if filmed.replace((playing.id(), ledger.tick())).is_none_or(|(id, tick)| id != playing.id() || tick > ledger.tick())
+    {
+        crew.start(scene);
+    }
+    let picture =
+        scene.letterbox.map_or(Picture::whole(view.window), |aspect| Picture::letterboxed(view.window, aspect));
+    let (time, ticks) = (
+        seconds_since(playing.start(), ledger, view).min(scene.length - 2.0 * INSTANT),
+        (ledger.tick() - playing.start()).get(),
+    );
+    let own = view.own.cropped(picture.share());
+    let (filmed, progress) =
+        crew.film(&Moment { scene, stage, time, ticks, fraction: view.fraction, aspect: picture.aspect(), own });
+    (picture, time, filmed, progress)
 }

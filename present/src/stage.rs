@@ -3,7 +3,7 @@
 use glam::Vec3;
 use intercut_sim::PlayerId;
 
-use crate::Heading;
+use crate::{Heading, Hit, Probe};
 
 /// What cameras ask of a game. It answers as of the last tick, in floats, and nothing flows back.
 pub trait Stage {
@@ -14,6 +14,12 @@ pub trait Stage {
     fn ground(&self, at: [f32; 2]) -> f32 {
         let _ = at;
         0.0
+    }
+
+    /// The first thing that stops a probe, other than the ground. Cameras use it to stay out of scenery, and to see round it.
+    fn cast(&self, probe: &Probe) -> Option<Hit> {
+        let _ = probe;
+        None
     }
 
     /// Whether a player's forces are being attacked, so that a player who is watching a scene can be warned.
@@ -35,13 +41,25 @@ pub struct Subject {
     pub(crate) height: f32,
     pub(crate) radius: f32,
     pub(crate) airborne: bool,
+    /// The height of its eyes and the size of its head, as shares of its height.
+    head: [f32; 2],
 }
 
 impl Subject {
     /// A figure 1.8 high that stands still and faces north. The id must stay the same from tick to tick.
     pub fn new(id: u64, feet: [f32; 3]) -> Self {
         let (heading, moved) = (Heading::default(), Vec3::ZERO);
-        Self { id, feet: finite(feet), heading, moved, turned_degrees: 0.0, height: 1.8, radius: 0.3, airborne: false }
+        Self {
+            id,
+            feet: finite(feet),
+            heading,
+            moved,
+            turned_degrees: 0.0,
+            height: 1.8,
+            radius: 0.3,
+            airborne: false,
+            head: [0.87, 0.25],
+        }
     }
 
     /// Sets where it faces.
@@ -61,6 +79,12 @@ impl Subject {
     pub fn with_size(self, height: f32, radius: f32) -> Self {
         let tame = |size: f32| if size.is_finite() { size.max(0.01) } else { 1.0 };
         Self { height: tame(height), radius: tame(radius), ..self }
+    }
+
+    /// Sets the height of its eyes and the size of its head, as shares of its height. They are otherwise 0.87 and 0.25.
+    #[must_use]
+    pub fn with_head(self, eyes: f32, size: f32) -> Self {
+        Self { head: [eyes, size].map(|share| if share.is_nan() { 0.5 } else { share.clamp(0.01, 1.0) }), ..self }
     }
 
     /// Sets whether it is off the ground.
@@ -89,6 +113,26 @@ impl Subject {
         self.height
     }
 
+    pub(crate) fn eyes(&self) -> Vec3 {
+        self.feet + Vec3::Y * self.height * self.head[0]
+    }
+
+    pub(crate) fn head_size(&self) -> f32 {
+        self.height * self.head[1]
+    }
+
+    pub(crate) fn middle(&self) -> Vec3 {
+        self.feet + Vec3::Y * self.height / 2.0
+    }
+
+    /// The corners of a box that holds it.
+    pub(crate) fn corners(self) -> impl Iterator<Item = Vec3> {
+        let corner = move |index: u8| {
+            Vec3::new(f32::from(index & 1) * 2.0 - 1.0, f32::from(index >> 2), f32::from(index & 2) - 1.0)
+        };
+        (0..8).map(move |index| self.feet + corner(index) * Vec3::new(self.radius, self.height, self.radius))
+    }
+
     /// The subject as it stood `fraction` of the way from the tick before to the last one.
     #[must_use]
     pub fn between_ticks(self, fraction: f32) -> Self {
@@ -114,6 +158,13 @@ impl Subjects {
     /// Adds a subject.
     pub fn push(&mut self, subject: Subject) {
         self.0.push(subject);
+    }
+
+    /// Asks a stage afresh, and gives the first who goes by `name`.
+    pub(crate) fn first(&mut self, stage: &dyn Stage, name: &str) -> Option<Subject> {
+        self.0.clear();
+        stage.subjects(name, self);
+        self.0.first().copied()
     }
 
     /// The subjects, in the order in which they were added.

@@ -1,6 +1,6 @@
 //! What the presenter is told about the screen that it serves.
 
-use intercut_sim::PlayerId;
+use intercut_sim::{PlayerId, PlayerSet};
 
 use crate::Pose;
 
@@ -12,6 +12,13 @@ pub enum Viewer {
     Player(PlayerId),
     /// Someone with no seat. They see the newest scene that has an audience.
     Spectator,
+}
+
+impl Viewer {
+    /// Their seat, or none.
+    pub(crate) fn seats(self) -> PlayerSet {
+        if let Self::Player(player) = self { player.into() } else { PlayerSet::EMPTY }
+    }
 }
 
 impl From<Option<PlayerId>> for Viewer {

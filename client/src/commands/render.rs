@@ -11,7 +11,6 @@ use crate::cli::{FrameRate, Render};
 use crate::exit::{Exit, Failure, Outcome};
 use crate::film::{Gif, Studio, Video};
 use crate::picture::MAX_SIDE;
-use crate::rehearsal::{self, Rehearsal};
 use crate::report::{Report, count};
 use crate::sound::{Library, Mixer};
 use crate::{LoadError, LoadedMap, load_map};
@@ -62,13 +61,13 @@ struct Job<'a> {
 pub(crate) fn run(arguments: &Render) -> Outcome {
     let (out, kind) = (&arguments.out, Kind::of(&arguments.out, arguments.time)?);
     let map = load_map(&arguments.map)?;
-    let scene = rehearsal::choose(&map, arguments.scene.as_deref())?;
+    let scene = super::choose_scene(map.scenes(), arguments.scene.as_deref())?;
     let is_small = matches!(kind, Kind::Storyboard | Kind::Gif);
     let size = arguments.size.map_or(if is_small { [640, 360] } else { [1280, 720] }, |size| size.0);
     let fps = arguments.fps.unwrap_or(FrameRate(if is_small { 20.0 } else { 30.0 }));
     let (start, length) = (arguments.time.unwrap_or(0.0), scene.length().as_secs_f64());
     let span = start - 1e-6..arguments.until.unwrap_or(length) - 1e-6;
-    let times: Vec<_> = rehearsal::frame_times(scene, fps).filter(|time| span.contains(time)).collect();
+    let times: Vec<_> = super::frame_times(scene, fps).filter(|time| span.contains(time)).collect();
     let complaint = match kind {
         _ if size.iter().any(|side| !(1..=MAX_SIDE - 64).contains(side)) => {
             Some(format!("each side of --size must be from 1 to {}", MAX_SIDE - 64))
@@ -120,36 +119,32 @@ impl Job<'_> {
         Ok(times.len())
     }
 
-    fn rehearse(&self) -> Result<Rehearsal, LoadError> {
-        Ok(Rehearsal::new(self.map, self.scene)?)
-    }
-
     fn film(
         &mut self,
         moments: impl ExactSizeIterator<Item = (f64, Option<String>)>,
         mut keep: impl FnMut(RgbImage) -> Result<(), Box<dyn Error>>,
     ) -> Result<(), Box<dyn Error>> {
-        let mut rehearsal = self.rehearse()?;
+        let mut rehearsal = super::rehearse(self.map, self.scene)?;
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left")?;
         let bar =
             ProgressBar::with_draw_target(Some(moments.len() as u64), ProgressDrawTarget::stderr()).with_style(style);
         for (time, label) in moments.progress_with(bar.clone()) {
-            let (frame, fraction, world) = rehearsal.frame(time, self.size);
+            let (frame, world) = rehearsal.frame(time, self.size);
             frame.notice().inspect(|notice| bar.suspend(|| self.report.notice(notice)));
-            keep(self.studio.shoot(&frame, fraction, world, label.as_deref())?)?;
+            keep(self.studio.shoot(&frame, world, label.as_deref())?)?;
         }
         Ok(())
     }
 
     /// One frame from each shot: the middle one of those with a line, or else of them all.
     fn storyboard(&mut self, out: &Path, times: &[f64]) -> Result<usize, Box<dyn Error>> {
-        let mut rehearsal = self.rehearse()?;
+        let mut rehearsal = super::rehearse(self.map, self.scene)?;
         let glance = |time: &f64| {
             let frame = rehearsal.frame(*time, self.size).0;
-            (frame.shot(), frame.framing().unwrap_or("player"), *time, frame.line().is_some())
+            (frame.shot_start(), frame.framing().unwrap_or("player"), *time, frame.line().is_some())
         };
         let glances: Vec<_> = times.iter().map(glance).collect();
-        let shots = glances.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).zip(1..).map(|(shot, number)| {
+        let shots = glances.chunk_by(|a, b| a.0 == b.0).zip(1..).map(|(shot, number)| {
             let spoken: Vec<_> = shot.iter().copied().filter(|glance| glance.3).collect();
             let choices = if spoken.is_empty() { shot } else { &spoken };
             (choices[choices.len() / 2].2, Some(format!("{number}.  {}  at {:.2} s", shot[0].1, shot[0].2)))
@@ -185,8 +180,11 @@ impl Job<'_> {
     /// The sound under these frames. It is mixed from the scene's start, so a clip may open in mid-sound.
     fn sound(&self, times: &[f64], fps: FrameRate, assets: Option<&Path>) -> Result<Vec<[f32; 2]>, LoadError> {
         const STEP: usize = Video::SAMPLE_RATE as usize / 100;
-        let (library, mut mixer, mut rehearsal) =
-            (Library::load([self.scene], assets, &self.report), Mixer::default(), self.rehearse()?);
+        let (library, mut mixer, mut rehearsal) = (
+            Library::load([self.scene], assets, &self.report),
+            Mixer::default(),
+            super::rehearse(self.map, self.scene)?,
+        );
         let sample = |time: f64| (time * f64::from(Video::SAMPLE_RATE)) as usize;
         let mut sound = vec![[0.0; 2]; sample(times[times.len() - 1] + fps.0.recip())];
         for (chunk, hundredths) in sound.chunks_mut(STEP).zip(0..) {

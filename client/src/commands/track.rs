@@ -7,20 +7,19 @@ use serde_json::{Value, json};
 
 use crate::cli::Track;
 use crate::exit::{Exit, Outcome};
-use crate::rehearsal::{self, Rehearsal};
+use crate::load_map;
 use crate::report::Report;
-use crate::{LoadError, load_map};
 
 pub(crate) fn run(arguments: &Track) -> Outcome {
     let map = load_map(&arguments.map)?;
-    let scene = rehearsal::choose(&map, arguments.scene.as_deref())?;
-    let mut rehearsal = Rehearsal::new(&map, scene).map_err(LoadError::from)?;
+    let scene = super::choose_scene(map.scenes(), arguments.scene.as_deref())?;
+    let mut rehearsal = super::rehearse(&map, scene)?;
     let (report, mut out) = (Report::new(true), std::io::stdout().lock());
-    for time in rehearsal::frame_times(scene, arguments.fps) {
-        let (frame, fraction, world) = rehearsal.frame(time, arguments.size.0);
+    for time in super::frame_times(scene, arguments.fps) {
+        let (frame, world) = rehearsal.frame(time, arguments.size.0);
         frame.notice().inspect(|notice| report.notice(notice));
         let subjects: serde_json::Map<_, _> =
-            scene.subjects().map(|name| (name.into(), members(world, name, fraction))).collect();
+            scene.subjects().map(|name| (name.into(), members(world, name, frame.fraction()))).collect();
         writeln!(out, "{}", line(time, &frame, subjects.into()))?;
     }
     Ok(Exit::Success)

@@ -42,15 +42,9 @@ impl Studio {
     }
 
     /// The picture of a frame, with its bars fully in. A `label` goes on a strip below it.
-    pub(crate) fn shoot(
-        &mut self,
-        frame: &Frame<'_>,
-        fraction: f32,
-        world: &World,
-        label: Option<&str>,
-    ) -> Result<RgbImage, String> {
+    pub(crate) fn shoot(&mut self, frame: &Frame<'_>, world: &World, label: Option<&str>) -> Result<RgbImage, String> {
         let [width, height] = frame.picture().window();
-        self.drawing.prepare(&self.set, world, frame, fraction);
+        self.drawing.prepare(&self.set, world, frame);
         let target = Target::fit(&mut self.target, [width, height], self.renderer.gpu(), &mut self.painter);
         self.renderer.draw(&self.drawing, target);
 

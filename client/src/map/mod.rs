@@ -18,6 +18,7 @@ const BUILT_IN: &[(&str, &str)] = &[
     ("waygate", include_str!("../../maps/waygate.toml")),
     ("endings", include_str!("../../maps/endings.toml")),
     ("circuit", include_str!("../../maps/circuit.toml")),
+    ("council", include_str!("../../maps/council.toml")),
     ("battle", include_str!("../../maps/battle.toml")),
 ];
 
@@ -46,11 +47,41 @@ pub enum LoadError {
 }
 
 /// Loads a map file, and the scene files that it names. Where there is no such file, `path` may be the name of a
-/// built-in map: `demo` (which is `waygate`), `endings`, `circuit` or `battle`.
+/// built-in map: `demo` (which is `waygate`), `endings`, `circuit`, `council` or `battle`.
 pub fn load_map(path: impl AsRef<Path>) -> Result<LoadedMap, LoadError> {
-    let path = path.as_ref();
-    let folder = path.parent().unwrap_or(Path::new(""));
-    reader::read(&open(path)?, |name| Source::open(folder.join(name)))
+    read_beside(&open(path.as_ref())?, path.as_ref())
+}
+
+/// Scene files are looked for in the map's own folder.
+fn read_beside(source: &Source, path: &Path) -> Result<LoadedMap, LoadError> {
+    reader::read(source, |name| Source::open(path.with_file_name(name)))
+}
+
+/// A file that an author hands to a tool.
+pub(crate) enum Authored {
+    Map(Box<LoadedMap>),
+    Scene(Scenes),
+}
+
+impl Authored {
+    /// It is a scene file if it has a scene's keys at its top, and none that only a map has.
+    pub(crate) fn read(source: &Source, path: &Path) -> Result<Self, LoadError> {
+        let document = Document::parse(source);
+        let has_any = |keys: &[&str]| keys.iter().any(|key| document.root().get(key).is_some());
+        if has_any(&["length", "shots", "lines"]) && !has_any(&["format", "players", "scenes"]) {
+            return Ok(Self::Scene(
+                SceneReader::new().parse_one(&path.file_stem().unwrap_or_default().to_string_lossy(), source)?,
+            ));
+        }
+        Ok(Self::Map(Box::new(read_beside(source, path)?)))
+    }
+
+    pub(crate) fn scenes(&self) -> &Scenes {
+        match self {
+            Self::Map(map) => map.scenes(),
+            Self::Scene(scenes) => scenes,
+        }
+    }
 }
 
 pub(crate) fn open(path: &Path) -> Result<Source, LoadError> {

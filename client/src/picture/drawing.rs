@@ -126,8 +126,9 @@ impl Drawing {
         }
     }
 
-    /// Starts afresh with the world as `frame` shows it, `fraction` of the way through its last tick.
-    pub(crate) fn prepare(&mut self, set: &Set, world: &World, frame: &Frame<'_>, fraction: f32) {
+    /// Starts afresh with the world as `frame` shows it.
+    pub(crate) fn prepare(&mut self, set: &Set, world: &World, frame: &Frame<'_>) {
+        let fraction = frame.fraction();
         self.aim(frame);
         self.instances.iter_mut().for_each(Vec::clear);
         for (model, instance, radius) in &set.scenery.standing {

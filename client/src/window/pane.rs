@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use eframe::egui::{self, Key};
-use intercut_present::{InputClass, Presenter, SkipKey, View};
+use intercut_present::{GameStage, InputClass, Presenter, SkipKey, View};
 use intercut_sim::skirmish::{Order, Skirmish};
 use intercut_sim::{PlayingId, Simulation, Skips};
 
@@ -64,7 +64,7 @@ impl Pane {
         }
         let orders = self.controls.update(canvas, &frame, screen, has_keyboard, |at| chart.contains(at));
 
-        self.drawing.prepare(set, screen.world, &frame, screen.fraction);
+        self.drawing.prepare(set, screen.world, &frame);
         if !frame.is_locked() {
             self.controls.draw(canvas, &mut self.drawing, screen);
             hud::health(canvas, &frame, screen, |id| self.controls.is_selected(id));

@@ -2,13 +2,13 @@
 
 use eframe::egui::{Key, PointerButton};
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use intercut_present::{Bearing, Pose, Stage};
+use intercut_present::{Bearing, GameStage, Pose, Stage};
 use intercut_sim::skirmish::{Skirmish, UnitId};
 use intercut_sim::{PlayerId, Simulation};
 
 use crate::overlay::Canvas;
 use crate::player::Screen;
-use crate::world::{World, overview};
+use crate::world::World;
 
 const NEAREST: f32 = 4.0;
 /// The camera looks down this steeply, in degrees, but levels out as it comes closer than this distance.
@@ -31,7 +31,7 @@ pub(super) struct RtsCamera {
 
 impl RtsCamera {
     pub(super) fn new(sim: &Simulation<Skirmish>, seat: Option<PlayerId>) -> Self {
-        let pose = overview(sim, seat);
+        let pose = World::own_view(sim, seat);
         let (eye, target, map_size) =
             (Vec3::from(pose.eye()), Vec3::from(pose.target()), Vec2::from(sim.setup().size.map(f32::from)));
         Self {

@@ -1,16 +1,19 @@
 //! The reference game as cameras and the renderer see it: in floats, over the last two ticks.
 
 mod figure;
+mod forcing;
+mod solids;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use glam::{Vec2, Vec3};
-use intercut_present::{Bearing, Pose, Stage, Subject, Subjects};
+use intercut_present::{Bearing, GameStage, Hit, Pose, Probe, Scene, Stage, Subject, Subjects};
 use intercut_sim::limits::MAX_PLAYERS;
 use intercut_sim::skirmish::{Arrow, Map, Name, Prop, Skirmish, Terrain, UnitId};
-use intercut_sim::{Fx, FxVec2, PlayerId, Simulation, Tick, Ticks};
+use intercut_sim::{Fx, FxVec2, PlayerId, Scenario, Simulation, Tick, Ticks};
 
 pub(crate) use figure::Figure;
+use solids::Solid;
 
 /// A player counts as under attack for this long after a unit of theirs is hurt.
 const ALARM: Ticks = Ticks::new(40);
@@ -32,8 +35,10 @@ pub(crate) fn fixed(place: Vec2) -> FxVec2 {
     FxVec2::new(x, z)
 }
 
-pub(crate) struct World {
+/// The reference game's [`Stage`], for rehearsing and checking its scenes.
+pub struct World {
     terrain: Terrain,
+    solids: Vec<Solid>,
     tick: Option<Tick>,
     /// The living units, by id, and the same for the tick before.
     figures: Vec<Figure>,
@@ -51,8 +56,10 @@ enum Role {
     Props(Vec<Subject>),
 }
 
-impl World {
-    pub(crate) fn new(sim: &Simulation<Skirmish>) -> Self {
+impl GameStage for World {
+    type Game = Skirmish;
+
+    fn new(sim: &Simulation<Skirmish>) -> Self {
         let map: &Map = sim.setup();
         let terrain = Terrain::new(map);
         let mut roles: HashMap<_, _> =
@@ -64,7 +71,9 @@ impl World {
                 props.push(prop_subject(prop, id, &terrain));
             }
         }
+        let solids = map.props.iter().flat_map(|prop| Solid::of_prop(prop, &terrain)).collect();
         let mut world = Self {
+            solids,
             terrain,
             tick: None,
             figures: Vec::new(),
@@ -78,8 +87,8 @@ impl World {
         world
     }
 
-    /// Takes in the tick that has just been stepped. After a jump in time, everyone stands still for a tick.
-    pub(crate) fn capture(&mut self, sim: &Simulation<Skirmish>) {
+    /// After a jump in time, everyone stands still for a tick.
+    fn capture(&mut self, sim: &Simulation<Skirmish>) {
         let follows_on = self.tick == sim.next_tick().previous().and_then(Tick::previous);
         self.tick = sim.next_tick().previous();
         std::mem::swap(&mut self.figures, &mut self.earlier);
@@ -113,6 +122,18 @@ impl World {
                 members.extend(next.or_else(|| self.figures.binary_search_by_key(&unit.id(), |it| it.id).ok()));
             }
         }
+    }
+
+    /// The RTS view that a player starts with: above their first unit, or else the middle of the map.
+    fn own_view(sim: &Simulation<Skirmish>, seat: Option<PlayerId>) -> Pose {
+        let middle = Vec2::from(sim.setup().size.map(f32::from)) / 2.0;
+        let at =
+            sim.game().units().iter().find(|unit| Some(unit.owner()) == seat).map_or(middle, |unit| floats(unit.at()));
+        Pose::around([at.x, 0.0, at.y], Bearing::default(), 50.0, 22.0, 40.0)
+    }
+
+    fn force(scenario: &Scenario, map: &Map, scene: &Scene, marks: &BTreeMap<String, Tick>) -> Option<Scenario> {
+        forcing::force(scenario, map, scene, marks)
     }
 }
 
@@ -165,6 +186,19 @@ impl Stage for World {
         float(self.terrain.ground(fixed(at.into())))
     }
 
+    fn cast(&self, probe: &Probe) -> Option<Hit> {
+        let (from, to) = (Vec3::from(probe.from()), Vec3::from(probe.to()));
+        // No figure reaches two tiles from its feet.
+        let (low, high) = (from.min(to) - 2.0 - probe.radius(), from.max(to) + 2.0 + probe.radius());
+        let is_near = |figure: &&Figure| figure.feet.cmpgt(low).all() && figure.feet.cmplt(high).all();
+        let figures = self.figures.iter().filter(is_near).filter(|figure| probe.stops_at(figure.id.0.into()));
+        // A look that starts inside a prop is from that prop's own eyes.
+        let start = Probe::new(from.into(), from.into());
+        let props = self.solids.iter().copied().filter(|solid| from == to || solid.stops(&start).is_none());
+        let stops = props.chain(figures.flat_map(Solid::of_figure)).filter_map(|solid| solid.stops(probe));
+        stops.reduce(f32::min).map(|share| Hit::at(share * from.distance(to)))
+    }
+
     fn is_under_attack(&self, player: PlayerId) -> bool {
         self.last_hurt[player.index()].zip(self.tick).is_some_and(|(hurt, now)| hurt <= now && now < hurt + ALARM)
     }
@@ -180,11 +214,4 @@ fn prop_subject(prop: &Prop, id: u64, terrain: &Terrain) -> Subject {
     Subject::new(id, on_ground(prop.at, terrain).into())
         .with_heading(prop.heading.into())
         .with_size(float(height), float(radius))
-}
-
-/// The RTS view that a player starts with: above their first unit, or else the middle of the map.
-pub(crate) fn overview(sim: &Simulation<Skirmish>, seat: Option<PlayerId>) -> Pose {
-    let middle = Vec2::from(sim.setup().size.map(f32::from)) / 2.0;
-    let at = sim.game().units().iter().find(|unit| Some(unit.owner()) == seat).map_or(middle, |unit| floats(unit.at()));
-    Pose::around([at.x, 0.0, at.y], Bearing::default(), 50.0, 22.0, 40.0)
 }

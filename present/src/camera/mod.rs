@@ -1,11 +1,16 @@
 //! Poses, and the ways of finding one.
 
+pub(crate) mod action;
 mod angle;
 mod basic;
 pub(crate) mod curve;
+pub(crate) mod framing;
+pub(crate) mod group;
+pub(crate) mod lens;
 pub(crate) mod path;
 mod picture;
 mod pose;
+pub(crate) mod sight;
 
 pub use angle::{Bearing, Heading};
 pub use basic::{Camera, Ray};

@@ -4,10 +4,8 @@ use glam::Vec3;
 
 use super::Pose;
 use super::curve::Curve;
+use super::sight::above_ground;
 use crate::{Seconds, Stage};
-
-/// Uneven keys can overshoot, so the eye is held this far above the ground.
-pub(crate) const GROUND_CLEARANCE: f32 = 0.35;
 
 /// Eye, target, lens and roll, each on a curve of its own.
 #[derive(Clone, Debug)]
@@ -32,11 +30,8 @@ impl Path {
     }
 
     pub(crate) fn pose(&self, time: Seconds, stage: &dyn Stage) -> Pose {
+        // Uneven keys can overshoot.
         let eye = above_ground(self.eye.at(time), stage);
         Pose::looking(eye, self.target.at(time), self.fov_degrees.at(time)).with_roll(self.roll_degrees.at(time))
     }
-}
-
-pub(crate) fn above_ground(eye: Vec3, stage: &dyn Stage) -> Vec3 {
-    eye.with_y(eye.y.max(stage.ground([eye.x, eye.z]) + GROUND_CLEARANCE))
 }

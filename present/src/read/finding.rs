@@ -1,10 +1,12 @@
 //! Errors and warnings, and how they are shown.
 
 use std::fmt;
+use std::time::Duration;
 
 use annotate_snippets::{AnnotationKind, Renderer, Snippet};
 
 use super::Place;
+use crate::Seconds;
 
 /// An excerpt shows at most this many bytes of a line on either side of the place.
 const EXCERPT_REACH: usize = 400;
@@ -36,12 +38,14 @@ pub struct Finding {
     pub(crate) code: &'static str,
     pub(crate) message: String,
     pub(crate) place: Place,
+    /// The scene that a warning is about, and the time in it.
+    pub(crate) within: Option<(String, Option<Seconds>)>,
 }
 
 impl Finding {
     /// An error at `place`.
     pub fn error(code: &'static str, message: impl Into<String>, place: Place) -> Self {
-        Self { level: Level::Error, code, message: message.into(), place }
+        Self { level: Level::Error, code, message: message.into(), place, within: None }
     }
 
     /// How serious it is.
@@ -57,6 +61,16 @@ impl Finding {
     /// The cause, and what to do about it.
     pub fn message(&self) -> &str {
         &self.message
+    }
+
+    /// The id of the scene that a warning is about.
+    pub fn scene(&self) -> Option<&str> {
+        self.within.as_ref().map(|within| within.0.as_str())
+    }
+
+    /// When it first happens, from that scene's start.
+    pub fn time(&self) -> Option<Duration> {
+        self.within.as_ref()?.1.map(Duration::from_secs_f64)
     }
 
     /// The name of its source.

@@ -44,6 +44,10 @@ impl Names {
         &self.spellings
     }
 
+    pub(crate) fn nearest(&self, unknown: &str) -> Option<&str> {
+        nearest(unknown, &self.spellings)
+    }
+
     /// The end of a message about a name that is not in the list: the nearest match, or else the choices.
     pub fn advice(&self, unknown: &str) -> String {
         advice(unknown, &self.spellings)

@@ -94,6 +94,10 @@ pub struct Place {
 }
 
 impl Place {
+    pub(crate) fn source(&self) -> &Source {
+        &self.source
+    }
+
     /// The line's number, from 1, and its extent.
     pub(super) fn line(&self) -> (usize, Range<usize>) {
         let text = self.source.text();

@@ -4,11 +4,13 @@ use std::time::Duration;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::reader::Cast;
+use super::cast::Cast;
+use super::shot::Role;
 use super::sound::{self, Sound};
 use super::timing::{self, INSTANT, Timeline};
 use crate::Seconds;
-use crate::read::{Table, Value};
+use crate::camera::framing::Framing;
+use crate::read::{Place, Table, Value};
 
 /// The pace at which a line without `hold` is timed, in characters a second, and its shortest hold.
 const READING_SPEED: f64 = 14.0;
@@ -38,6 +40,12 @@ pub struct Line {
     pub(crate) to: Option<String>,
     pub(crate) look: Look,
     id: Option<String>,
+    /// The speaker and the listener, if they are on the stage.
+    pub(crate) speaker_role: Option<Role>,
+    pub(crate) listener_role: Option<Role>,
+    /// The framing that it asks for, until a conversation has used it.
+    pub(super) framing: Option<Framing>,
+    pub(crate) place: Place,
 }
 
 impl Line {
@@ -56,7 +64,7 @@ impl Line {
         &self.text
     }
 
-    /// Who speaks it.
+    /// Who speaks it. A conversation gives each of its lines a speaker and a listener.
     pub fn speaker(&self) -> Option<&str> {
         self.speaker.as_deref()
     }
@@ -108,10 +116,11 @@ fn read_one(
     cast: &mut Cast<'_>,
 ) -> Option<Line> {
     let text = table.require("text").and_then(|text| text.text());
-    let [speaker, to] = ["speaker", "to"].map(|key| table.get(key).and_then(|name| cast.speaker(name)));
+    let [(speaker, speaker_role), (to, listener_role)] =
+        ["speaker", "to"].map(|key| table.get(key).and_then(|name| cast.speaker(name)).unzip());
     let looks = [("dialogue", Look::Dialogue), ("title", Look::Title), ("caption", Look::Caption)];
     let look = table.get("look").and_then(|look| look.choice(&looks)).unwrap_or(Look::Dialogue);
-    table.get("framing").and_then(|framing| framing.choice(&super::shot::FRAMINGS.map(|name| (name, ()))));
+    let framing = table.get("framing").and_then(|framing| framing.choice(&Framing::ALL.map(|it| (it.name(), it))));
     let id = table.get("id").and_then(|id| id.name());
     let hold = table.get("hold").and_then(|hold| Some((hold, timing::duration(hold)?)));
 
@@ -126,5 +135,6 @@ fn read_one(
             (at + reading).min(next.or(timeline.end).unwrap_or(f64::INFINITY))
         }
     };
-    Some(Line { at, until, text, speaker, to, look, id })
+    let (speaker_role, listener_role) = (speaker_role.flatten(), listener_role.flatten());
+    Some(Line { at, until, text, speaker, to, look, id, speaker_role, listener_role, framing, place: table.place() })
 }

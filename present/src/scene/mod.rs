@@ -1,9 +1,13 @@
 //! Scenes as data, and how they are read. `docs/scenes.md` lists every key.
 
+mod bake;
+mod cast;
+mod coverage;
 mod fade;
 pub(crate) mod line;
 mod reader;
 pub(crate) mod shot;
+mod shot_reader;
 pub(crate) mod sound;
 pub(crate) mod timing;
 
@@ -17,7 +21,8 @@ pub use reader::SceneReader;
 pub use sound::{Cue, Sound, SoundSource};
 
 use crate::Seconds;
-use crate::read::{Findings, Source};
+use crate::check::Warning;
+use crate::read::{Findings, Place, Source};
 
 /// Every scene of a map.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +32,8 @@ pub struct Scenes {
     /// Indices into them, in the order of their ids.
     by_id: Vec<usize>,
     files: Vec<(String, Source)>,
+    /// Whether its one scene has its keys at the top of the file.
+    is_scene_file: bool,
 }
 
 impl Scenes {
@@ -34,6 +41,10 @@ impl Scenes {
     /// their own, or to have the names of subjects checked, use a [`SceneReader`].
     pub fn parse(text: &str) -> Result<Self, Findings> {
         SceneReader::new().parse(&Source::new("scenes", text))
+    }
+
+    pub(crate) fn of(scene: Scene) -> Self {
+        Self { scenes: vec![scene], by_id: vec![0], ..Self::default() }
     }
 
     /// The scenes, in the file's order.
@@ -65,6 +76,9 @@ pub struct Scene {
     /// Voices among them, by time.
     pub(crate) sounds: Vec<Sound>,
     pub(crate) fades: fade::Fades,
+    pub(crate) pairs: Vec<cast::Pair>,
+    pub(crate) allowed: Vec<Warning>,
+    pub(crate) place: Place,
     subjects: Vec<String>,
 }
 
@@ -92,6 +106,10 @@ impl Scene {
     /// Its sounds and voices, in order.
     pub fn sounds(&self) -> &[Sound] {
         &self.sounds
+    }
+
+    pub(crate) fn name_of(&self, role: shot::Role) -> &str {
+        &self.subjects[role.0]
     }
 
     /// Every name that it films or lets speak, as the [`Stage`](crate::Stage) will be asked for it.

@@ -5,9 +5,11 @@ use std::io;
 use intercut_sim::limits::MAX_SCENE_LENGTH;
 use intercut_sim::{SceneRule, TICKS_PER_SECOND, Ticks};
 
+use super::cast::Cast;
 use super::fade::Fades;
-use super::{Scene, Scenes, line, shot, sound, timing};
-use crate::read::{Document, Findings, Names, Source, Table, Value};
+use super::{Scene, Scenes, line, shot_reader, sound, timing};
+use crate::check::Warning;
+use crate::read::{Document, Findings, Names, Place, Source, Table, Value};
 
 const KEYS: &[&str] = &["length", "skippable", "letterbox", "lock_input", "shots", "lines", "sounds", "fades", "allow"];
 const DEFAULT_LETTERBOX: f32 = 2.39;
@@ -53,6 +55,14 @@ impl<'a> SceneReader<'a> {
         if findings.is_empty() { Ok(scenes) } else { Err(findings) }
     }
 
+    /// Reads a scene file, which has one scene's keys at its top.
+    pub fn parse_one(self, id: &str, source: &Source) -> Result<Scenes, Findings> {
+        let document = Document::parse(source);
+        let scene = self.read_scene(id.into(), Ok(&document.root().expecting("a scene", KEYS)), &document);
+        let findings = document.finish();
+        if findings.is_empty() { Ok(Scenes { is_scene_file: true, ..Scenes::of(scene) }) } else { Err(findings) }
+    }
+
     /// Reads the scenes of a document whose other keys the caller reads. Errors go to the document. A scene
     /// that has some is still given, as far as it goes, so that what names it raises no more.
     pub fn read(mut self, document: &Document<'_>) -> Scenes {
@@ -74,7 +84,11 @@ impl<'a> SceneReader<'a> {
                 );
                 all.scenes.push(scene);
             } else {
-                all.scenes.push(self.read_scene(id, Some(&table.expecting("a scene", &[KEYS, &["file"]].concat()))));
+                all.scenes.push(self.read_scene(
+                    id,
+                    Ok(&table.expecting("a scene", &[KEYS, &["file"]].concat())),
+                    document,
+                ));
             }
         }
         all.by_id = (0..all.scenes.len()).collect();
@@ -90,10 +104,10 @@ impl<'a> SceneReader<'a> {
         files: &mut Vec<(String, Source)>,
     ) -> Scene {
         let Some(source) = table.get("file").and_then(|name| self.open(name, files)) else {
-            return self.read_scene(id, None);
+            return self.read_scene(id, Err(table.place()), parent);
         };
         let document = Document::parse(&source);
-        let scene = self.read_scene(id, Some(&document.root().expecting("a scene", KEYS)));
+        let scene = self.read_scene(id, Ok(&document.root().expecting("a scene", KEYS)), &document);
         document.finish().into_iter().for_each(|finding| parent.report(finding));
         scene
     }
@@ -110,7 +124,9 @@ impl<'a> SceneReader<'a> {
         Some(source)
     }
 
-    fn read_scene(&self, id: String, table: Option<&Table<'_>>) -> Scene {
+    /// Without a table, it gives an empty scene at this place.
+    fn read_scene(&self, id: String, table: Result<&Table<'_>, Place>, document: &Document<'_>) -> Scene {
+        let (place, table) = (table.as_ref().map_or_else(Place::clone, |table| table.place()), table.ok());
         let get = |key| table.and_then(|table| table.get(key));
         let list = |key| table.map(|table| table.list(key)).unwrap_or_default();
         let flag = |key| get(key).and_then(|value| value.flag()).unwrap_or(true);
@@ -120,12 +136,13 @@ impl<'a> SceneReader<'a> {
             true => value.flag()?.then_some(DEFAULT_LETTERBOX),
             false => value.number_in(0.25..=10.0).map(|aspect| aspect as f32),
         });
-        list("allow").iter().for_each(|name| _ = name.text());
+        let allowed = list("allow").iter().filter_map(|name| name.choice(&Warning::NAMED)).collect();
 
-        let mut cast = Cast { known: self.cast.as_ref(), used: Names::new() };
-        let shots = shot::read(&list("shots"), end, &mut cast);
+        let (mut cast, mut errors) = (Cast::new(self.cast.as_ref()), Vec::new());
         let mut sounds = sound::read(&list("sounds"), end);
-        let lines = line::read(&list("lines"), end, &mut cast, &mut sounds);
+        let mut lines = line::read(&list("lines"), end, &mut cast, &mut sounds);
+        let shots = shot_reader::read(&list("shots"), end, &mut lines, &mut cast, &mut errors);
+        errors.into_iter().for_each(|error| document.report(error));
         sounds.sort_by(|a, b| a.at.total_cmp(&b.at));
         Scene {
             rule: SceneRule::new(id, ticks).with_skippable(flag("skippable")),
@@ -137,30 +154,9 @@ impl<'a> SceneReader<'a> {
             sounds,
             fades: Fades::read(&list("fades"), end),
             subjects: cast.used.spellings().to_vec(),
+            pairs: cast.pairs,
+            allowed,
+            place,
         }
-    }
-}
-
-/// The names that one scene uses.
-pub(super) struct Cast<'a> {
-    known: Option<&'a Names>,
-    used: Names,
-}
-
-impl Cast<'_> {
-    /// The index, among the scene's subjects, of a name that must be on the stage.
-    pub(super) fn subject(&mut self, value: Value<'_>) -> Option<usize> {
-        match self.known {
-            Some(known) => Some(self.used.insert(&known.spellings()[value.name_in("unit or prop", known)?])),
-            None => Some(self.used.insert(&value.name()?)),
-        }
-    }
-
-    /// A speaker need not be on the stage. One who is takes the stage's spelling.
-    pub(super) fn speaker(&mut self, value: Value<'_>) -> Option<String> {
-        let name = value.name()?;
-        let on_stage = self.known.map_or(Some(&name), |known| known.find(&name).map(|index| &known.spellings()[index]));
-        let index = on_stage.map(|name| self.used.insert(name));
-        Some(index.map_or(name, |index| self.used.spellings()[index].clone()))
     }
 }

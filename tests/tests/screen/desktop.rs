@@ -81,9 +81,9 @@ impl Desktop {
                 &format!("-v error -y -f x11grab -draw_mouse 0 -i {} -frames:v 1 screen.png", self.display),
             );
             seen = read_words(&self.path().join("screen.png"));
-            if let Some(found) =
-                seen.windows(phrase.len()).find(|run| run.iter().zip(&phrase).all(|(seen, word)| seen.0.to_lowercase().contains(&word.to_lowercase())))
-            {
+            if let Some(found) = seen.windows(phrase.len()).find(|run| {
+                run.iter().zip(&phrase).all(|(seen, word)| seen.0.to_lowercase().contains(&word.to_lowercase()))
+            }) {
                 return found[0].1;
             }
         }

@@ -1,0 +1,69 @@
+//! The geometry that every framing is made of. Screen places run from -1 to 1, rightward and upward.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::{Heading, Pose};
+
+/// Half of a picture's height at distance 1, and its width over its height.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lens {
+    pub(crate) half_height: f32,
+    pub(crate) aspect: f32,
+}
+
+impl Lens {
+    pub(crate) fn new(fov_degrees: f32, aspect: f32) -> Self {
+        Self { half_height: (fov_degrees.to_radians() / 2.0).tan(), aspect }
+    }
+
+    pub(crate) fn half_size(self) -> Vec2 {
+        Vec2::new(self.half_height * self.aspect, self.half_height)
+    }
+
+    pub(crate) fn fov_degrees(self) -> f32 {
+        2.0 * self.half_height.atan().to_degrees()
+    }
+
+    /// The level camera at `eye` that shows `point` at `screen`.
+    pub(crate) fn aim(self, eye: Vec3, point: Vec3, screen: Vec2) -> Pose {
+        let (toward, wanted) =
+            ((point - eye).normalize_or(Vec3::NEG_Z), (screen * self.half_size()).extend(1.0).normalize());
+        let pitch =
+            ((toward.y / wanted.yz().length()).clamp(-1.0, 1.0).asin() - wanted.y.atan2(wanted.z)).clamp(-1.55, 1.55);
+        let (rise, run) = pitch.sin_cos();
+        let heading = Heading::of(toward.into()).turned(-wanted.x.atan2(wanted.z * run - wanted.y * rise).to_degrees());
+        Pose::looking(eye, eye + (heading.vector() * run + Vec3::Y * rise) * eye.distance(point), self.fov_degrees())
+    }
+
+    /// How far from `target`, along `outward`, a camera must stand to hold all of `points` within `share` of its picture.
+    pub(crate) fn distance_to_hold(
+        self,
+        target: Vec3,
+        outward: Vec3,
+        share: f32,
+        points: impl IntoIterator<Item = Vec3>,
+    ) -> f32 {
+        let ([right, up, _], room) = (Pose::looking(outward, Vec3::ZERO, 45.0).axes(), self.half_size() * share);
+        let needed = |offset: Vec3| {
+            offset.dot(outward) + (Vec2::new(offset.dot(right), offset.dot(up)).abs() / room).max_element()
+        };
+        points.into_iter().map(|point| needed(point - target)).fold(0.1, f32::max)
+    }
+}
+
+/// Where a point is in a pose's picture, unless it is behind the eye.
+pub(crate) fn on_screen(pose: &Pose, aspect: f32, point: Vec3) -> Option<Vec2> {
+    let [right, up, depth] = pose.axes().map(|axis| axis.dot(point - pose.eye));
+    (depth > 1e-3).then(|| Vec2::new(right / aspect, up) / (depth * pose.half_height()))
+}
+
+/// Whether a point is within the central `share` of a pose's picture.
+pub(crate) fn shows(pose: &Pose, aspect: f32, point: Vec3, share: f32) -> bool {
+    on_screen(pose, aspect, point).is_some_and(|at| at.abs().max_element() <= share)
+}
+
+/// A level direction, tilted up by so many degrees.
+pub(crate) fn raised(level: Vec3, degrees: f32) -> Vec3 {
+    let (rise, run) = degrees.clamp(-80.0, 80.0).to_radians().sin_cos();
+    level * run + Vec3::Y * rise
+}

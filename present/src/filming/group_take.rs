@@ -1,0 +1,80 @@
+//! One shot of a group: its side, which is chosen once, and how high it must go to see.
+
+use super::{Crew, Filmed, Moment, Take};
+use crate::camera::group::Spread;
+use crate::camera::sight::{CLEARANCE, bubble, is_clear};
+use crate::scene::shot::Group;
+use crate::{Bearing, Probe, Subject};
+
+/// The degrees by which a blocked view rises, in order.
+const RISES: [f32; 5] = [0.0, 12.0, 25.0, 40.0, 62.0];
+/// How many members are looked for behind the scenery.
+const SAMPLED: usize = 8;
+
+impl Crew {
+    pub(super) fn film_group(
+        &mut self,
+        group: &Group,
+        take: &mut Take,
+        is_due: bool,
+        moment: &Moment<'_>,
+    ) -> Option<Filmed> {
+        let speaker = self
+            .speaker(moment)
+            .filter(|role| is_due && group.roles.contains(role))
+            .and_then(|role| self.lead(role, moment));
+        self.scratch.0.clear();
+        group.roles.iter().for_each(|role| moment.stage.subjects(moment.scene.name_of(*role), &mut self.scratch));
+        let members = &self.scratch.0[..];
+        let ids = [members.first()?.id, members.last()?.id];
+        let pose = |bearing, rise: usize, fraction| {
+            let members = members.iter().map(move |member| member.between_ticks(fraction));
+            group.style.pose(members, (bearing, RISES[rise]), moment.aspect, moment.stage)
+        };
+        // Members may hide each other, but nobody may hide the speaker.
+        let hidden = |bearing, rise| {
+            let eye = pose(bearing, rise, 1.0).eye;
+            let sight =
+                |member: &Subject| Probe::new(member.eyes().into(), eye.into()).with_radius(0.3 * member.head_size());
+            let sampled = members.iter().step_by(members.len().div_ceil(SAMPLED));
+            let probes = [
+                Some(bubble(eye, CLEARANCE)),
+                speaker.map(|speaker| sight(&speaker).with_figures_but([speaker.id; 2])),
+            ];
+            let vital = probes
+                .iter()
+                .flatten()
+                .filter(|probe| !is_clear(&probe.with_radius(probe.radius() - 0.01), moment.stage))
+                .count();
+            SAMPLED * vital
+                + sampled
+                    .filter(|member| !is_clear(&sight(member), moment.stage))
+                    .count()
+                    .saturating_sub(members.len().min(SAMPLED) / 4)
+        };
+        let best_rise = |bearing| (0..RISES.len()).map(|rise| (hidden(bearing, rise), rise)).min().unwrap_or_default();
+
+        if is_due {
+            let spread = Spread::of(members.iter().copied());
+            let earlier = take.last.map(|_| take.bearings[1]);
+            let bearing = earlier.map(|earlier| spread.nearest(earlier)).unwrap_or_else(|| {
+                let last = self.last_bearing.unwrap_or(moment.own.bearing());
+                let usual: Bearing = if spread.definition > 0.0 { spread.broadside } else { last };
+                let turns = group.side.map_or([0.0, 180.0], |side| [90.0 - 90.0 * side.sign(); 2]);
+                turns
+                    .map(|turn| usual.turned(turn))
+                    .into_iter()
+                    .min_by_key(|bearing| best_rise(*bearing))
+                    .unwrap_or(usual)
+            });
+            take.bearings = [earlier.unwrap_or(bearing), bearing];
+            let now = hidden(bearing, take.choice.0);
+            if let Some((_, rise)) = (now > 0).then(|| best_rise(bearing)).filter(|best| best.0 < now) {
+                take.choice.0 = rise;
+            }
+        }
+        let [before, last] = take.bearings;
+        let pose = pose(before.turned(before.degrees_to(last) * moment.fraction), take.choice.0, moment.fraction);
+        Some(Filmed { pose, framing: Some("group"), of: Some(ids), action: None })
+    }
+}

@@ -1,0 +1,60 @@
+//! The names that one scene uses, and the pairs that it films.
+
+use std::collections::HashMap;
+
+use super::shot::Role;
+use crate::camera::action::Side;
+use crate::read::{Names, Value};
+
+/// Two who share a line of action. One who is filmed alone is paired with themself.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pair {
+    pub(crate) roles: [Role; 2],
+    /// The first side that the author gave it.
+    pub(crate) side: Option<Side>,
+}
+
+pub(super) struct Cast<'a> {
+    known: Option<&'a Names>,
+    pub(super) used: Names,
+    pub(super) pairs: Vec<Pair>,
+    pair_indices: HashMap<[Role; 2], usize>,
+}
+
+impl<'a> Cast<'a> {
+    pub(super) fn new(known: Option<&'a Names>) -> Self {
+        Self { known, used: Names::new(), pairs: Vec::new(), pair_indices: HashMap::new() }
+    }
+
+    pub(super) fn name_of(&self, role: Role) -> &str {
+        &self.used.spellings()[role.0]
+    }
+
+    /// A name that must be on the stage.
+    pub(super) fn subject(&mut self, value: Value<'_>) -> Option<Role> {
+        Some(Role(match self.known {
+            Some(known) => self.used.insert(&known.spellings()[value.name_in("unit or prop", known)?]),
+            None => self.used.insert(&value.name()?),
+        }))
+    }
+
+    /// A speaker need not be on the stage. One who is takes the stage's spelling.
+    pub(super) fn speaker(&mut self, value: Value<'_>) -> Option<(String, Option<Role>)> {
+        let name = value.name()?;
+        let on_stage = self.known.map_or(Some(&name), |known| known.find(&name).map(|index| &known.spellings()[index]));
+        let role = on_stage.map(|name| Role(self.used.insert(name)));
+        Some((role.map_or(name, |role| self.name_of(role).into()), role))
+    }
+
+    /// The index of a pair, in either order. `side` is for the order given here.
+    pub(super) fn pair(&mut self, roles: [Role; 2], side: Option<Side>) -> usize {
+        let index =
+            *self.pair_indices.entry([roles[0].min(roles[1]), roles[0].max(roles[1])]).or_insert(self.pairs.len());
+        if index == self.pairs.len() {
+            self.pairs.push(Pair { roles, side: None });
+        }
+        let pair = &mut self.pairs[index];
+        pair.side = pair.side.or(side.map(|side| if pair.roles == roles { side } else { side.reversed() }));
+        index
+    }
+}
