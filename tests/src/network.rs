@@ -102,7 +102,7 @@ impl<G: Game> Peer<G> {
     fn send(&mut self, way: usize, now: Duration, output: Output, rng: &mut Rng) {
         self.traffic[way].push(output.clone());
         let is_lost = self.is_cut_off || (matches!(output, Output::Datagram(_)) && rng.chance(self.loss, 100));
- if !is_lost {
+        if !is_lost {
             self.in_flight[way].push_back((now + self.delay, output));
         }
     }

@@ -21,7 +21,8 @@ pub(super) fn open(mut fill: impl FnMut(&mut [[f32; 2]], u32) + Send + 'static) 
     let socket = pulseaudio::socket_path_from_env().and_then(|path| std::os::unix::net::UnixStream::connect(path).ok());
     // A server that needs no cookie, as PipeWire does not, still wants one of the right length.
     let cookie = pulseaudio::cookie_path_from_env().and_then(|path| std::fs::read(path).ok()).unwrap_or(vec![0; 256]);
-    let client = Client::new_unix(c"Intercut", socket.ok_or("no PulseAudio or PipeWire server answers")?, Some(cookie))?;
+    let client =
+        Client::new_unix(c"Intercut", socket.ok_or("no PulseAudio or PipeWire server answers")?, Some(cookie))?;
     let parameters = PlaybackStreamParams {
         sample_spec: SampleSpec { format: SampleFormat::Float32Le, channels: 2, sample_rate: RATE },
         channel_map: ChannelMap::stereo(),

@@ -102,7 +102,11 @@ pub(crate) fn play(players: &mut [Player], habits: &Playing, report: &Report) ->
 /// The window system panics when one of its libraries is missing. Until the window is open, that is an error.
 fn open(has_opened: &Arc<AtomicBool>, run: impl FnOnce() -> eframe::Result) -> std::thread::Result<Result<(), String>> {
     let (usual, is_open) = (panic::take_hook(), has_opened.clone());
-    panic::set_hook(Box::new(move |info| if is_open.load(Ordering::Relaxed) { usual(info) }));
+    panic::set_hook(Box::new(move |info| {
+        if is_open.load(Ordering::Relaxed) {
+            usual(info)
+        }
+    }));
     let outcome = panic::catch_unwind(AssertUnwindSafe(run));
     let why = match (outcome, has_opened.swap(true, Ordering::Relaxed)) {
         (Ok(Ok(())), _) => return Ok(Ok(())),

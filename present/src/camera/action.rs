@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use glam::Vec3;
 
 use super::Pose;
-use super::lens::{Lens, shows};
+use super::lens::{Lens, raised, shows};
 use crate::Subject;
 
 /// Two who are closer than this have no line, so the first one's heading stands in for it.
@@ -92,7 +92,16 @@ impl Action {
         let lens = Lens::new(from.fov_degrees + (to.fov_degrees - from.fov_degrees) * share, aspect);
         let holding_both = lens.distance_to_hold(middle, outward, 0.7, self.figures().map(|figure| figure.eyes()));
         let eye = middle + outward * (radius + (holding_both - radius).max(0.0) * bulge) + Vec3::Y * height;
-        Pose::looking(eye, from.target.lerp(to.target, share).lerp(middle, bulge), lens.fov_degrees())
+
+        // The look turns by its angles too. A target that slid along the line could pass close by the eye.
+        let angles = |look: Vec3| {
+            let turn = look.dot(self.along).atan2(-look.dot(self.across));
+            Vec3::new(turn, look.y.atan2(look.with_y(0.0).length()), look.length())
+        };
+        let direct = angles(from.target - from.eye).lerp(angles(to.target - to.eye), share);
+        let [turn, pitch, distance] = direct.lerp(angles(middle - eye), bulge).to_array();
+        let look = raised(self.along * turn.sin() - self.across * turn.cos(), pitch.to_degrees());
+        Pose::looking(eye, eye + look * distance, lens.fov_degrees())
     }
 
     /// How far a camera is on the wrong side. One that shows neither of the pair is on no side.

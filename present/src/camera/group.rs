@@ -10,6 +10,7 @@ use crate::{Stage, Subject};
 
 /// The spread of a group's places on the ground.
 pub(crate) struct Spread {
+    pub(crate) middle: Vec3,
     /// At right angles to its axis: north of an east-west row, and west of a north-south column.
     pub(crate) broadside: Bearing,
     /// From 0 for a ring, which has no axis, to 1 for anything like a row.
@@ -29,6 +30,7 @@ impl Spread {
         let normal = Vec3::new(sine, 0.0, -cosine);
         let lopsidedness = (xx - zz).hypot(2.0 * xz);
         Self {
+            middle: Vec3::new(mean.x, 0.0, mean.y),
             broadside: Bearing::of((if normal.x + normal.z > 1e-3 { -normal } else { normal }).into()),
             definition: smooth((lopsidedness / (xx + zz).max(1e-4) - 0.1) / 0.3),
             depth: ((xx + zz - lopsidedness) / 2.0).max(0.0).sqrt(),

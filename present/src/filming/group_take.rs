@@ -19,10 +19,11 @@ impl Crew {
         is_due: bool,
         moment: &Moment<'_>,
     ) -> Option<Filmed> {
-        let speaker = self
-            .speaker(moment)
-            .filter(|role| is_due && group.roles.contains(role))
-            .and_then(|role| self.lead(role, moment));
+        // Whoever is speaking, or will next.
+        let lines = &moment.scene.lines;
+        let next =
+            lines.get(lines.partition_point(|line| line.until <= moment.time)).and_then(|line| line.speaker_role);
+        let speaker = next.filter(|role| is_due && group.roles.contains(role)).and_then(|role| self.lead(role, moment));
         self.scratch.0.clear();
         group.roles.iter().for_each(|role| moment.stage.subjects(moment.scene.name_of(*role), &mut self.scratch));
         let members = &self.scratch.0[..];
@@ -60,7 +61,11 @@ impl Crew {
             let bearing = earlier.map(|earlier| spread.nearest(earlier)).unwrap_or_else(|| {
                 let last = self.last_bearing.unwrap_or(moment.own.bearing());
                 let usual: Bearing = if spread.definition > 0.0 { spread.broadside } else { last };
-                let turns = group.side.map_or([0.0, 180.0], |side| [90.0 - 90.0 * side.sign(); 2]);
+                // A speaker who stands on the near side would have their back to the camera.
+                let is_near = speaker.is_some_and(|it| (it.feet - spread.middle).dot(usual.vector()) > it.radius);
+                let turns = group
+                    .side
+                    .map_or(if is_near { [180.0, 0.0] } else { [0.0, 180.0] }, |side| [90.0 - 90.0 * side.sign(); 2]);
                 turns
                     .map(|turn| usual.turned(turn))
                     .into_iter()

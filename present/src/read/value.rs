@@ -49,6 +49,11 @@ impl<'d> Value<'d> {
         self.value.get_ref().is_bool()
     }
 
+    /// Whether it is a list, for a key that takes a list or something else.
+    pub fn is_list(&self) -> bool {
+        self.value.get_ref().is_array()
+    }
+
     /// Whether it is a table, for a key that takes a table or something else.
     pub fn is_table(&self) -> bool {
         self.value.get_ref().is_table()

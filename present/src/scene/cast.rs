@@ -26,6 +26,17 @@ impl<'a> Cast<'a> {
         Self { known, used: Names::new(), pairs: Vec::new(), pair_indices: HashMap::new() }
     }
 
+    /// Without a list of the stage's names, the shots' spellings are taken for them, whatever the lines write.
+    pub(super) fn adopt_spellings(&mut self, shots: &[Value<'_>]) {
+        let shots = shots.iter().filter(|shot| self.known.is_none() && shot.is_table()).filter_map(Value::table);
+        let values = shots.flat_map(|shot| ["between", "subjects", "subject"].map(|key| shot.get(key))).flatten();
+        let names =
+            values.flat_map(|value| if value.is_list() { value.list().unwrap_or_default() } else { vec![value] });
+        for name in names.filter(Value::is_text).filter_map(|name| name.text()).collect::<Vec<_>>() {
+            self.used.insert(&name);
+        }
+    }
+
     pub(super) fn name_of(&self, role: Role) -> &str {
         &self.used.spellings()[role.0]
     }

@@ -139,9 +139,11 @@ impl<'a> SceneReader<'a> {
         let allowed = list("allow").iter().filter_map(|name| name.choice(&Warning::NAMED)).collect();
 
         let (mut cast, mut errors) = (Cast::new(self.cast.as_ref()), Vec::new());
+        let shots = list("shots");
+        cast.adopt_spellings(&shots);
         let mut sounds = sound::read(&list("sounds"), end);
         let mut lines = line::read(&list("lines"), end, &mut cast, &mut sounds);
-        let shots = shot_reader::read(&list("shots"), end, &mut lines, &mut cast, &mut errors);
+        let shots = shot_reader::read(&shots, end, &mut lines, &mut cast, &mut errors);
         errors.into_iter().for_each(|error| document.report(error));
         sounds.sort_by(|a, b| a.at.total_cmp(&b.at));
         Scene {

@@ -2,7 +2,11 @@
 
 mod architecture;
 mod basic_camera;
+mod checker;
 mod commands;
+mod coverage;
+mod framings;
+mod groups;
 mod hostile;
 mod ledger;
 mod logs;

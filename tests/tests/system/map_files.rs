@@ -131,6 +131,7 @@ fn files_as_people_save_them_load_as_the_clean_one() {
         utf16(u16::to_le_bytes, "\u{feff}"),
         utf16(u16::to_be_bytes, "\u{feff}"),
         utf16(u16::to_le_bytes, ""),
+        clean.replace("[\"Hilde\", \"Órm\"]", "[\"HILDE\", \"o\u{301}rm\"]").into_bytes(),
         clean.replace(" = ", "\t=\t").into_bytes(),
         clean
             .replace("speaker = \"Órm", "speaker = \"o\u{301}RM")
@@ -150,7 +151,10 @@ fn files_as_people_save_them_load_as_the_clean_one() {
     let load = |bytes: &[u8]| {
         fs::write(folder.path().join("map.toml"), bytes).unwrap();
         let map = load_map(folder.path().join("map.toml")).unwrap_or_else(|error| panic!("{error}"));
-        (map.setup().scenario().clone(), format!("{:?}", map.scenes().get("meeting").unwrap().lines()))
+        let lines = map.scenes().get("meeting").unwrap().lines().iter();
+        let lines: Vec<_> =
+            lines.map(|it| format!("{:?}", (it.at(), it.until(), it.speaker(), it.listener(), it.text()))).collect();
+        (map.setup().scenario().clone(), lines)
     };
     let expected = load(clean.as_bytes());
     variants.iter().enumerate().for_each(|(index, variant)| assert!(load(variant) == expected, "variant {index}"));

@@ -1,0 +1,144 @@
+//! A stage that tests set by hand, and a screen that shows one scene on it.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use intercut_present::{Camera, Frame, Hit, Pose, Presenter, Probe, Scenes, Stage, Subject, Subjects, View};
+use intercut_sim::{Ledger, Skips};
+
+use crate::A;
+
+/// From 9:16 to 32:9.
+pub const WINDOWS: [[u32; 2]; 5] = [[1080, 1920], [1440, 1080], [1920, 1080], [2520, 1080], [5120, 1440]];
+
+/// Someone who walks in a straight line.
+#[derive(Clone, Debug)]
+pub struct Actor {
+    /// What scenes call them.
+    pub name: String,
+    /// Where they start.
+    pub at: Vec2,
+    /// In tiles a second.
+    pub velocity: Vec2,
+    /// Their height.
+    pub height: f32,
+}
+
+/// An actor 1.4 high, who stands still.
+pub fn actor(name: &str, at: Vec2) -> Actor {
+    Actor { name: name.into(), at, velocity: Vec2::ZERO, height: 1.4 }
+}
+
+/// Sloping ground with actors and round props on it.
+#[derive(Clone, Debug, Default)]
+pub struct Lot {
+    /// Each one's id is their index.
+    pub actors: Vec<Actor>,
+    /// The rise for each tile east and south.
+    pub slope: Vec2,
+    /// Each a place, a radius and a height.
+    pub props: Vec<(Vec2, f32, f32)>,
+    /// The last tick.
+    pub tick: u32,
+}
+
+impl Lot {
+    /// Level ground with only these on it.
+    pub fn of(actors: impl IntoIterator<Item = Actor>) -> Self {
+        Self { actors: actors.into_iter().collect(), ..Self::default() }
+    }
+
+    /// An actor's feet, `fraction` of the way through the last tick.
+    pub fn feet(&self, actor: usize, fraction: f32) -> Vec3 {
+        let at = self.actors[actor].at + self.actors[actor].velocity * (self.tick as f32 + fraction - 1.0) / 20.0;
+        Vec3::new(at.x, self.slope.dot(at), at.y)
+    }
+
+    /// An actor's eyes.
+    pub fn eyes(&self, actor: usize, fraction: f32) -> Vec3 {
+        self.feet(actor, fraction) + Vec3::Y * 0.87 * self.actors[actor].height
+    }
+
+    /// Whether a prop or the ground is between two points. It walks the line, and shares no code with `cast`.
+    pub fn blocks(&self, from: Vec3, to: Vec3) -> bool {
+        let steps = (from.distance(to) * 10.0) as u32 + 1;
+        let reach = from.distance(to) / 2.0 + 2.0;
+        let near: Vec<_> = self.props.iter().filter(|prop| prop.0.distance(from.midpoint(to).xz()) < reach).collect();
+        (0..=steps).map(|step| from.lerp(to, step as f32 / steps as f32)).any(|at| {
+            let is_inside = |(middle, radius, height): &&(Vec2, f32, f32)| {
+                at.xz().distance(*middle) < *radius && at.y < self.slope.dot(*middle) + height
+            };
+            at.y < self.slope.dot(at.xz()) || near.iter().any(is_inside)
+        })
+    }
+}
+
+impl Stage for Lot {
+    fn subjects(&self, name: &str, out: &mut Subjects) {
+        for (index, actor) in self.actors.iter().enumerate().filter(|(_, actor)| actor.name == name) {
+            let (feet, moved) = (self.feet(index, 1.0), self.feet(index, 1.0) - self.feet(index, 0.0));
+            out.push(
+                Subject::new(index as u64, feet.into()).with_motion(moved.into(), 0.0).with_size(actor.height, 0.3),
+            );
+        }
+    }
+
+    fn ground(&self, at: [f32; 2]) -> f32 {
+        self.slope.dot(at.into())
+    }
+
+    fn cast(&self, probe: &Probe) -> Option<Hit> {
+        let (from, way) = (Vec3::from(probe.from()), Vec3::from(probe.to()) - Vec3::from(probe.from()));
+        let figures = (0..self.actors.len()).filter(|index| probe.stops_at(*index as u64));
+        let figures = figures.map(|index| (self.feet(index, 1.0).xz(), 0.3, self.actors[index].height));
+        let hits = self.props.iter().copied().chain(figures).filter_map(|(middle, radius, height)| {
+            let (along, length) = (way.xz().normalize_or(Vec2::X), way.xz().length().max(1e-6));
+            let half_chord = ((radius + probe.radius()).powi(2) - along.perp_dot(middle - from.xz()).powi(2)).sqrt();
+            let [enters, leaves] =
+                [-half_chord, half_chord].map(|half| (along.dot(middle - from.xz()) + half) / length);
+            let lowest = (from.y + way.y * enters.max(0.0)).min(from.y + way.y * leaves.min(1.0));
+            (enters < 1.0 && leaves > 0.0 && lowest < self.slope.dot(middle) + height + probe.radius())
+                .then_some(enters.max(0.0) * way.length())
+        });
+        hits.reduce(f32::min).map(Hit::at)
+    }
+}
+
+/// One scene, playing on a lot.
+pub struct Shoot {
+    /// The stage.
+    pub lot: Lot,
+    /// The window's size.
+    pub window: [u32; 2],
+    ledger: Ledger,
+    presenter: Presenter,
+}
+
+impl Shoot {
+    /// `keys` are those of the scene. It has no bars, so its picture is the window.
+    #[track_caller]
+    pub fn new(lot: Lot, keys: &str, window: [u32; 2]) -> Self {
+        let scenes = Scenes::parse(&format!("[scenes.s]\nletterbox = false\n{keys}"))
+            .unwrap_or_else(|errors| panic!("{errors}"));
+        let mut ledger = Ledger::new(A.into());
+        ledger.begin_tick();
+        ledger.play(scenes.get("s").unwrap().rule(), A.into()).unwrap();
+        Self { lot, window, ledger, presenter: Presenter::new(scenes) }
+    }
+
+    /// The frame with this number at this rate, and the lot. Ticks that it passes over are not seen.
+    pub fn frame(&mut self, number: u32, fps: u32) -> (Frame<'_>, &Lot) {
+        while self.lot.tick < number * 20 / fps {
+            self.lot.tick += 1;
+            self.ledger.begin_tick();
+        }
+        let view = View::new(A, Pose::default(), self.window).with_fraction((number * 20 % fps) as f32 / fps as f32);
+        (self.presenter.frame(&self.ledger, &Skips::new(), &self.lot, &view), &self.lot)
+    }
+}
+
+/// Where a camera shows a point, from -1 to 1 rightward and upward. One behind it is infinitely far out.
+pub fn on_screen(camera: &Camera, window: [u32; 2], point: Vec3) -> Vec2 {
+    let size = Vec2::new(window[0] as f32, window[1] as f32);
+    camera
+        .project(point.into())
+        .map_or(Vec2::INFINITY, |pixel| (Vec2::from(pixel) / size * 2.0 - 1.0) * Vec2::new(1.0, -1.0))
+}
