@@ -75,33 +75,21 @@ impl Action {
         [self.subject.id, self.partner.unwrap_or(self.subject).id]
     }
 
-    /// The pose `share` of the way between two that are on this side. It swings round the pair's middle, by the
-    /// angle from the line, and stands back half way so that both are seen.
+    /// The pose `share` of the way between two that are on this side. It swings round its moving target by the angle
+    /// from the line, and stands back half way so that both are seen.
     pub(crate) fn swing(&self, from: &Pose, to: &Pose, share: f32, aspect: f32) -> Pose {
-        let middle = self.subject.eyes().midpoint(self.partner.unwrap_or(self.subject).eyes());
         let place = |pose: &Pose| {
-            let offset = pose.eye - middle;
-            Vec3::new(
-                offset.dot(self.across).abs().atan2(offset.dot(self.along)),
-                offset.with_y(0.0).length(),
-                offset.y,
-            )
+            let offset = pose.eye - pose.target;
+            let (turn, level) = (offset.dot(self.along).atan2(offset.dot(self.across)), offset.with_y(0.0).length());
+            Vec3::new(turn.to_degrees(), offset.y.atan2(level).to_degrees(), offset.length())
         };
-        let [angle, radius, height] = place(from).lerp(place(to), share).to_array();
-        let (outward, bulge) = (self.outward(angle.to_degrees()), (PI * share).sin().powi(2));
+        let [turn, elevation, distance] = place(from).lerp(place(to), share).to_array();
+        let (target, outward) = (from.target.lerp(to.target, share), raised(self.outward(90.0 - turn), elevation));
         let lens = Lens::new(from.fov_degrees + (to.fov_degrees - from.fov_degrees) * share, aspect);
-        let holding_both = lens.distance_to_hold(middle, outward, 0.7, self.figures().map(|figure| figure.eyes()));
-        let eye = middle + outward * (radius + (holding_both - radius).max(0.0) * bulge) + Vec3::Y * height;
-
-        // The look turns by its angles too. A target that slid along the line could pass close by the eye.
-        let angles = |look: Vec3| {
-            let turn = look.dot(self.along).atan2(-look.dot(self.across));
-            Vec3::new(turn, look.y.atan2(look.with_y(0.0).length()), look.length())
-        };
-        let direct = angles(from.target - from.eye).lerp(angles(to.target - to.eye), share);
-        let [turn, pitch, distance] = direct.lerp(angles(middle - eye), bulge).to_array();
-        let look = raised(self.along * turn.sin() - self.across * turn.cos(), pitch.to_degrees());
-        Pose::looking(eye, eye + look * distance, lens.fov_degrees())
+        let holding_both = lens.distance_to_hold(target, outward, 0.8, self.figures().map(|figure| figure.eyes()));
+        let eye = target + outward * (distance + (holding_both - distance).max(0.0) * (PI * share).sin().powi(2));
+        // A target can lie a little beyond the line.
+        Pose::looking(eye + self.across * (self.subject.feet - eye).dot(self.across).max(0.0), target, lens.fov_degrees())
     }
 
     /// How far a camera is on the wrong side. One that shows neither of the pair is on no side.
