@@ -1,11 +1,14 @@
 //! One player in a match: a session, its presenter, and the habits that the command line gave them.
 
-use std::collections::VecDeque;
+use std::cell::RefCell;
+use std::collections::{BTreeSet, VecDeque};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use intercut_net::{Options, Session, SessionError, Status};
-use intercut_present::{Frame, GameStage, InputClass, Pose, Presenter, Scenes, View};
+use intercut_present::read::Source;
+use intercut_present::{Frame, GameStage, InputClass, Pose, Presenter, Scene, Scenes, View};
 use intercut_sim::skirmish::{Order, Skirmish};
 use intercut_sim::{PlayerId, PlayerSet, PlayingId, Scenario, Simulation, Skips, StateHash, Tick, Ticks};
 
@@ -16,6 +19,7 @@ use crate::report::Report;
 use crate::world::World;
 
 const REMEMBERED_HASHES: usize = 200;
+const TICKS_PER_RELOAD: u32 = 10;
 
 /// How much of the match a player prints.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,9 +35,12 @@ pub(crate) struct Player {
     #[cfg(feature = "window")]
     pub(crate) speakers: Option<crate::sound::Speakers>,
     world: World,
+    projector: RefCell<Projector>,
+    /// The host's scripts: each one's name, its path, and its text as last read.
+    scripts: Vec<(String, PathBuf, Option<Source>)>,
     /// The last ticks' hashes, the newest first.
     hashes: VecDeque<StateHash>,
-    /// For the report, the habits and sound. A window has another, for its own size and frames.
+    /// For the report, the habits and sound.
     presenter: Presenter,
     skip_after: Option<Ticks>,
     bot: Option<Bot>,
@@ -46,11 +53,26 @@ pub(crate) struct Player {
     desyncs_told: usize,
 }
 
+/// A window's presenter. It sees every tick, whatever the frame rate, through the view of the last frame.
+pub(crate) struct Projector {
+    pub(crate) presenter: Presenter,
+    pub(crate) view: Option<View>,
+}
+
+impl Projector {
+    /// How long the camera takes to glide back when a scene plays out.
+    const HAND_BACK: Duration = Duration::from_millis(700);
+
+    pub(crate) fn new(scenes: &Scenes) -> RefCell<Self> {
+        RefCell::new(Self { presenter: Presenter::new(scenes.clone()).with_hand_back(Self::HAND_BACK), view: None })
+    }
+}
+
 /// All that a screen is drawn from.
 pub(crate) struct Screen<'a> {
     pub(crate) sim: &'a Simulation<Skirmish>,
     pub(crate) scenario: &'a Scenario,
-    pub(crate) scenes: &'a Scenes,
+    pub(crate) projector: &'a RefCell<Projector>,
     pub(crate) skips: &'a Skips,
     pub(crate) world: &'a World,
     pub(crate) seat: Option<PlayerId>,
@@ -77,6 +99,8 @@ impl Player {
         }
         Self {
             world: World::new(session.simulation()),
+            projector: Projector::new(&script.scenes),
+            scripts: Vec::new(),
             presenter: Presenter::new(script.scenes),
             title: script.title,
             #[cfg(feature = "window")]
@@ -104,7 +128,7 @@ impl Player {
         Screen {
             sim,
             scenario,
-            scenes: self.scenes(),
+            projector: &self.projector,
             skips,
             world: &self.world,
             seat: session.seat(),
@@ -120,6 +144,29 @@ impl Player {
     /// What ended the session, if it has failed.
     pub(crate) fn failure(&mut self) -> Option<SessionError> {
         (self.session.status() == Status::Closed).then(|| self.step().err()).flatten()
+    }
+
+    /// Makes this screen follow changes to the scripts beside the map that it was hosted from.
+    pub(crate) fn watch_scripts(&mut self, map: &Path) {
+        let names: BTreeSet<_> =
+            self.presenter.scenes().iter().flat_map(Scene::scripts).filter(|_| map.is_file()).collect();
+        let watched = names
+            .into_iter()
+            .map(|name| (name.into(), map.with_file_name(name), Source::open(map.with_file_name(name)).ok()));
+        self.scripts = watched.collect();
+    }
+
+    fn reload_scripts(&mut self) {
+        for (name, path, known) in &mut self.scripts {
+            // An editor may leave the file missing or empty for a moment as it saves.
+            let is_new = |source: &Source| {
+                !source.text().is_empty() && known.as_ref().is_none_or(|it| it.text() != source.text())
+            };
+            if let Some(source) = Source::open(&path).ok().filter(is_new) {
+                self.presenter.reload_script(name, &source);
+                self.projector.get_mut().presenter.reload_script(name, known.insert(source));
+            }
+        }
     }
 
     /// Sets when this player skips by habit.
@@ -167,6 +214,9 @@ impl Player {
     fn after_tick(&mut self) {
         let sim = self.session.simulation();
         self.world.capture(sim);
+        if let Projector { presenter, view: Some(view) } = self.projector.get_mut() {
+            presenter.catch_up(sim.ledger(), self.session.skips(), &self.world, view);
+        }
         self.hashes.truncate(REMEMBERED_HASHES);
         self.hashes.push_front(sim.hash());
         if self.voice == Voice::Everything {
@@ -175,6 +225,9 @@ impl Player {
                 timeline.started(self.session.seat());
             }
             timeline.changes(sim);
+        }
+        if sim.tick().get().is_multiple_of(TICKS_PER_RELOAD) {
+            self.reload_scripts();
         }
         if let Some(playing) = self.look() {
             self.skip(playing);

@@ -26,7 +26,7 @@ pub const CONNECT_TIMEOUT: Duration = Duration::from_secs(4);
 /// A host has a second more to upload its setup for each so many bytes.
 pub const SLOWEST_UPLOAD: u32 = 32 << 10;
 
-/// A player whose game stands still for this long is dropped, so that the others' hashes can be compared.
+/// A player whose game stands still, or runs behind and below normal speed, for this long is dropped, so that the others' hashes can be compared.
 pub const STALL_TIMEOUT: Duration = Duration::from_secs(20);
 
 /// How long a finished match waits for a slow client to read its end.

@@ -190,7 +190,11 @@ impl<G: Game> Replay<G> {
             self.hash_on(end.tick()).ok_or_else(|| self.log.damaged("the end mark is for a tick that has no turn"))?;
         let verdict = match end {
             End::Finished(_, recorded) if recorded != ours => Verdict::Diverged(recorded),
-            End::Finished(tick, _) if self.sim.is_finished() && self.unchecked == tick.next() => Verdict::Ok,
+            End::Finished(tick, _)
+                if self.sim.is_finished() && self.sim.tick() == tick && self.unchecked == tick.next() =>
+            {
+                Verdict::Ok
+            }
             End::Finished(..) => {
                 return Err(self.log.damaged("the end mark comes before the game's last tick or hash"));
             }

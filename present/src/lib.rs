@@ -36,6 +36,7 @@
 
 mod camera;
 mod check;
+mod director;
 mod filming;
 mod frame;
 mod input;
@@ -44,19 +45,24 @@ mod presenter;
 mod probe;
 pub mod read;
 mod rehearsal;
+mod rig;
 mod scene;
 mod stage;
+mod time_curve;
 mod view;
 
 pub use camera::{Bearing, Camera, Heading, Picture, Pose, Ray};
 pub use check::{check, check_alone};
+pub use director::{Choice, DefaultDirector, Director, Happening};
 pub use frame::{Frame, Hush};
 pub use input::{InputClass, SkipKey};
 pub use presenter::Presenter;
 pub use probe::{Hit, Probe};
 pub use rehearsal::{GameStage, Rehearsal};
+pub use rig::subject::SubjectShot;
 pub use scene::{Cue, Fade, Line, Look, Scene, SceneReader, Scenes, Sound, SoundSource};
 pub use stage::{Stage, Subject, Subjects};
+pub use time_curve::{Pacing, TimeCurve};
 pub use view::{View, Viewer};
 
 /// A time within a scene or a shot.

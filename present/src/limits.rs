@@ -11,3 +11,12 @@ pub const MAX_FINDINGS: usize = 1000;
 
 /// How far from the origin a point may lie, in tiles. Beyond it, a camera's arithmetic is too coarse.
 pub const MAX_COORDINATE: f64 = 100_000.0;
+
+/// Zones in one shot. Each keeps a camera running.
+pub const MAX_ZONES: usize = 16;
+
+/// A director's script.
+pub const MAX_SCRIPT_BYTES: usize = 64 << 10;
+
+/// What a script may do for one answer, which keeps it well inside a frame.
+pub const MAX_SCRIPT_OPERATIONS: u64 = 10_000;

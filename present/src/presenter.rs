@@ -6,11 +6,13 @@ use std::time::Duration;
 use intercut_sim::{Ledger, PlayerSet, Playing, PlayingId, Skips, TICKS_PER_SECOND, Tick};
 
 use crate::camera::curve::smooth;
+use crate::director::script::Fault;
 use crate::filming::{Crew, Filmed, Moment, Progress};
 use crate::frame::Show;
+use crate::read::Source;
 use crate::scene::shot::Kind;
 use crate::scene::timing::{self, INSTANT};
-use crate::{Frame, Hush, Picture, Pose, Scene, Scenes, Seconds, Stage, View, Viewer};
+use crate::{Director, Frame, Hush, Picture, Pose, Scene, Scenes, Seconds, Stage, View, Viewer};
 
 /// A sound that is later than this is left out, so that entering a scene or a stall makes no burst.
 const SOUND_GRACE: Seconds = 0.25;
@@ -19,7 +21,6 @@ const SOUND_GRACE: Seconds = 0.25;
 ///
 /// What it shows follows from the ledger, the viewer's own skips and the time. It never needs to have seen a
 /// scene start, so rejoining and seeking work by themselves.
-#[derive(Clone, Debug)]
 pub struct Presenter {
     scenes: Scenes,
     crew: Crew,
@@ -28,6 +29,8 @@ pub struct Presenter {
     /// The playing and the time on the last frame.
     last: Option<(PlayingId, Seconds)>,
     notices: BTreeSet<&'static str>,
+    /// A script's fault that this frame tells of, and the words for it.
+    fault: Option<(Fault, String)>,
     hand_back: Seconds,
     /// The last scripted pose, for the whole window, and the match's time then.
     parting: Option<(Pose, Seconds)>,
@@ -57,6 +60,7 @@ impl Presenter {
             filmed: None,
             last: None,
             notices: BTreeSet::new(),
+            fault: None,
             hand_back: 0.0,
             parting: None,
         }
@@ -69,12 +73,25 @@ impl Presenter {
         Self { hand_back: time.as_secs_f64(), ..self }
     }
 
+    /// Gives the `director` shots that name no script to this director, in place of the default rules.
+    #[must_use]
+    pub fn with_director(mut self, director: impl Director + 'static) -> Self {
+        self.crew.director = Some(Box::new(director));
+        self
+    }
+
+    /// Replaces the script that scenes name so, and keeps its state. If the new one fails, a frame's
+    /// [`notice`](Frame::notice) says where, and the last good one goes on.
+    pub fn reload_script(&mut self, name: &str, source: &Source) {
+        self.crew.reload_script(name, source);
+    }
+
     /// The scenes that it can show.
     pub fn scenes(&self) -> &Scenes {
         &self.scenes
     }
 
-    /// Lets the cameras see a tick that may get no frame. Cameras choose their way round obstacles once a tick, so
+    /// Lets the cameras see a tick that may get no frame. Cameras with memory step once a tick, so
     /// calling this after every tick gives the same film at any frame rate, and across a stall. It is optional.
     pub fn catch_up(&mut self, ledger: &Ledger, skips: &Skips, stage: &dyn Stage, view: &View) {
         let shown = playing_for(ledger, skips, view.viewer)
@@ -129,11 +146,18 @@ impl Presenter {
             film((&mut self.crew, &mut self.filmed), playing, scene, ledger, stage, view);
         (frame.picture, frame.pose) = (picture, filmed.pose);
         self.parting = filmed.framing.map(|_| (filmed.pose.cropped(picture.share().recip()), clock));
-        let notice = progress.shot.map(|shot| &scene.shots[shot]).and_then(|shot| match shot.kind {
-            Kind::Unbuilt(notice) => Some(notice),
-            _ => shot.shakes.then_some("`shake` is not built yet, so the camera holds steady"),
+        self.fault = self.crew.take_fault().map(|fault| {
+            let words =
+                format!("{}: {}. The last good script or the default rules go on", fault.place.name(), fault.message);
+            (fault, words)
         });
-        frame.notice = notice.filter(|notice| self.notices.insert(notice));
+        let is_unbuilt = progress.shot.is_some_and(|shot| matches!(scene.shots[shot].kind, Kind::Unbuilt));
+        let unbuilt = || {
+            is_unbuilt
+                .then_some("`follow` shots are not built yet, so they hold your own view")
+                .filter(|it| self.notices.insert(it))
+        };
+        frame.notice = self.fault.as_ref().map(|fault| fault.1.as_str()).or_else(unbuilt);
         let under_attack = view.viewer.seats().iter().any(|player| stage.is_under_attack(player));
         frame.show = Some(Show {
             playing: playing.id(),
@@ -145,6 +169,10 @@ impl Presenter {
             under_attack,
         });
         frame
+    }
+
+    pub(crate) fn fault(&self) -> Option<&Fault> {
+        self.fault.as_ref().map(|fault| &fault.0)
     }
 
     pub(crate) fn crew(&self) -> &Crew {

@@ -136,7 +136,8 @@ impl<S: GameStage> Rehearsal<S> {
         Ok(Self { sim, stage, ledger, presenter: Presenter::new(Scenes::of(scene.clone())), own })
     }
 
-    /// The frame so many seconds into the scene, and the stage under it. Time only goes forward. The ticks on the way
+    /// The frame so many seconds into the scene, and the stage under it. Time only goes forward: for
+    /// an earlier tick, start another rehearsal. The ticks on the way
     /// are all filmed, so a still shows what a viewer would see.
     pub fn frame(&mut self, seconds: f64, window: [u32; 2]) -> (Frame<'_>, &S) {
         // A frame that falls on a tick must not be rounded into the one before.

@@ -70,7 +70,7 @@ impl Drop for Data {
 
 fn new_identity() -> io::Result<Vec<u8>> {
     let made = rcgen::generate_simple_self_signed(["intercut-relay".to_owned()]).map_err(io::Error::other)?;
-    Ok((made.cert.pem() + &made.signing_key.serialize_pem()).into_bytes())
+    Ok([made.cert.pem(), made.signing_key.serialize_pem()].concat().into_bytes())
 }
 
 /// Writes a whole file or none of it, for its owner's eyes only.

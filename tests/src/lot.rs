@@ -1,7 +1,10 @@
 //! A stage that tests set by hand, and a screen that shows one scene on it.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use intercut_present::{Camera, Frame, Hit, Pose, Presenter, Probe, Scenes, Stage, Subject, Subjects, View};
+use intercut_present::read::Source;
+use intercut_present::{
+    Camera, Frame, Heading, Hit, Pose, Presenter, Probe, SceneReader, Stage, Subject, Subjects, View,
+};
 use intercut_sim::{Ledger, Skips};
 
 use crate::A;
@@ -20,11 +23,13 @@ pub struct Actor {
     pub velocity: Vec2,
     /// Their height.
     pub height: f32,
+    /// Whether they count as off the ground.
+    pub airborne: bool,
 }
 
 /// An actor 1.4 high, who stands still.
 pub fn actor(name: &str, at: Vec2) -> Actor {
-    Actor { name: name.into(), at, velocity: Vec2::ZERO, height: 1.4 }
+    Actor { name: name.into(), at, velocity: Vec2::ZERO, height: 1.4, airborne: false }
 }
 
 /// Sloping ground with actors and round props on it.
@@ -52,6 +57,12 @@ impl Lot {
         Vec3::new(at.x, self.slope.dot(at), at.y)
     }
 
+    /// Makes the last tick take an actor from one place to another.
+    pub fn step(&mut self, actor: usize, from: Vec2, to: Vec2) {
+        (self.actors[actor].velocity, self.actors[actor].at) =
+            ((to - from) * 20.0, to - (to - from) * self.tick as f32);
+    }
+
     /// An actor's eyes.
     pub fn eyes(&self, actor: usize, fraction: f32) -> Vec3 {
         self.feet(actor, fraction) + Vec3::Y * 0.87 * self.actors[actor].height
@@ -75,8 +86,12 @@ impl Stage for Lot {
     fn subjects(&self, name: &str, out: &mut Subjects) {
         for (index, actor) in self.actors.iter().enumerate().filter(|(_, actor)| actor.name == name) {
             let (feet, moved) = (self.feet(index, 1.0), self.feet(index, 1.0) - self.feet(index, 0.0));
+            let subject = Subject::new(index as u64, feet.into()).with_airborne(actor.airborne);
             out.push(
-                Subject::new(index as u64, feet.into()).with_motion(moved.into(), 0.0).with_size(actor.height, 0.3),
+                subject
+                    .with_heading(Heading::of(moved.into()))
+                    .with_motion(moved.into(), 0.0)
+                    .with_size(actor.height, 0.3),
             );
         }
     }
@@ -108,26 +123,32 @@ pub struct Shoot {
     pub lot: Lot,
     /// The window's size.
     pub window: [u32; 2],
+    /// What happens on each tick after the first.
+    pub plot: Box<dyn FnMut(&mut Lot)>,
+    /// The screen's presenter.
+    pub presenter: Presenter,
     ledger: Ledger,
-    presenter: Presenter,
 }
 
 impl Shoot {
-    /// `keys` are those of the scene. It has no bars, so its picture is the window.
+    /// `keys` are those of the scene. It has no bars, so its picture is the window. A script starts out empty.
     #[track_caller]
     pub fn new(lot: Lot, keys: &str, window: [u32; 2]) -> Self {
-        let scenes = Scenes::parse(&format!("[scenes.s]\nletterbox = false\n{keys}"))
+        let reader = SceneReader::new().with_files(|name| Ok(Source::new(name, "fn choose(action) {}")));
+        let scenes = reader
+            .parse(&Source::new("scenes", &format!("[scenes.s]\nletterbox = false\n{keys}")))
             .unwrap_or_else(|errors| panic!("{errors}"));
         let mut ledger = Ledger::new(A.into());
         ledger.begin_tick();
         ledger.play(scenes.get("s").unwrap().rule(), A.into()).unwrap();
-        Self { lot, window, ledger, presenter: Presenter::new(scenes) }
+        Self { lot, window, ledger, plot: Box::new(|_| {}), presenter: Presenter::new(scenes) }
     }
 
     /// The frame with this number at this rate, and the lot. Ticks that it passes over are not seen.
     pub fn frame(&mut self, number: u32, fps: u32) -> (Frame<'_>, &Lot) {
         while self.lot.tick < number * 20 / fps {
             self.lot.tick += 1;
+            (self.plot)(&mut self.lot);
             self.ledger.begin_tick();
         }
         let view = View::new(A, Pose::default(), self.window).with_fraction((number * 20 % fps) as f32 / fps as f32);

@@ -38,6 +38,7 @@ pub(crate) fn run(arguments: &Demo) -> Outcome {
         ));
     }
 
+    players.iter_mut().for_each(|player| player.watch_scripts(&arguments.map));
     let (seats, port) = (count(players.len(), "player"), relay.address().port());
     report.text(&format!("{}: {seats} and a relay, over QUIC on 127.0.0.1:{port}.", map.name()));
     let windowed =

@@ -20,7 +20,11 @@ impl Terms {
 pub(crate) fn host(arguments: &Host) -> Outcome {
     let map = load_map(&arguments.map)?;
     require_window(&arguments.playing)?;
-    play(Session::host(&arguments.relay, arguments.terms.setup(&map), arguments.playing.options())?, &arguments.playing)
+    play(
+        Session::host(&arguments.relay, arguments.terms.setup(&map), arguments.playing.options())?,
+        &arguments.playing,
+        Some(&arguments.map),
+    )
 }
 
 pub(crate) fn join(arguments: &Join) -> Outcome {
@@ -28,15 +32,16 @@ pub(crate) fn join(arguments: &Join) -> Outcome {
     let invite: Invite =
         arguments.invite.parse().map_err(|error| Exit::BadInput.because(format!("this is not an invite: {error}")))?;
     require_window(&arguments.playing)?;
-    play(Session::connect(&invite, arguments.playing.options())?, &arguments.playing)
+    play(Session::connect(&invite, arguments.playing.options())?, &arguments.playing, None)
 }
 
-fn play(session: Session<Skirmish>, playing: &Playing) -> Outcome {
+fn play(session: Session<Skirmish>, playing: &Playing, map: Option<&std::path::Path>) -> Outcome {
     let report = Arc::new(Report::new(playing.json));
     session.invites().inspect(|invites| report.invites(invites));
     let seats = count(session.setup().scenario().humans().len(), "player");
     report.text(&format!("You are in match {}, which starts when it has {seats}.", session.match_id()));
     let mut players = [Player::new(session, playing, report.clone(), Voice::Everything)];
+    map.inspect(|map| players[0].watch_scripts(map));
     if playing.headless {
         return headless::play(&mut players[0], || false);
     }

@@ -67,7 +67,8 @@ pub(crate) fn run(arguments: &Render) -> Outcome {
     let fps = arguments.fps.unwrap_or(FrameRate(if is_small { 20.0 } else { 30.0 }));
     let (start, length) = (arguments.time.unwrap_or(0.0), scene.length().as_secs_f64());
     let span = start - 1e-6..arguments.until.unwrap_or(length) - 1e-6;
-    let times: Vec<_> = super::frame_times(scene, fps).filter(|time| span.contains(time)).collect();
+    let source_time = arguments.timing.source_time([start, arguments.until.unwrap_or(length).min(length)]);
+    let times: Vec<_> = super::frame_times(scene, fps).filter(|time| span.contains(time)).map(source_time).collect();
     let complaint = match kind {
         _ if size.iter().any(|side| !(1..=MAX_SIDE - 64).contains(side)) => {
             Some(format!("each side of --size must be from 1 to {}", MAX_SIDE - 64))
@@ -128,7 +129,11 @@ impl Job<'_> {
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left")?;
         let bar =
             ProgressBar::with_draw_target(Some(moments.len() as u64), ProgressDrawTarget::stderr()).with_style(style);
+        let mut last = 0.0;
         for (time, label) in moments.progress_with(bar.clone()) {
+            if time < std::mem::replace(&mut last, time) {
+                rehearsal = super::rehearse(self.map, self.scene)?;
+            }
             let (frame, world) = rehearsal.frame(time, self.size);
             frame.notice().inspect(|notice| bar.suspend(|| self.report.notice(notice)));
             keep(self.studio.shoot(&frame, world, label.as_deref())?)?;
@@ -177,20 +182,22 @@ impl Job<'_> {
         Ok(total as usize)
     }
 
-    /// The sound under these frames. It is mixed from the scene's start, so a clip may open in mid-sound.
+    /// The sound under these frames. It is mixed from the scene's start, so a clip may open in mid-sound. A curve moves
+    /// when each sound starts, and leaves its pitch alone.
     fn sound(&self, times: &[f64], fps: FrameRate, assets: Option<&Path>) -> Result<Vec<[f32; 2]>, LoadError> {
-        const STEP: usize = Video::SAMPLE_RATE as usize / 100;
-        let (library, mut mixer, mut rehearsal) = (
-            Library::load([self.scene], assets, &self.report),
-            Mixer::default(),
-            super::rehearse(self.map, self.scene)?,
-        );
-        let sample = |time: f64| (time * f64::from(Video::SAMPLE_RATE)) as usize;
-        let mut sound = vec![[0.0; 2]; sample(times[times.len() - 1] + fps.0.recip())];
-        for (chunk, hundredths) in sound.chunks_mut(STEP).zip(0..) {
-            library.follow(&rehearsal.frame(f64::from(hundredths) / 100.0, self.size).0, &mut mixer);
-            mixer.mix(chunk, Video::SAMPLE_RATE);
+        let (library, mut mixer) = (Library::load([self.scene], assets, &self.report), Mixer::default());
+        let (mut rehearsal, mut sound, mut latest) = (super::rehearse(self.map, self.scene)?, Vec::new(), 0.0);
+        let lead_in: Vec<_> = super::frame_times(self.scene, fps).take_while(|time| *time < times[0] - 1e-6).collect();
+        let sample = |frames: usize| (frames as f64 / fps.0 * f64::from(Video::SAMPLE_RATE)) as usize;
+        for (index, time) in lead_in.iter().chain(times).enumerate() {
+            // Steps are small, since a sound that is long overdue is left out.
+            for _ in 0..=((time - latest) * 10.0) as u32 {
+                latest = time.clamp(latest, latest + 0.1);
+                library.follow(&rehearsal.frame(latest, self.size).0, &mut mixer);
+            }
+            sound.resize(sample(index + 1), [0.0; 2]);
+            mixer.mix(&mut sound[sample(index)..], Video::SAMPLE_RATE);
         }
-        Ok(sound.split_off(sample(times[0])))
+        Ok(sound.split_off(sample(lead_in.len())))
     }
 }

@@ -19,8 +19,11 @@ const BUILT_IN: &[(&str, &str)] = &[
     ("endings", include_str!("../../maps/endings.toml")),
     ("circuit", include_str!("../../maps/circuit.toml")),
     ("council", include_str!("../../maps/council.toml")),
+    ("showreel", include_str!("../../maps/showreel.toml")),
     ("battle", include_str!("../../maps/battle.toml")),
 ];
+
+const BUILT_IN_SCRIPT: (&str, &str) = ("showreel.rhai", include_str!("../../maps/showreel.rhai"));
 
 /// A map that is ready to play.
 #[derive(Clone, Debug)]
@@ -47,14 +50,17 @@ pub enum LoadError {
 }
 
 /// Loads a map file, and the scene files that it names. Where there is no such file, `path` may be the name of a
-/// built-in map: `demo` (which is `waygate`), `endings`, `circuit`, `council` or `battle`.
+/// built-in map: `demo` (which is `waygate`), `endings`, `circuit`, `council`, `showreel` or `battle`.
 pub fn load_map(path: impl AsRef<Path>) -> Result<LoadedMap, LoadError> {
     read_beside(&open(path.as_ref())?, path.as_ref())
 }
 
 /// Scene files are looked for in the map's own folder.
 fn read_beside(source: &Source, path: &Path) -> Result<LoadedMap, LoadError> {
-    reader::read(source, |name| Source::open(path.with_file_name(name)))
+    reader::read(source, |name| match BUILT_IN_SCRIPT {
+        (script, text) if script == name && !path.exists() => Ok(Source::new(name, text)),
+        _ => Source::open(path.with_file_name(name)),
+    })
 }
 
 /// A file that an author hands to a tool.

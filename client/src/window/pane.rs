@@ -1,9 +1,7 @@
 //! One player's screen: a frame from the presenter, the input that it allows, and the drawing of it.
 
-use std::time::Duration;
-
 use eframe::egui::{self, Key};
-use intercut_present::{GameStage, InputClass, Presenter, SkipKey, View};
+use intercut_present::{GameStage, InputClass, SkipKey, View};
 use intercut_sim::skirmish::{Order, Skirmish};
 use intercut_sim::{PlayingId, Simulation, Skips};
 
@@ -14,14 +12,10 @@ use super::rts_camera::RtsCamera;
 use crate::LoadedMap;
 use crate::overlay::{self, Canvas};
 use crate::picture::{Drawing, Set};
-use crate::player::Screen;
+use crate::player::{Projector, Screen};
 use crate::world::World;
 
-/// How long the camera takes to glide back when a scene plays out.
-const HAND_BACK: Duration = Duration::from_millis(700);
-
 pub(super) struct Pane {
-    presenter: Presenter,
     camera: RtsCamera,
     controls: Controls,
     minimap: Minimap,
@@ -38,7 +32,6 @@ pub(super) struct Wishes {
 impl Pane {
     pub(super) fn new(screen: &Screen<'_>) -> Self {
         Self {
-            presenter: Presenter::new(screen.scenes.clone()).with_hand_back(HAND_BACK),
             camera: RtsCamera::new(screen.sim, screen.seat),
             controls: Controls::default(),
             minimap: Minimap::new(screen.sim.setup()),
@@ -52,7 +45,8 @@ impl Pane {
         let context = canvas.painter.ctx();
         let view =
             View::new(screen.seat, self.camera.pose(screen.world), canvas.pixels()).with_fraction(screen.fraction);
-        let frame = self.presenter.frame(screen.sim.ledger(), screen.skips, screen.world, &view);
+        let Projector { presenter, view: last_view } = &mut *screen.projector.borrow_mut();
+        let frame = presenter.frame(screen.sim.ledger(), screen.skips, screen.world, last_view.insert(view));
         // A tap can begin and end within one slow frame.
         let escape = context.input(|input| input.key_down(Key::Escape) || input.key_pressed(Key::Escape));
         let skip = self.skip_key.update(escape, &frame).filter(|_| has_keyboard);
@@ -86,15 +80,16 @@ pub fn frame_preparer(
 ) -> impl FnMut(&Simulation<Skirmish>, f32) -> usize + use<> {
     let (map, skips, context) = (map.clone(), Skips::new(), egui::Context::default());
     let (set, mut world, mut pane) = (Set::new(map.setup().scenario(), map.map()), World::new(sim), None);
+    let projector = Projector::new(map.scenes());
     move |sim, fraction| {
         if world.tick() != sim.tick() {
             world.capture(sim);
         }
-        let (scenario, scenes) = (map.setup().scenario(), map.scenes());
+        let (scenario, projector) = (map.setup().scenario(), &projector);
         let screen = Screen {
             sim,
             scenario,
-            scenes,
+            projector,
             skips: &skips,
             world: &world,
             seat: scenario.humans().iter().next(),

@@ -45,6 +45,7 @@ impl<G: Game> Session<G> {
 
 /// The network's thread. It ends when the link closes, and dropping this waits for that.
 struct Driver {
+    link: Link,
     epoch: Instant,
     wake: Arc<Notify>,
     thread: Option<JoinHandle<()>>,
@@ -54,7 +55,7 @@ impl Driver {
     fn spawn(relay: RelayAddress, link: Link) -> std::io::Result<Self> {
         let (epoch, wake) = (Instant::now(), Arc::new(Notify::new()));
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let woken = wake.clone();
+        let (woken, kept) = (wake.clone(), link.clone());
         let thread = std::thread::Builder::new().name("intercut-link".into()).spawn(move || {
             runtime.block_on(async {
                 match dial(&relay).await {
@@ -68,7 +69,7 @@ impl Driver {
             // A name lookup that hangs must not hold up the error.
             runtime.shutdown_background();
         })?;
-        Ok(Self { epoch, wake, thread: Some(thread) })
+        Ok(Self { link: kept, epoch, wake, thread: Some(thread) })
     }
 }
 
@@ -84,6 +85,8 @@ impl Transport for Driver {
 
 impl Drop for Driver {
     fn drop(&mut self) {
+        // There may never have been a session to do this, if the game panicked as it started.
+        self.link.say_goodbye();
         self.wake();
         if let Some(thread) = self.thread.take() {
             let _ = thread.join();

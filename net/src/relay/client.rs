@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use intercut_sim::{PlayerId, Tick, Ticks};
+use intercut_sim::{PlayerId, TICKS_PER_SECOND, Tick, Ticks};
 
 use super::history::History;
 use crate::limits::{DATAGRAM_BYTES, DEPARTURE_SILENCE, STALL_TIMEOUT};
@@ -15,8 +15,9 @@ const PIECE_BYTES: usize = 64 << 10;
 /// The stream carries no more turns while this much is unacknowledged, so a client that never reads
 /// holds little of the relay's memory.
 const WINDOW_BYTES: usize = 256 << 10;
-/// A player who is behind must get through this many ticks in each [`STALL_TIMEOUT`].
-const LEAST_PROGRESS: Ticks = Ticks::new(100);
+/// A player who is behind must get through this many ticks in each [`STALL_TIMEOUT`], which is normal speed.
+/// One who cannot would keep the others waiting for the result, longer the longer the match.
+const LEAST_PROGRESS: Ticks = Ticks::new(STALL_TIMEOUT.as_secs() as u32 * TICKS_PER_SECOND);
 
 /// Tells apart the connections of one [`Sequencer`](super::Sequencer).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -47,6 +48,8 @@ pub(super) struct Client {
     streamed: Tick,
     /// The first tick whose hash it has not reported.
     pub(super) wants_hash: Tick,
+    /// Whether it has reported its game's last tick, and so owes no more.
+    pub(super) has_finished: bool,
     /// A time, and the tick that its reports must have reached by then.
     deadline: (Duration, Tick),
 }
@@ -62,6 +65,7 @@ impl Client {
             wants_turn: Tick::ZERO,
             streamed: Tick::ZERO,
             wants_hash: Tick::ZERO,
+            has_finished: false,
             deadline: (now, Tick::ZERO),
         }
     }
@@ -106,14 +110,14 @@ impl Client {
                 format!("the relay heard nothing from this client for {seconds} s"),
             ));
         }
-        if !votes || self.wants_hash >= self.deadline.1 {
+        if !votes || self.has_finished || self.wants_hash >= self.deadline.1 {
             self.deadline = (now + STALL_TIMEOUT, head.min(self.wants_hash + LEAST_PROGRESS));
         }
         (now >= self.deadline.0).then(|| {
             let (tick, seconds) = (self.wants_hash, STALL_TIMEOUT.as_secs());
             Refusal::new(
                 RefusalKind::TimedOut,
-                format!("this client's game stood still near tick {tick} for {seconds} s"),
+                format!("this client's game stood still or fell behind near tick {tick}, for {seconds} s"),
             )
         })
     }

@@ -79,6 +79,9 @@ pub enum OrderError {
     /// This client has no seat.
     #[error("a spectator cannot give orders")]
     Spectator,
+    /// The session has ended.
+    #[error("the match is over for this client")]
+    Closed,
     /// It is too large, or cannot be encoded.
     #[error(transparent)]
     Encoding(#[from] CodecError),

@@ -89,6 +89,11 @@ impl Link {
         self.lock().poll_timeout()
     }
 
+    #[cfg(feature = "quic")]
+    pub(crate) fn say_goodbye(&self) {
+        self.lock().say_goodbye();
+    }
+
     pub(crate) fn fail(&self, error: SessionError) {
         self.change(|conversation| conversation.close(Some(error)));
     }

@@ -109,6 +109,9 @@ impl<G: Game> Session<G> {
     /// Sends an order. It is applied exactly once, in order, on the same tick everywhere.
     pub fn order(&mut self, order: &G::Order) -> Result<(), OrderError> {
         self.seat.ok_or(OrderError::Spectator)?;
+        if self.link.lock().is_closed() {
+            return Err(OrderError::Closed);
+        }
         if self.send(Command::Order(encode_order::<G>(order)?)) { Ok(()) } else { Err(OrderError::Backlog) }
     }
 

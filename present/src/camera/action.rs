@@ -89,7 +89,11 @@ impl Action {
         let holding_both = lens.distance_to_hold(target, outward, 0.8, self.figures().map(|figure| figure.eyes()));
         let eye = target + outward * (distance + (holding_both - distance).max(0.0) * (PI * share).sin().powi(2));
         // A target can lie a little beyond the line.
-        Pose::looking(eye + self.across * (self.subject.feet - eye).dot(self.across).max(0.0), target, lens.fov_degrees())
+        Pose::looking(
+            eye + self.across * (self.subject.feet - eye).dot(self.across).max(0.0),
+            target,
+            lens.fov_degrees(),
+        )
     }
 
     /// How far a camera is on the wrong side. One that shows neither of the pair is on no side.

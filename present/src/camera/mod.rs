@@ -3,14 +3,18 @@
 pub(crate) mod action;
 mod angle;
 mod basic;
+pub(crate) mod boom;
 pub(crate) mod curve;
 pub(crate) mod framing;
 pub(crate) mod group;
 pub(crate) mod lens;
+pub(crate) mod nurbs;
 pub(crate) mod path;
 mod picture;
 mod pose;
+pub(crate) mod shake;
 pub(crate) mod sight;
+pub(crate) mod spring;
 
 pub use angle::{Bearing, Heading};
 pub use basic::{Camera, Ray};

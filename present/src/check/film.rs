@@ -60,6 +60,14 @@ pub(super) fn check<S: GameStage>(
                 fraction: frame.fraction(),
             };
             viewing.watch(now, frame.line(), stage);
+            if let Some(fault) = rehearsal.presenter.fault() {
+                viewing.note(
+                    (Warning::Script, time),
+                    time,
+                    &fault.place,
+                    format!("the script fails, and the default rules take over: {}", fault.message),
+                );
+            }
         }
         viewing.finish(rehearsal.presenter.crew().sides());
     }
@@ -238,9 +246,14 @@ impl<'a> Viewing<'a> {
             }
         }
         let cuts = std::mem::take(&mut self.cuts);
-        let ends = cuts.iter().skip(1).map(|cut| cut.progress.since).chain([self.scene.length]);
-        for (cut, length) in cuts.iter().zip(ends).map(|(cut, end)| (cut, end - cut.progress.since)) {
-            if cut.filmed.framing.is_some() && length + INSTANT < SHORTEST_SHOT {
+        for (index, cut) in cuts.iter().enumerate() {
+            let next = cuts.get(index + 1).map(|next| next.progress);
+            let length = next.map_or(self.scene.length, |next| next.since) - cut.progress.since;
+            // A director's shot may be cut short by an event, or by the end of its time.
+            let is_directed =
+                cut.progress.shot.is_some_and(|shot| matches!(self.scene.shots[shot].kind, Kind::Directed(_)));
+            let is_excused = is_directed && next.is_none_or(|next| next.cut_on_event || next.shot != cut.progress.shot);
+            if cut.filmed.framing.is_some() && length + INSTANT < SHORTEST_SHOT && !is_excused {
                 self.in_shot(
                     Warning::ShortShot,
                     *cut,

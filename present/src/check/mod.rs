@@ -24,11 +24,12 @@ pub(crate) enum Warning {
     Unreached,
     Interrupts,
     UnknownSpeaker,
+    Script,
 }
 
 impl Warning {
     /// In the order of the variants.
-    pub(crate) const NAMED: [(&'static str, Self); 12] = [
+    pub(crate) const NAMED: [(&'static str, Self); 13] = [
         ("crosses-line", Self::CrossesLine),
         ("speaker-hidden", Self::SpeakerHidden),
         ("camera-in-solid", Self::CameraInSolid),
@@ -41,6 +42,7 @@ impl Warning {
         ("unreached", Self::Unreached),
         ("interrupts", Self::Interrupts),
         ("unknown-speaker", Self::UnknownSpeaker),
+        ("script", Self::Script),
     ];
 
     /// The finding, unless the scene allows this warning.

@@ -59,7 +59,7 @@ impl Crew {
             let spread = Spread::of(members.iter().copied());
             let earlier = take.last.map(|_| take.bearings[1]);
             let bearing = earlier.map(|earlier| spread.nearest(earlier)).unwrap_or_else(|| {
-                let last = self.last_bearing.unwrap_or(moment.own.bearing());
+                let last = self.last_bearing.map_or(moment.own.bearing(), |last| last.0);
                 let usual: Bearing = if spread.definition > 0.0 { spread.broadside } else { last };
                 // A speaker who stands on the near side would have their back to the camera.
                 let is_near = speaker.is_some_and(|it| (it.feet - spread.middle).dot(usual.vector()) > it.radius);

@@ -63,6 +63,12 @@ impl Source {
         &self.0.text
     }
 
+    /// A whole line, counted from 1.
+    pub(crate) fn line(&self, number: usize) -> Place {
+        let start = self.text().split_inclusive('\n').take(number.saturating_sub(1)).map(str::len).sum();
+        self.place(self.place(start..start).line().1)
+    }
+
     pub(crate) fn place(&self, span: Range<usize>) -> Place {
         let start = self.text().floor_char_boundary(span.start);
         Place { source: self.clone(), span: start..self.text().floor_char_boundary(span.end).max(start) }
@@ -94,6 +100,11 @@ pub struct Place {
 }
 
 impl Place {
+    /// `file:line`.
+    pub(crate) fn name(&self) -> String {
+        format!("{}:{}", self.source.name(), self.line().0)
+    }
+
     pub(crate) fn source(&self) -> &Source {
         &self.source
     }

@@ -122,6 +122,10 @@ fn written(shot: &Shot, scene: &Scene) -> Option<InlineTable> {
         _ => return None,
     }
     keys.extend((shot.blend > 0.0).then(|| ("blend", seconds(shot.blend))));
+    keys.extend(shot.shake.map(|shake| {
+        let amount = ("amount", Value::from(shake.degrees.to_string().parse::<f64>().unwrap_or_default()));
+        ("shake", Value::from_iter([amount, ("speed", shake.speed.into()), ("seed", (shake.seed as i64).into())]))
+    }));
     Some(keys.into_iter().collect())
 }
 

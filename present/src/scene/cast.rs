@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::shot::Role;
 use crate::camera::action::Side;
-use crate::read::{Names, Value};
+use crate::read::{Names, Place, Table, Value};
 
 /// Two who share a line of action. One who is filmed alone is paired with themself.
 #[derive(Clone, Copy, Debug)]
@@ -16,14 +16,24 @@ pub(crate) struct Pair {
 
 pub(super) struct Cast<'a> {
     known: Option<&'a Names>,
+    /// The map's regions, and the scripts that are named, each with its place.
+    regions: Option<Table<'a>>,
+    pub(super) scripts: Vec<(String, Place)>,
     pub(super) used: Names,
     pub(super) pairs: Vec<Pair>,
     pair_indices: HashMap<[Role; 2], usize>,
 }
 
 impl<'a> Cast<'a> {
-    pub(super) fn new(known: Option<&'a Names>) -> Self {
-        Self { known, used: Names::new(), pairs: Vec::new(), pair_indices: HashMap::new() }
+    pub(super) fn new(known: Option<&'a Names>, regions: Option<Table<'a>>) -> Self {
+        Self {
+            known,
+            regions,
+            scripts: Vec::new(),
+            used: Names::new(),
+            pairs: Vec::new(),
+            pair_indices: HashMap::new(),
+        }
     }
 
     /// Without a list of the stage's names, the shots' spellings are taken for them, whatever the lines write.
@@ -55,6 +65,25 @@ impl<'a> Cast<'a> {
         let on_stage = self.known.map_or(Some(&name), |known| known.find(&name).map(|index| &known.spellings()[index]));
         let role = on_stage.map(|name| Role(self.used.insert(name)));
         Some((role.map_or(name, |role| self.name_of(role).into()), role))
+    }
+
+    /// The table of one of the map's regions.
+    pub(super) fn region(&self, value: Value<'_>) -> Option<Table<'a>> {
+        let regions = self.regions.as_ref().map(Table::values).unwrap_or_default();
+        regions
+            .get(value.name_in("region", &regions.iter().map(Value::key).collect())?)
+            .filter(|it| it.is_table())?
+            .table()
+    }
+
+    /// A host sends its scripts to every player, so a map must not be able to name any other file.
+    pub(super) fn script(&mut self, value: Value<'_>) -> Option<String> {
+        let Some(name) = super::sound::inside_folder(&value.text()?).filter(|name| name.ends_with(".rhai")) else {
+            value.error("bad-value", "`script` must be a .rhai file inside the map's folder");
+            return None;
+        };
+        self.scripts.push((name.clone(), value.place()));
+        Some(name)
     }
 
     /// The index of a pair, in either order. `side` is for the order given here.

@@ -6,6 +6,7 @@ mod coverage;
 mod fade;
 pub(crate) mod line;
 mod reader;
+mod rig_reader;
 pub(crate) mod shot;
 mod shot_reader;
 pub(crate) mod sound;
@@ -77,6 +78,8 @@ pub struct Scene {
     pub(crate) sounds: Vec<Sound>,
     pub(crate) fades: fade::Fades,
     pub(crate) pairs: Vec<cast::Pair>,
+    /// Its directors' scripts, each under the name that it gave.
+    pub(crate) scripts: Vec<(String, Source)>,
     pub(crate) allowed: Vec<Warning>,
     pub(crate) place: Place,
     subjects: Vec<String>,
@@ -110,6 +113,11 @@ impl Scene {
 
     pub(crate) fn name_of(&self, role: shot::Role) -> &str {
         &self.subjects[role.0]
+    }
+
+    /// The names of its directors' scripts, for [`Presenter::reload_script`](crate::Presenter::reload_script).
+    pub fn scripts(&self) -> impl Iterator<Item = &str> {
+        self.scripts.iter().map(|script| script.0.as_str())
     }
 
     /// Every name that it films or lets speak, as the [`Stage`](crate::Stage) will be asked for it.

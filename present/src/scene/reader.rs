@@ -9,7 +9,7 @@ use super::cast::Cast;
 use super::fade::Fades;
 use super::{Scene, Scenes, line, shot_reader, sound, timing};
 use crate::check::Warning;
-use crate::read::{Document, Findings, Names, Place, Source, Table, Value};
+use crate::read::{Document, Finding, Findings, Names, Place, Source, Table, Value};
 
 const KEYS: &[&str] = &["length", "skippable", "letterbox", "lock_input", "shots", "lines", "sounds", "fades", "allow"];
 const DEFAULT_LETTERBOX: f32 = 2.39;
@@ -20,11 +20,16 @@ type Open<'a> = Box<dyn FnMut(&str) -> io::Result<Source> + 'a>;
 pub struct SceneReader<'a> {
     cast: Option<Names>,
     open: Open<'a>,
+    opened: Vec<(String, Source)>,
 }
 
 impl Default for SceneReader<'_> {
     fn default() -> Self {
-        Self { cast: None, open: Box::new(|_| Err(io::Error::other("these scenes were not read from a folder"))) }
+        Self {
+            cast: None,
+            opened: Vec::new(),
+            open: Box::new(|_| Err(io::Error::other("these scenes were not read from a folder"))),
+        }
     }
 }
 
@@ -56,9 +61,9 @@ impl<'a> SceneReader<'a> {
     }
 
     /// Reads a scene file, which has one scene's keys at its top.
-    pub fn parse_one(self, id: &str, source: &Source) -> Result<Scenes, Findings> {
+    pub fn parse_one(mut self, id: &str, source: &Source) -> Result<Scenes, Findings> {
         let document = Document::parse(source);
-        let scene = self.read_scene(id.into(), Ok(&document.root().expecting("a scene", KEYS)), &document);
+        let scene = self.read_scene(id.into(), Ok(&document.root().expecting("a scene", KEYS)), &document, &document);
         let findings = document.finish();
         if findings.is_empty() { Ok(Scenes { is_scene_file: true, ..Scenes::of(scene) }) } else { Err(findings) }
     }
@@ -76,56 +81,47 @@ impl<'a> SceneReader<'a> {
                     format!("there is a scene named `{id}` already: case does not tell names apart"),
                 );
             } else if table.get("file").is_some() {
-                let scene = self.read_file(
-                    id,
-                    &table.expecting("a scene that is in a file", &["file"]),
-                    document,
-                    &mut all.files,
-                );
-                all.scenes.push(scene);
+                all.scenes.push(self.read_file(id, &table.expecting("a scene that is in a file", &["file"]), document));
             } else {
-                all.scenes.push(self.read_scene(
-                    id,
-                    Ok(&table.expecting("a scene", &[KEYS, &["file"]].concat())),
-                    document,
-                ));
+                let table = table.expecting("a scene", &[KEYS, &["file"]].concat());
+                all.scenes.push(self.read_scene(id, Ok(&table), document, document));
             }
         }
+        all.files = self.opened;
         all.by_id = (0..all.scenes.len()).collect();
         all.by_id.sort_by_key(|index| all.scenes[*index].id());
         all
     }
 
-    fn read_file(
-        &mut self,
-        id: String,
-        table: &Table<'_>,
-        parent: &Document<'_>,
-        files: &mut Vec<(String, Source)>,
-    ) -> Scene {
-        let Some(source) = table.get("file").and_then(|name| self.open(name, files)) else {
-            return self.read_scene(id, Err(table.place()), parent);
+    fn read_file(&mut self, id: String, table: &Table<'_>, map: &Document<'_>) -> Scene {
+        let Some(source) = table.get("file").and_then(|name| self.open(&name.text()?, name.place(), map)) else {
+            return self.read_scene(id, Err(table.place()), map, map);
         };
         let document = Document::parse(&source);
-        let scene = self.read_scene(id, Ok(&document.root().expecting("a scene", KEYS)), &document);
-        document.finish().into_iter().for_each(|finding| parent.report(finding));
+        let scene = self.read_scene(id, Ok(&document.root().expecting("a scene", KEYS)), &document, map);
+        document.finish().into_iter().for_each(|finding| map.report(finding));
         scene
     }
 
-    fn open(&mut self, value: Value<'_>, files: &mut Vec<(String, Source)>) -> Option<Source> {
-        let name = value.text()?;
-        if let Some((_, source)) = files.iter().find(|file| file.0 == name) {
+    fn open(&mut self, name: &str, named_at: Place, document: &Document<'_>) -> Option<Source> {
+        if let Some((_, source)) = self.opened.iter().find(|file| file.0 == name) {
             return Some(source.clone());
         }
-        let source = (self.open)(&name)
-            .map_err(|error| value.error("unreadable", format!("cannot read `{name}`: {error}")))
-            .ok()?;
-        files.push((name, source.clone()));
+        let unreadable =
+            |error| document.report(Finding::error("unreadable", format!("cannot read `{name}`: {error}"), named_at));
+        let source = (self.open)(name).map_err(unreadable).ok()?;
+        self.opened.push((name.into(), source.clone()));
         Some(source)
     }
 
-    /// Without a table, it gives an empty scene at this place.
-    fn read_scene(&self, id: String, table: Result<&Table<'_>, Place>, document: &Document<'_>) -> Scene {
+    /// Without a table, it gives an empty scene at this place. Errors go to `document`, and regions come from `map`.
+    fn read_scene(
+        &mut self,
+        id: String,
+        table: Result<&Table<'_>, Place>,
+        document: &Document<'_>,
+        map: &Document<'_>,
+    ) -> Scene {
         let (place, table) = (table.as_ref().map_or_else(Place::clone, |table| table.place()), table.ok());
         let get = |key| table.and_then(|table| table.get(key));
         let list = |key| table.map(|table| table.list(key)).unwrap_or_default();
@@ -138,13 +134,19 @@ impl<'a> SceneReader<'a> {
         });
         let allowed = list("allow").iter().filter_map(|name| name.choice(&Warning::NAMED)).collect();
 
-        let (mut cast, mut errors) = (Cast::new(self.cast.as_ref()), Vec::new());
+        let regions = map.root().get("regions").filter(Value::is_table).and_then(|regions| regions.table());
+        let (mut cast, mut errors) = (Cast::new(self.cast.as_ref(), regions), Vec::new());
         let shots = list("shots");
         cast.adopt_spellings(&shots);
         let mut sounds = sound::read(&list("sounds"), end);
         let mut lines = line::read(&list("lines"), end, &mut cast, &mut sounds);
         let shots = shot_reader::read(&shots, end, &mut lines, &mut cast, &mut errors);
         errors.into_iter().for_each(|error| document.report(error));
+        let Cast { used, pairs, scripts, .. } = cast;
+        let scripts = scripts
+            .into_iter()
+            .filter_map(|(name, place)| self.open(&name, place, document).map(|it| (name, it)))
+            .collect();
         sounds.sort_by(|a, b| a.at.total_cmp(&b.at));
         Scene {
             rule: SceneRule::new(id, ticks).with_skippable(flag("skippable")),
@@ -155,8 +157,9 @@ impl<'a> SceneReader<'a> {
             lines,
             sounds,
             fades: Fades::read(&list("fades"), end),
-            subjects: cast.used.spellings().to_vec(),
-            pairs: cast.pairs,
+            subjects: used.spellings().to_vec(),
+            pairs,
+            scripts,
             allowed,
             place,
         }

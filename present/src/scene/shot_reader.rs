@@ -1,23 +1,19 @@
 //! Reads a scene's shots.
 
-use super::Line;
 use super::cast::Cast;
 use super::coverage::Conversation;
 use super::shot::{Framed, Group, Kind, Role, Shot};
 use super::timing::{self, Timeline};
+use super::{Line, rig_reader};
 use crate::camera::action::Side;
 use crate::camera::framing::{Framing, Tweak};
 use crate::camera::group::Style;
 use crate::camera::path::Path;
+use crate::camera::shake::Shake;
 use crate::read::{Finding, Table, Value};
-use crate::{Pose, Seconds};
+use crate::{Pacing, Pose, Seconds, TimeCurve};
 
-macro_rules! with_notices {
-    ($($kind:literal)*) => { &[$(($kind, concat!("`", $kind, "` shots are not built yet, so they hold your own view"))),*] };
-}
-
-/// Kinds that load, but hold the player's own view.
-const UNBUILT: &[(&str, &str)] = with_notices!("chase" "low_wide" "orbit" "flyby" "overhead" "look_at" "director" "rail" "weighted" "priority" "follow");
+pub(super) const COMMON_KEYS: [&str; 4] = ["at", "kind", "blend", "shake"];
 /// The seconds that a move takes for `smooth = true`.
 const SMOOTH: Seconds = 0.9;
 
@@ -41,6 +37,8 @@ pub(super) fn read(
     for (index, (at, table)) in entries.iter().enumerate() {
         let until = entries.get(index + 1).map_or(end, |next| next.0);
         let blend = table.get("blend").and_then(|value| Some((value, timing::seconds(value)?)));
+        let (pacing, shake) =
+            (table.get("time").and_then(pacing).unwrap_or_default(), table.get("shake").and_then(shake));
         let (Some(entry), Some(at)) = (read_entry(table, until.zip(*at).map(|(until, at)| until - at), cast), *at)
         else {
             is_sound = false;
@@ -71,7 +69,9 @@ pub(super) fn read(
                 blend,
                 cuts,
                 kind,
-                shakes: table.get("shake").is_some(),
+                length: until - start,
+                pacing,
+                shake,
                 entry: index,
                 place: table.place(),
             });
@@ -92,12 +92,12 @@ fn read_entry(table: &Table<'_>, length: Option<Seconds>, cast: &mut Cast<'_>) -
     let names = ["path", "conversation", "group"]
         .into_iter()
         .chain(Framing::ALL.map(Framing::name))
-        .chain(UNBUILT.iter().map(|it| it.0));
+        .chain(rig_reader::kinds())
+        .chain(["zones", "director", "follow"]);
     let kind = table.require("kind")?.choice(&names.map(|name| (name, name)).collect::<Vec<_>>())?;
-    let expecting =
-        |what, keys: &[&str]| table.clone().expecting(what, &[&["at", "kind", "blend", "shake"], keys].concat());
+    let expecting = |what, keys: &[&str]| table.clone().expecting(what, &[&COMMON_KEYS, keys].concat());
     Some(match (kind, Framing::ALL.into_iter().find(|framing| framing.name() == kind)) {
-        ("path", _) => Entry::Shot(Kind::Path(read_path(&expecting("a path", &["keys", "period"]), length)?)),
+        ("path", _) => Entry::Shot(Kind::Path(read_path(&expecting("a path", &["keys", "period", "time"]), length)?)),
         ("conversation", _) => {
             let table = expecting("a conversation", &["between", "side", "smooth"]);
             let smooth = table
@@ -119,13 +119,12 @@ fn read_entry(table: &Table<'_>, length: Option<Seconds>, cast: &mut Cast<'_>) -
             &expecting("this shot", &["subject", "between", "side", "fov", "rise"]),
             cast,
         )?)),
-        _ => {
-            let single = ["subject", "anchor"].into_iter().filter_map(|key| table.get(key)).filter(Value::is_text);
-            single
-                .chain(["subjects", "landmarks"].into_iter().flat_map(|key| table.list(key)))
-                .for_each(|name| _ = cast.subject(name));
-            Entry::Shot(Kind::Unbuilt(UNBUILT.iter().find(|it| it.0 == kind)?.1))
+        ("director", _) => Entry::Shot(Kind::Directed(rig_reader::read_directed(table, cast)?)),
+        ("follow", _) => {
+            cast.subject(table.require("subject")?);
+            Entry::Shot(Kind::Unbuilt)
         }
+        _ => Entry::Shot(Kind::Followed(rig_reader::read_followed(kind, table, length, cast)?)),
     })
 }
 
@@ -146,7 +145,7 @@ fn fov(table: &Table<'_>) -> Option<f32> {
 }
 
 /// A list of different names, or one name alone.
-fn roles(list: Value<'_>, count: std::ops::RangeInclusive<usize>, cast: &mut Cast<'_>) -> Option<Vec<Role>> {
+pub(super) fn roles(list: Value<'_>, count: std::ops::RangeInclusive<usize>, cast: &mut Cast<'_>) -> Option<Vec<Role>> {
     let names = if list.is_text() { vec![list] } else { list.list()? };
     if !count.contains(&names.len()) {
         let wanted = if count.start() == count.end() {
@@ -223,4 +222,31 @@ fn read_path(table: &Table<'_>, length: Option<Seconds>) -> Option<Path> {
     });
     let keys: Vec<_> = keys.collect();
     (!keys.is_empty()).then(|| Path::new(&keys, period))
+}
+
+/// A curve's name, or a table with its `kind`.
+fn pacing(value: Value<'_>) -> Option<TimeCurve> {
+    if value.is_text() {
+        return TimeCurve::new(value.choice(Pacing::NAMED)?, TimeCurve::USUAL_AMOUNT);
+    }
+    let table = value.table()?.expecting("a time curve", &["kind", "amount", "step"]);
+    let amount = table.get("amount").and_then(|amount| amount.number_in(0.0..=TimeCurve::MAX_AMOUNT));
+    let step = table.get("step").and_then(timing::duration).map(std::time::Duration::from_secs_f64);
+    let curve =
+        TimeCurve::new(table.require("kind")?.choice(Pacing::NAMED)?, amount.unwrap_or(TimeCurve::USUAL_AMOUNT))?;
+    Some(step.map_or(curve, |step| curve.with_step(step)))
+}
+
+/// Its degrees, or a table with its `amount`.
+fn shake(value: Value<'_>) -> Option<Shake> {
+    let table = value
+        .is_table()
+        .then(|| value.table())
+        .flatten()
+        .map(|it| it.expecting("a shake", &["amount", "speed", "seed"]));
+    let get = |key| table.as_ref()?.get(key);
+    let speed = get("speed").and_then(|speed| speed.number_in(0.1..=30.0)).unwrap_or(8.0);
+    let seed = get("seed").and_then(|seed| seed.whole_in(0..=1_000_000_000)).unwrap_or(0);
+    let degrees = table.as_ref().map_or(Some(value), |table| table.require("amount"))?.number_in(0.0..=10.0)? as f32;
+    Some(Shake { degrees, speed, seed })
 }

@@ -97,16 +97,19 @@ pub(super) fn read(entries: &[Value<'_>], end: Option<Seconds>) -> Vec<Sound> {
     sounds.collect()
 }
 
-/// Scenes come from the host, so a path must stay inside the assets folder on every system.
 pub(super) fn asset(value: Value<'_>) -> Option<SoundSource> {
-    let path = value.text()?.replace('\\', "/");
-    let stays_inside =
-        path.split('/').all(|part| !part.is_empty() && part.trim() != ".." && !part.contains([':', '\0']));
-    if !stays_inside {
+    let path = inside_folder(&value.text()?);
+    if path.is_none() {
         value.error(
             "bad-value",
             format!("`{}` must be a path inside the assets folder, such as \"voices/gate.ogg\"", value.key()),
         );
     }
-    stays_inside.then_some(SoundSource::File(path))
+    path.map(SoundSource::File)
+}
+
+/// Scenes may come from a stranger, so a path must stay inside its folder on every system.
+pub(super) fn inside_folder(path: &str) -> Option<String> {
+    let is_plain = |part: &str| !part.is_empty() && part.trim() != ".." && !part.contains([':', '\0']);
+    Some(path.replace('\\', "/")).filter(|path| path.split('/').all(is_plain))
 }

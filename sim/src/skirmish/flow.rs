@@ -15,7 +15,7 @@ const CRAMPED: u32 = 3;
 /// More than the dearest step, so that pending distances never share a bucket.
 const BUCKETS: usize = 16;
 /// The memory that fields may hold before the one unused for longest is dropped.
-const BUDGET_BYTES: usize = 48 << 20;
+const BUDGET_BYTES: usize = 192 << 20;
 
 #[derive(Default)]
 pub(super) struct Flows {

@@ -77,7 +77,11 @@ impl March {
     pub(super) fn heading_for(&mut self, at: FxVec2, rethink: bool, tiles: &Tiles, flows: &mut Flows) -> FxVec2 {
         let is_reached =
             |point: FxVec2| point != self.goal && (point - at).length_squared() < WAYPOINT_REACH * WAYPOINT_REACH;
-        let waypoint = self.waypoint.filter(|point| !rethink && !is_reached(*point));
+        // A field is dear on a large map, so a waypoint that still serves is kept.
+        let is_outdated = |point: FxVec2| {
+            self.is_jammed() || !tiles.is_clear(at, point) || (point != self.goal && tiles.is_clear(at, self.goal))
+        };
+        let waypoint = self.waypoint.filter(|point| !(is_reached(*point) || (rethink && is_outdated(*point))));
         *self.waypoint.insert(waypoint.unwrap_or_else(|| self.find_waypoint(at, tiles, flows)))
     }
 

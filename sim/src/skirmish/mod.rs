@@ -21,6 +21,7 @@ mod trigger;
 mod unit;
 mod vehicle;
 
+use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
@@ -45,6 +46,8 @@ pub struct Skirmish {
     gold: Vec<u32>,
     /// Which triggers have fired.
     fired: Vec<bool>,
+    /// The indices of those that fired on the last tick.
+    fired_now: BTreeSet<u32>,
     /// Players whose units neither take nor deal damage, until the playing ends.
     protected: Vec<(PlayingId, PlayerSet)>,
     outcome: Option<Outcome>,
@@ -101,6 +104,7 @@ impl Game for Skirmish {
             arrows: Vec::new(),
             gold: map.sides.iter().map(|side| side.gold).collect(),
             fired: alloc::vec![false; map.triggers.len()],
+            fired_now: BTreeSet::new(),
             protected: Vec::new(),
             outcome: None,
         })
@@ -110,6 +114,7 @@ impl Game for Skirmish {
         let map = cx.setup();
         let land = cache.land(map);
         let mut cues = script::Cues::default();
+        self.fired_now.clear();
         self.take_events(land, cx, &mut cues.endings);
 
         let peaceful = match self.outcome {
@@ -128,6 +133,12 @@ impl Game for Skirmish {
         if self.outcome.is_some() && cx.ledger().playings().is_empty() {
             cx.finish();
         }
+    }
+
+    fn close(&mut self, cache: &mut Cache, cx: &mut Step<'_, Self>) {
+        let (land, mut cues) = (cache.land(cx.setup()), script::Cues::default());
+        self.take_events(land, cx, &mut cues.endings);
+        self.run_triggers(land, cx, cues);
     }
 
     fn check(&self, map: &Map) -> Result<(), SetupError> {

@@ -44,15 +44,18 @@ impl Skirmish {
     /// Fires triggers in file order, and goes round again while their actions end scenes.
     pub(super) fn run_triggers(&mut self, land: &Land, cx: &mut Step<'_, Self>, mut cues: Cues) {
         let map = cx.setup();
-        let mut fired_now = alloc::vec![false; map.triggers.len()];
+        // How many of the endings each trigger has looked at.
+        let mut seen = alloc::vec![0; map.triggers.len()];
         loop {
             let endings_before = cues.endings.len();
             for (index, trigger) in map.triggers.iter().enumerate() {
-                if fired_now[index] || (self.fired[index] && !trigger.repeat) {
+                if self.fired[index] && !trigger.repeat {
                     continue;
                 }
-                let Some(cause) = self.cause(index, trigger, cx.tick(), &cues) else { continue };
-                (self.fired[index], fired_now[index]) = (true, true);
+                let endings = &cues.endings[core::mem::replace(&mut seen[index], cues.endings.len())..];
+                let cause = self.cause(index, trigger, cx.tick(), endings, &cues);
+                let Some(cause) = cause.filter(|_| self.fired_now.insert(index as u32)) else { continue };
+                self.fired[index] = true;
                 cx.mark(trigger.label.as_str());
                 if let (When::Enters { call_it: Some(name), .. }, Some(unit)) = (&trigger.when, cause.unit) {
                     self.roster.rename(*name, unit);
@@ -68,7 +71,7 @@ impl Skirmish {
         }
     }
 
-    fn cause(&self, index: usize, trigger: &Trigger, now: Tick, cues: &Cues) -> Option<Cause> {
+    fn cause(&self, index: usize, trigger: &Trigger, now: Tick, endings: &[Ending], cues: &Cues) -> Option<Cause> {
         let natural = match &trigger.when {
             When::Time(wait) => {
                 let (now, wait) = (now.get(), wait.get());
@@ -79,8 +82,7 @@ impl Skirmish {
                 found.map(|found| Cause { unit: Some(cues.arrivals[found].1), replaced_by: None })
             }
             When::Dies(name) => cues.deaths.binary_search(name).is_ok().then(Cause::default),
-            When::SceneEnded { scene, reason } => cues
-                .endings
+            When::SceneEnded { scene, reason } => endings
                 .iter()
                 .find(|ending| ending.scene() == scene && reason.is_none_or(|reason| reason == ending.reason()))
                 .map(|ending| Cause { unit: None, replaced_by: ending.replaced_by() }),

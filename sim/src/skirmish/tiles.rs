@@ -14,6 +14,9 @@ const LINE_GAP: Fx = Fx::ratio(24, 100);
 /// Half a tile, less the depth to which a prop may reach into it without making it solid.
 const TILE_CORE: Fx = Fx::ratio(4, 10);
 
+/// How many tiles round an unreachable goal are searched. It bounds what one order can cost.
+const SEARCH_RADIUS: i32 = 24;
+
 /// A tile's index, row by row, in a grid that has a border of solid tiles round the map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct Tile(pub(super) u32);
@@ -140,7 +143,7 @@ impl Tiles {
         }
         let sample = *self.samples.get(island.map_or(0, |island| island.0 as usize - 1))?;
         let (column, row) = (at.x.floor() as i32, at.z.floor() as i32);
-        let nearest = (1..self.width.max(self.height)).find_map(|radius| {
+        let nearest = (1..=SEARCH_RADIUS).find_map(|radius| {
             let on_map = ring(radius).map(|(x, z)| (column + x, row + z));
             let on_map = on_map.filter(|(x, z)| (0..self.width).contains(x) && (0..self.height).contains(z));
             on_map
@@ -148,7 +151,11 @@ impl Tiles {
                 .filter(suits)
                 .min_by_key(|tile| (self.middle(*tile) - at).length_squared())
         });
-        Some(self.middle(nearest.unwrap_or(sample)))
+        // Further off, the first tile that suits on the way to the island will do.
+        let way = self.middle(sample) - at;
+        let mut on_the_way =
+            (1..way.length().floor() as i32).map(|tiles| self.under(at + way.with_length(tiles.into())));
+        Some(self.middle(nearest.or_else(|| on_the_way.find(suits)).unwrap_or(sample)))
     }
 
     #[inline]

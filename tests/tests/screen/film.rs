@@ -149,3 +149,24 @@ fn a_bad_request_is_refused_before_anything_is_drawn() {
         assert_says(intercut(folder.path(), words(&format!("render map.toml {flags}"))).ends_with(2).err, &[said]);
     }
 }
+
+#[test]
+#[ignore = "needs Mesa"]
+fn a_curve_re_times_the_world_and_keeps_the_length() {
+    let folder = studio();
+    let folder = folder.path();
+    let frames = |name: &str, flags: &str| {
+        render(folder, &format!("--out {name}/%d.png --size 160x90 --fps 4 --time 1 --until 3 {flags}"));
+        let count = folder.join(name).read_dir().unwrap().count();
+        (0..count).map(|number| fs::read(folder.join(format!("{name}/{number}.png"))).unwrap()).collect::<Vec<_>>()
+    };
+    let plain = frames("plain", "");
+    let of_plain =
+        |film: Vec<Vec<u8>>| film.iter().map(|frame| plain.iter().position(|it| it == frame)).collect::<Vec<_>>();
+    assert_eq!(of_plain(frames("hold", "--curve hold")), [0, 0, 0, 0, 0, 2, 4, 6].map(Some));
+    assert_eq!(
+        of_plain(frames("reverse", "--curve reverse")),
+        [Some(0), None, None, None, None, None, Some(2), Some(5)]
+    );
+    assert_eq!(frames("ramp", "--curve ramp --amount 0.9").len(), 8);
+}

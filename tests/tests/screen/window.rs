@@ -136,5 +136,5 @@ fn without_an_adapter_or_a_working_display_the_demo_goes_headless() {
     assert_says(without_adapter("demo --ticks 5").ends_with(0).err, &["mesa-vulkan-drivers", "runs headless"]);
     assert_says(without_adapter("render demo --scene meeting --out a.png").ends_with(2).err, &["mesa-vulkan-drivers"]);
     let broken = Process::start(desktop.intercut("demo --ticks 5").env("DISPLAY", "not a display")).ends_with(0);
-    assert_says(broken.err + &broken.out, &["the window cannot open", "runs headless", "log: ok"]);
+    assert_says(broken.err + broken.out.as_str(), &["the window cannot open", "runs headless", "log: ok"]);
 }

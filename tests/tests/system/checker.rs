@@ -192,7 +192,7 @@ fn a_prop_can_be_filmed_and_can_speak() {
 #[test]
 fn the_built_in_maps_pass_and_their_one_warning_is_true() {
     let folder = tempdir().unwrap();
-    for map in ["waygate", "council", "circuit", "battle"] {
+    for map in ["waygate", "council", "circuit", "showreel", "battle"] {
         assert_says(intercut(folder.path(), ["check", "--strict", map]).ends_with(0).out, &["0 errors, 0 warnings"]);
     }
     assert_says(

@@ -248,7 +248,7 @@ fn verify_has_an_exit_status_for_each_kind_of_log_and_no_log_is_overwritten() {
     ] {
         fs::write(folder.join("bad.iclog"), bytes).unwrap();
         let ended = intercut(folder, ["verify", "bad.iclog", "good.iclog"]).ends_with(code);
-        assert_says(ended.out + &ended.err, &[said, "good.iclog: ok"]);
+        assert_says(ended.out + ended.err.as_str(), &[said, "good.iclog: ok"]);
         intercut(folder, ["inspect", "bad.iclog"]).ends_with(code);
     }
 }

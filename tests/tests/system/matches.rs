@@ -320,3 +320,17 @@ fn a_match_that_everyone_leaves_is_closed_with_its_departures() {
     network.run_out();
     assert_eq!((network.verify().verdict(), network.verify().tick().get()), (&Verdict::Unfinished, 51));
 }
+
+#[test]
+fn a_player_who_has_finished_waits_for_one_who_is_far_behind_but_keeps_pace() {
+    let setup = MatchSetup::new(Theatre::scenario(2, &[(2000, Cue::Finish)])).with_speed(intercut_net::Speed::FASTEST);
+    let mut network = Network::<Theatre>::full(setup);
+    network.run_until(|network| {
+        // One update a second is 40 ticks, twice normal speed and a tenth of this match's.
+        network.peers[1].is_frozen = network.now.subsec_millis() != 0;
+        network.peers[1].is_done()
+    });
+    assert!(network.now > Duration::from_secs(45));
+    assert_agree(&mut network, &[0, 1]);
+    assert_eq!(network.session(0).order(&vec![]), Err(OrderError::Closed));
+}

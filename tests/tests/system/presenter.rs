@@ -254,9 +254,8 @@ fn a_shot_that_is_not_built_holds_the_players_view_and_says_so_once() {
 fn bars_slide_and_the_camera_glides_back_unless_the_scene_was_skipped() {
     let (mut sim, mut screens) = (theatre(2, &[]), [A, B].map(Screen::new));
     let mut film = Vec::new();
-    for screen in &mut screens {
-        screen.presenter = screen.presenter.clone().with_hand_back(std::time::Duration::from_secs(1));
-    }
+    screens =
+        screens.map(|it| Screen { presenter: it.presenter.with_hand_back(std::time::Duration::from_secs(1)), ..it });
     for tick in 0..330 {
         run_to(&mut sim, tick, &[(200, skip(A, 1))]);
         assert_eq!(is_free(&screens[0].frame(sim.ledger())), !(100..200).contains(&tick));

@@ -170,3 +170,17 @@ fn protection_and_victory_stop_all_damage() {
         );
     }
 }
+
+#[test]
+fn a_scene_that_the_end_of_the_match_stops_still_has_its_consequences() {
+    let mut sim = start(
+        r#"triggers = [
+          { when = { time = 0 }, repeat = true, do = [{ give = "Blue", gold = 1 }] },
+          { when = { time = 0 }, do = [{ play = "s" }] },
+          { when = { scene_ended = "s" }, do = [{ give = "Red", gold = 10 }] },
+        ]
+        scenes.s.length = 9"#,
+    );
+    run_to(&mut sim, 99, &[(9, Record::LastTick)]);
+    assert_eq!((sim.game().gold(A), sim.game().gold(B)), (10, 10));
+}

@@ -74,7 +74,7 @@ impl Sequencer {
             }
             let is_last = (datagram.finished && tick.next() == hashes_end) || Some(tick) == self.last_tick;
             match self.referee.report(client.seat, tick, Vote { hash: *hash, is_last }) {
-                Reception::Taken => client.wants_hash = tick.next(),
+                Reception::Taken => (client.wants_hash, client.has_finished) = (tick.next(), is_last),
                 Reception::TooEarly => break,
                 Reception::Wrong => {
                     self.dismiss(id, Some(&diverged(tick)));

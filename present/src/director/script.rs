@@ -1,0 +1,169 @@
+//! A director written in Rhai. It may come from a stranger's map, so it can compute and nothing else.
+
+use rhai::packages::{
+    ArithmeticPackage, BasicArrayPackage, BasicIteratorPackage, BasicMapPackage, BasicMathPackage, BasicStringPackage,
+    LogicPackage, Package,
+};
+use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, Map, Scope};
+
+use super::{Choice, Happening};
+use crate::SubjectShot;
+use crate::limits::{MAX_SCRIPT_BYTES, MAX_SCRIPT_OPERATIONS};
+use crate::read::{Names, Place, Source};
+
+/// The most that a script's text, list or map may hold, with everything inside it.
+const MAX_VALUE_SIZE: usize = 256;
+
+/// What is wrong with a script, and where.
+#[derive(Clone, Debug)]
+pub(crate) struct Fault {
+    pub(crate) message: String,
+    pub(crate) place: Place,
+}
+
+pub(crate) struct Script {
+    pub(crate) name: String,
+    engine: Engine,
+    /// The newest version that compiled, and before it the newest one that has run without a fault.
+    versions: Vec<(Source, AST)>,
+    has_run: bool,
+    /// The script's `this`, which outlives a reload.
+    state: Dynamic,
+    pub(crate) fault: Option<Fault>,
+}
+
+/// It has no files, modules, clock, output or `eval`.
+fn sandbox() -> Engine {
+    let mut engine = Engine::new_raw();
+    let packages = [
+        ArithmeticPackage::new().as_shared_module(),
+        LogicPackage::new().as_shared_module(),
+        BasicMathPackage::new().as_shared_module(),
+        BasicStringPackage::new().as_shared_module(),
+        BasicIteratorPackage::new().as_shared_module(),
+        BasicArrayPackage::new().as_shared_module(),
+        BasicMapPackage::new().as_shared_module(),
+    ];
+    packages.into_iter().for_each(|package| _ = engine.register_global_module(package));
+    engine
+        .set_max_operations(MAX_SCRIPT_OPERATIONS)
+        .set_max_call_levels(8)
+        .set_max_expr_depths(32, 32)
+        .set_max_variables(256);
+    engine.set_max_string_size(4 * MAX_VALUE_SIZE).set_max_array_size(MAX_VALUE_SIZE).set_max_map_size(MAX_VALUE_SIZE);
+    // A curried function hides what it holds from those limits.
+    engine.disable_symbol("eval").disable_symbol("curry").set_optimization_level(rhai::OptimizationLevel::None);
+    engine
+}
+
+impl Script {
+    pub(crate) fn new(name: &str, source: &Source) -> Self {
+        let mut script = Self {
+            name: name.into(),
+            engine: sandbox(),
+            versions: Vec::new(),
+            has_run: false,
+            state: Map::new().into(),
+            fault: None,
+        };
+        script.load(source);
+        script
+    }
+
+    /// One that does not compile changes nothing.
+    pub(crate) fn load(&mut self, source: &Source) {
+        let compiled = match source.text() {
+            text if text.len() > MAX_SCRIPT_BYTES => {
+                Err((None, format!("it is over the limit of {} KiB", MAX_SCRIPT_BYTES >> 10)))
+            }
+            text => self.engine.compile(text).map_err(|error| (error.position().line(), error.err_type().to_string())),
+        };
+        match compiled {
+            Ok(ast) => {
+                self.versions.pop_if(|_| !self.has_run);
+                self.versions.drain(..self.versions.len().saturating_sub(1));
+                self.versions.push((source.clone(), ast));
+                self.has_run = false;
+            }
+            Err((line, message)) => self.fault = Some(Fault { message, place: source.line(line.unwrap_or(1)) }),
+        }
+    }
+
+    /// Its answer, unless no version of it is left that works. One that fails is dropped.
+    pub(crate) fn choose(&mut self, action: &Happening) -> Option<Option<Choice>> {
+        while let Some((source, ast)) = self.versions.last() {
+            let mut state = self.state.clone();
+            let options = CallFnOptions::new().eval_ast(false).bind_this_ptr(&mut state);
+            let answer = self.engine.call_fn_with_options::<Dynamic>(
+                options,
+                &mut Scope::new(),
+                ast,
+                "choose",
+                (as_map(action),),
+            );
+            let answer = answer.and_then(|answer| self.engine.ensure_data_size_within_limits(&state).map(|()| answer));
+            match answer.map_err(|error| explain(*error)).and_then(|answer| choice(answer, source)) {
+                Ok(choice) => {
+                    (self.state, self.has_run) = (state, true);
+                    return Some(choice);
+                }
+                Err((line, message)) => {
+                    self.fault = Some(Fault {
+                        message,
+                        place: source.line(line.or_else(|| line_of("fn choose", source)).unwrap_or(1)),
+                    })
+                }
+            }
+            self.versions.pop();
+            self.has_run = true;
+        }
+        None
+    }
+}
+
+fn as_map(action: &Happening) -> Map {
+    let fields: [(&str, Dynamic); 7] = [
+        ("shot", action.shot.map_or("", SubjectShot::name).into()),
+        ("age", action.age.as_secs_f64().into()),
+        ("took_off", action.took_off.into()),
+        ("landed", action.landed.into()),
+        ("airborne", action.airborne.into()),
+        ("speed", f64::from(action.speed).into()),
+        ("landmark_distance", action.landmark_distance.map_or(f64::INFINITY, f64::from).into()),
+    ];
+    fields.into_iter().map(|(name, value)| (name.into(), value)).collect()
+}
+
+fn line_of(text: &str, source: &Source) -> Option<usize> {
+    source.text().lines().position(|line| line.contains(text)).map(|index| index + 1)
+}
+
+fn explain(error: EvalAltResult) -> (Option<usize>, String) {
+    match error {
+        EvalAltResult::ErrorInFunctionCall(_, _, inner, _) => explain(*inner),
+        EvalAltResult::ErrorTooManyOperations(at) => {
+            (at.line(), format!("it does not answer within {MAX_SCRIPT_OPERATIONS} operations"))
+        }
+        mut other => (other.take_position().line(), other.to_string()),
+    }
+}
+
+fn choice(answer: Dynamic, source: &Source) -> Result<Option<Choice>, (Option<usize>, String)> {
+    let fields = answer.read_lock::<Map>();
+    let (name, snaps) = fields.as_ref().map_or((Some(&answer), false), |fields| {
+        (fields.get("shot"), fields.get("snap").is_some_and(|it| it.as_bool() == Ok(true)))
+    });
+    let Some(name) = name.filter(|name| name.is_string()).map(Dynamic::to_string) else {
+        let advice = "answer with a shot's name, with #{ shot: NAME, snap: true }, or with nothing";
+        return if answer.is_unit() {
+            Ok(None)
+        } else {
+            Err((None, format!("it answers with a {}: {advice}", answer.type_name())))
+        };
+    };
+    let shot = SubjectShot::ALL.into_iter().find(|shot| shot.name().eq_ignore_ascii_case(&name));
+    shot.map(|shot| Some(Choice { shot, snaps })).ok_or_else(|| {
+        let advice = SubjectShot::ALL.map(SubjectShot::name).into_iter().collect::<Names>().advice(&name);
+        (line_of(&format!("\"{name}\""), source), format!("no shot is named `{name}`. {advice}"))
+    })
+}

@@ -1,0 +1,205 @@
+//! Cameras that follow a subject, and so have memory. Each steps once a tick, and frames are taken between steps.
+
+pub(crate) mod fight;
+pub(crate) mod rail;
+pub(crate) mod subject;
+
+use glam::{Vec2, Vec3};
+
+use crate::camera::boom::Boom;
+use crate::camera::curve::Curve;
+use crate::camera::lens::{Lens, on_screen};
+use crate::camera::spring::{STEP, Spring};
+use crate::scene::shot::Role;
+use crate::{Bearing, Pose, Scene, Seconds, Stage, Subject, Subjects};
+
+/// A subject that goes further than this in one tick has teleported.
+const TELEPORT: f32 = 5.0;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Rig {
+    Subject(subject::SubjectRig),
+    Rail(Box<rail::Rail>),
+    Fight(fight::Fight),
+}
+
+/// A point, or whoever goes by a name.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Anchor {
+    Point(Vec3),
+    Role(Role),
+}
+
+/// A rig's three numbers, which may be keyed.
+#[derive(Clone, Debug)]
+pub(crate) enum Numbers {
+    Fixed(Vec3),
+    Keyed(Curve<Vec3>),
+}
+
+impl Numbers {
+    pub(crate) fn at(&self, time: Seconds) -> [f32; 3] {
+        match self {
+            Self::Fixed(numbers) => *numbers,
+            Self::Keyed(curve) => curve.at(time),
+        }
+        .into()
+    }
+}
+
+/// One tick, as a rig sees it.
+pub(crate) struct Beat<'a> {
+    pub(crate) scene: &'a Scene,
+    pub(crate) stage: &'a dyn Stage,
+    pub(crate) scratch: &'a mut Subjects,
+    pub(crate) subject: Subject,
+    /// The shot's own clock at the tick's start and end, and the shot's length.
+    pub(crate) clock: [Seconds; 2],
+    pub(crate) length: Seconds,
+    pub(crate) aspect: f32,
+}
+
+impl Anchor {
+    pub(crate) fn locate(
+        self,
+        scene: &Scene,
+        stage: &dyn Stage,
+        scratch: &mut Subjects,
+        fraction: f32,
+    ) -> Option<Vec3> {
+        match self {
+            Self::Point(point) => Some(point),
+            Self::Role(role) => scratch.first(stage, scene.name_of(role)).map(|it| it.between_ticks(fraction).middle()),
+        }
+    }
+}
+
+/// A rig's memory. What it does not use stays as it is.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Memory {
+    /// The poses at the start and the end of the last tick stepped, and that tick.
+    poses: Option<[Pose; 2]>,
+    pub(crate) stepped: Option<u32>,
+    /// Whether the shot opens at rest, not at its subject's speed.
+    pub(crate) snaps: bool,
+    /// How far the point that is followed trails the subject, and the subject's velocity.
+    trail: Spring<Vec3>,
+    velocity: Vec3,
+    /// The bearing that is wanted, and how many degrees the camera is behind it.
+    bearing: (Bearing, Spring<f32>),
+    /// What was fixed at the cut: a side, and a place with a direction.
+    side: f32,
+    station: [Vec3; 2],
+    boom: Boom,
+    along: rail::Along,
+    fight: fight::Memory,
+}
+
+impl Memory {
+    pub(crate) fn with_room_for(members: usize) -> Self {
+        Self { fight: fight::Memory::with_room_for(members), ..Self::default() }
+    }
+
+    /// Forgets all, and keeps its room.
+    pub(crate) fn cut(&mut self, snaps: bool) {
+        *self = Self { snaps, fight: std::mem::take(&mut self.fight).emptied(), ..Self::default() };
+    }
+
+    fn is_new(&self) -> bool {
+        self.poses.is_none()
+    }
+
+    /// The bearing, smoothed.
+    fn turn_to(&mut self, wanted: Bearing) -> Bearing {
+        let moved = if self.is_new() { 0.0 } else { self.bearing.0.degrees_to(wanted) };
+        self.bearing.0 = wanted;
+        wanted.turned(self.bearing.1.step(moved))
+    }
+
+    /// The subject's feet, smoothed. At a steady speed they are not behind.
+    fn follow(&mut self, subject: &Subject) -> Vec3 {
+        let velocity = subject.moved / STEP;
+        let before = if self.is_new() && !self.snaps { velocity } else { self.velocity };
+        (self.trail.rate, self.velocity) = (self.trail.rate + before - velocity, velocity);
+        subject.feet + self.trail.step(Vec3::ZERO)
+    }
+}
+
+impl Rig {
+    pub(crate) fn name(&self) -> &'static str {
+        match self {
+            Self::Subject(rig) => rig.shot.name(),
+            Self::Rail(_) => "rail",
+            Self::Fight(fight) => fight.name(),
+        }
+    }
+
+    /// Steps one tick, and says whether the camera had to cut. After ticks that it missed, it starts afresh.
+    pub(crate) fn step(&self, memory: &mut Memory, tick: u32, beat: &mut Beat<'_>) -> bool {
+        let has_teleported = beat.subject.moved.length() > TELEPORT;
+        let was_running = !memory.is_new();
+        if has_teleported {
+            beat.subject.moved = Vec3::ZERO;
+            memory.cut(true);
+        } else if memory.stepped.is_some_and(|last| last + 1 != tick) {
+            let station = (memory.side, memory.station);
+            memory.cut(false);
+            (memory.side, memory.station) = station;
+        }
+        if memory.is_new() {
+            // The tick's start is stepped first, so that a cut opens on a camera that is already moving.
+            let (subject, clock) = (beat.subject, beat.clock);
+            let at_rest = if memory.snaps {
+                subject.between_ticks(0.0).with_motion([0.0; 3], 0.0)
+            } else {
+                subject.between_ticks(0.0)
+            };
+            (beat.subject, beat.clock) = (at_rest, [clock[0]; 2]);
+            memory.poses = Some([self.pose(memory, beat).0; 2]);
+            (beat.subject, beat.clock) = (subject, clock);
+        }
+        let (pose, had_to_cut) = self.pose(memory, beat);
+        memory.poses = Some([memory.poses.filter(|_| !had_to_cut).map_or(pose, |poses| poses[1]), pose]);
+        memory.stepped = Some(tick);
+        was_running && (had_to_cut || has_teleported)
+    }
+
+    fn pose(&self, memory: &mut Memory, beat: &mut Beat<'_>) -> (Pose, bool) {
+        match self {
+            Self::Subject(rig) => rig.step(memory, beat),
+            Self::Rail(rail) => (rail.step(memory, beat), false),
+            Self::Fight(fight) => fight.step(memory, beat),
+        }
+    }
+
+    /// The pose `fraction` of the way through the last tick stepped.
+    pub(crate) fn between(&self, memory: &Memory, fraction: f32, stage: &dyn Stage) -> Option<Pose> {
+        let [from, to] = memory.poses?;
+        let (target, fov) =
+            (from.target.lerp(to.target, fraction), from.fov_degrees + (to.fov_degrees - from.fov_degrees) * fraction);
+        Some(match self {
+            // A straight line between two ticks would leave the rail.
+            Self::Rail(rail) => rail.pose(memory.along.at(fraction), target, stage),
+            _ => Pose::looking(crate::camera::sight::above_ground(from.eye.lerp(to.eye, fraction), stage), target, fov),
+        })
+    }
+}
+
+/// A lens that is widened, if it must be, to hold the subject whole from this distance.
+fn fitting_lens(fov_degrees: f32, distance: f32, subject: &Subject, aspect: f32) -> Lens {
+    let lens = Lens::new(fov_degrees.clamp(1.0, 150.0), aspect);
+    let needed = 1.3 * (subject.radius / aspect).max(subject.height / 2.0) / distance.max(0.1);
+    Lens { half_height: lens.half_height.max(needed.min(1.5)), aspect }
+}
+
+/// The pose, turned just enough that a point is within the central `share` of its picture.
+fn keeping(pose: Pose, lens: Lens, point: Vec3, share: f32) -> Pose {
+    let [right, up, _] = pose.axes();
+    let behind = || Vec2::new(right.dot(point - pose.eye), up.dot(point - pose.eye)) * 1e6;
+    let at = on_screen(&pose, lens.aspect, point).unwrap_or_else(behind);
+    if at.abs().max_element() <= share {
+        pose
+    } else {
+        lens.aim(pose.eye, point, at.clamp(Vec2::splat(-share), Vec2::splat(share)))
+    }
+}
