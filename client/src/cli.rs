@@ -4,15 +4,13 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::str::FromStr;
-use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
 use intercut_net::{RelayAddress, Speed};
-use intercut_present::{Pacing, TimeCurve};
 use intercut_sim::{Tick, Ticks};
 use tracing_subscriber::EnvFilter;
 
-use crate::commands;
+use crate::commands::{self, reel::Timing};
 use crate::report::plain;
 
 /// Cutscenes for lockstep games: any player can skip, and nobody diverges.
@@ -196,12 +194,6 @@ pub(crate) struct Render {
     /// The scene. It may be left out if the map has only one
     #[arg(long, value_name = "ID")]
     pub(crate) scene: Option<String>,
-    /// The moment of a still, or the start of a clip
-    #[arg(long, value_name = "SECONDS")]
-    pub(crate) time: Option<f64>,
-    /// The end of a clip
-    #[arg(long, value_name = "SECONDS")]
-    pub(crate) until: Option<f64>,
     /// One frame, in pixels [default: 1280x720; 640x360 for a storyboard or a GIF]
     #[arg(long, value_name = "WIDTHxHEIGHT")]
     pub(crate) size: Option<Size>,
@@ -213,47 +205,6 @@ pub(crate) struct Render {
     /// The folder that a video's sound files are in
     #[arg(long, value_name = "DIR")]
     pub(crate) assets: Option<PathBuf>,
-}
-
-#[derive(Args)]
-pub(crate) struct Timing {
-    /// Re-time the film, world and all, and keep its length: linear, hold, ramp, stutter or reverse
-    #[arg(long, value_name = "KIND", value_parser = pacing)]
-    curve: Option<Pacing>,
-    /// How strong the curve is, from 0 to 0.9
-    #[arg(long, requires = "curve", default_value_t = TimeCurve::USUAL_AMOUNT, value_parser = amount)]
-    amount: f64,
-    /// A stutter's step
-    #[arg(long, requires = "curve", value_name = "SECONDS", default_value = "0.5", value_parser = seconds)]
-    step: Duration,
-}
-
-impl Timing {
-    /// The scene's time for each moment of a clip that runs from `start` to `end`.
-    pub(crate) fn source_time(&self, [start, end]: [f64; 2]) -> impl Fn(f64) -> f64 + use<> {
-        let curve =
-            self.curve.and_then(|pacing| TimeCurve::new(pacing, self.amount)).map(|curve| curve.with_step(self.step));
-        move |time| curve.map_or(time, |curve| (start + curve.source_time(time - start, end - start, start)).max(0.0))
-    }
-}
-
-fn pacing(text: &str) -> Result<Pacing, &'static str> {
-    let named = Pacing::NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
-    named.map(|named| named.1).ok_or("a curve is linear, hold, ramp, stutter or reverse")
-}
-
-fn amount(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|amount| (0.0..=TimeCurve::MAX_AMOUNT).contains(amount))
-        .ok_or("an amount is a number from 0 to 0.9")
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    text.parse()
-        .ok()
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
-        .ok_or("this must be a number of seconds")
 }
 
 #[derive(Clone, Copy)]

@@ -5,17 +5,16 @@ pub(crate) mod demo;
 pub(crate) mod export;
 pub(crate) mod inspect;
 pub(crate) mod play;
+pub(crate) mod reel;
 #[cfg(feature = "window")]
 pub(crate) mod render;
 pub(crate) mod track;
 pub(crate) mod verify;
 
 use intercut_present::read::Names;
-use intercut_present::{Rehearsal, Scene, Scenes};
+use intercut_present::{Scene, Scenes};
 
-use crate::cli::FrameRate;
 use crate::exit::{Exit, Failure};
-use crate::{LoadError, LoadedMap, World};
 
 /// The scene that `--scene` names, in any case. A map's only scene needs no naming.
 fn choose_scene<'a>(scenes: &'a Scenes, id: Option<&str>) -> Result<&'a Scene, Failure> {
@@ -27,14 +26,4 @@ fn choose_scene<'a>(scenes: &'a Scenes, id: Option<&str>) -> Result<&'a Scene, F
             None => format!("name a scene with --scene. {}", ids.advice("")),
         })
     })
-}
-
-fn rehearse(map: &LoadedMap, scene: &Scene) -> Result<Rehearsal<World>, LoadError> {
-    Ok(Rehearsal::new(map.setup().scenario(), scene)?)
-}
-
-/// The time of each of a scene's frames: its number over the frame rate.
-fn frame_times(scene: &Scene, fps: FrameRate) -> impl ExactSizeIterator<Item = f64> + use<> {
-    let frames = (scene.length().as_secs_f64() * fps.0 - 1e-6).ceil() as u32;
-    (0..frames).map(move |frame| f64::from(frame) / fps.0)
 }

@@ -7,6 +7,7 @@ use image::RgbImage;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressIterator, ProgressStyle};
 use intercut_present::Scene;
 
+use super::reel::Reel;
 use crate::cli::{FrameRate, Render};
 use crate::exit::{Exit, Failure, Outcome};
 use crate::film::{Gif, Studio, Video};
@@ -59,27 +60,22 @@ struct Job<'a> {
 }
 
 pub(crate) fn run(arguments: &Render) -> Outcome {
-    let (out, kind) = (&arguments.out, Kind::of(&arguments.out, arguments.time)?);
+    let (out, kind) = (&arguments.out, Kind::of(&arguments.out, arguments.timing.time)?);
     let map = load_map(&arguments.map)?;
     let scene = super::choose_scene(map.scenes(), arguments.scene.as_deref())?;
     let is_small = matches!(kind, Kind::Storyboard | Kind::Gif);
     let size = arguments.size.map_or(if is_small { [640, 360] } else { [1280, 720] }, |size| size.0);
     let fps = arguments.fps.unwrap_or(FrameRate(if is_small { 20.0 } else { 30.0 }));
-    let (start, length) = (arguments.time.unwrap_or(0.0), scene.length().as_secs_f64());
-    let span = start - 1e-6..arguments.until.unwrap_or(length) - 1e-6;
-    let source_time = arguments.timing.source_time([start, arguments.until.unwrap_or(length).min(length)]);
-    let times: Vec<_> = super::frame_times(scene, fps).filter(|time| span.contains(time)).map(source_time).collect();
+    let times: Vec<_> = arguments.timing.moments(scene, fps)?.into_iter().map(|moment| moment[1]).collect();
     let complaint = match kind {
         _ if size.iter().any(|side| !(1..=MAX_SIDE - 64).contains(side)) => {
             Some(format!("each side of --size must be from 1 to {}", MAX_SIDE - 64))
         }
-        _ if !(0.0..length).contains(&start) => {
-            Some(format!("--time must be from 0 up to the scene's length, {length} s"))
+        Kind::Still(_) if arguments.timing.until.is_some() || arguments.timing.curve.is_some() => {
+            Some("a still has no --until or --curve".into())
         }
-        Kind::Still(_) if arguments.until.is_some() => Some("a still has no --until".into()),
-        Kind::Still(_) => None,
         Kind::Gif if fps.0 > 50.0 => Some("a GIF has at most 50 frames a second".into()),
-        _ => times.is_empty().then(|| "there is no frame from --time to --until".into()),
+        _ => None,
     };
     complaint.map_or(Ok(()), |complaint| Err(Exit::BadInput.because(complaint)))?;
 
@@ -125,16 +121,12 @@ impl Job<'_> {
         moments: impl ExactSizeIterator<Item = (f64, Option<String>)>,
         mut keep: impl FnMut(RgbImage) -> Result<(), Box<dyn Error>>,
     ) -> Result<(), Box<dyn Error>> {
-        let mut rehearsal = super::rehearse(self.map, self.scene)?;
+        let mut reel = Reel::new(self.map, self.scene);
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left")?;
         let bar =
             ProgressBar::with_draw_target(Some(moments.len() as u64), ProgressDrawTarget::stderr()).with_style(style);
-        let mut last = 0.0;
         for (time, label) in moments.progress_with(bar.clone()) {
-            if time < std::mem::replace(&mut last, time) {
-                rehearsal = super::rehearse(self.map, self.scene)?;
-            }
-            let (frame, world) = rehearsal.frame(time, self.size);
+            let (frame, world) = reel.frame(time, self.size)?;
             frame.notice().inspect(|notice| bar.suspend(|| self.report.notice(notice)));
             keep(self.studio.shoot(&frame, world, label.as_deref())?)?;
         }
@@ -143,12 +135,12 @@ impl Job<'_> {
 
     /// One frame from each shot: the middle one of those with a line, or else of them all.
     fn storyboard(&mut self, out: &Path, times: &[f64]) -> Result<usize, Box<dyn Error>> {
-        let mut rehearsal = super::rehearse(self.map, self.scene)?;
+        let mut reel = Reel::new(self.map, self.scene);
         let glance = |time: &f64| {
-            let frame = rehearsal.frame(*time, self.size).0;
-            (frame.shot_start(), frame.framing().unwrap_or("player"), *time, frame.line().is_some())
+            let frame = reel.frame(*time, self.size)?.0;
+            Ok((frame.shot_start(), frame.framing().unwrap_or("player"), *time, frame.line().is_some()))
         };
-        let glances: Vec<_> = times.iter().map(glance).collect();
+        let glances: Vec<_> = times.iter().map(glance).collect::<Result<_, LoadError>>()?;
         let shots = glances.chunk_by(|a, b| a.0 == b.0).zip(1..).map(|(shot, number)| {
             let spoken: Vec<_> = shot.iter().copied().filter(|glance| glance.3).collect();
             let choices = if spoken.is_empty() { shot } else { &spoken };
@@ -186,14 +178,15 @@ impl Job<'_> {
     /// when each sound starts, and leaves its pitch alone.
     fn sound(&self, times: &[f64], fps: FrameRate, assets: Option<&Path>) -> Result<Vec<[f32; 2]>, LoadError> {
         let (library, mut mixer) = (Library::load([self.scene], assets, &self.report), Mixer::default());
-        let (mut rehearsal, mut sound, mut latest) = (super::rehearse(self.map, self.scene)?, Vec::new(), 0.0);
-        let lead_in: Vec<_> = super::frame_times(self.scene, fps).take_while(|time| *time < times[0] - 1e-6).collect();
+        let (mut reel, mut sound, mut latest) = (Reel::new(self.map, self.scene), Vec::new(), 0.0);
+        let lead_in: Vec<_> =
+            (0..).map(|frame| f64::from(frame) / fps.0).take_while(|time| *time < times[0] - 1e-6).collect();
         let sample = |frames: usize| (frames as f64 / fps.0 * f64::from(Video::SAMPLE_RATE)) as usize;
         for (index, time) in lead_in.iter().chain(times).enumerate() {
             // Steps are small, since a sound that is long overdue is left out.
             for _ in 0..=((time - latest) * 10.0) as u32 {
                 latest = time.clamp(latest, latest + 0.1);
-                library.follow(&rehearsal.frame(latest, self.size).0, &mut mixer);
+                library.follow(&reel.frame(latest, self.size)?.0, &mut mixer);
             }
             sound.resize(sample(index + 1), [0.0; 2]);
             mixer.mix(&mut sound[sample(index)..], Video::SAMPLE_RATE);

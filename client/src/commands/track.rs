@@ -13,11 +13,10 @@ use crate::report::Report;
 pub(crate) fn run(arguments: &Track) -> Outcome {
     let map = load_map(&arguments.map)?;
     let scene = super::choose_scene(map.scenes(), arguments.scene.as_deref())?;
-    let mut rehearsal = super::rehearse(&map, scene)?;
+    let mut reel = super::reel::Reel::new(&map, scene);
     let (report, mut out) = (Report::new(true), std::io::stdout().lock());
-    let source_time = arguments.timing.source_time([0.0, scene.length().as_secs_f64()]);
-    for time in super::frame_times(scene, arguments.fps) {
-        let (frame, world) = rehearsal.frame(source_time(time), arguments.size.0);
+    for [time, source_time] in arguments.timing.moments(scene, arguments.fps)? {
+        let (frame, world) = reel.frame(source_time, arguments.size.0)?;
         frame.notice().inspect(|notice| report.notice(notice));
         let subjects: serde_json::Map<_, _> =
             scene.subjects().map(|name| (name.into(), members(world, name, frame.fraction()))).collect();

@@ -44,6 +44,13 @@ fn title(canvas: &Canvas, picture: Rect, line: &Line, time: f32) {
     let galley = canvas.layout(line.text(), 84.0, picture.size() * vec2(0.86, 0.45), Align::Center);
     // Above the middle, which is where the subject is.
     let area = Rect::from_center_size(picture.lerp_inside([0.5, 0.25]), galley.size());
+    // A soft shade keeps it readable against the sky.
+    let shade = eframe::egui::epaint::RectShape::filled(
+        area.expand(10.0 * canvas.unit),
+        0.0,
+        SHADE.gamma_multiply(0.7 * opacity),
+    );
+    canvas.painter.add(shade.with_blur_width(90.0 * canvas.unit));
     canvas.write(area.min, &galley, PARCHMENT.gamma_multiply(opacity));
     let rule = Rect::from_center_size(
         area.center_bottom() + Vec2::Y * 10.0 * canvas.unit,

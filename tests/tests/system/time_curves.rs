@@ -55,8 +55,12 @@ fn a_shots_own_clock_follows_its_curve() {
 fn a_ramp_is_slow_in_the_air_and_no_longer() {
     let folder = tempfile::tempdir().unwrap();
     let [plain, ramped] = ["", "--curve ramp --amount 0.8"].map(|flags| {
-        let frames =
-            intercut(folder.path(), words(&format!("track circuit --scene live --fps 20 {flags}"))).ends_with(0).json();
+        let frames = intercut(
+            folder.path(),
+            words(&format!("track circuit --scene live --time 5.7 --until 13.7 --fps 20 {flags}")),
+        )
+        .ends_with(0)
+        .json();
         let is_high = |frame: &&serde_json::Value| frame["subjects"]["buggy"][0]["at"][1].as_f64().unwrap() > 1.2;
         (frames.len(), frames.iter().skip_while(|frame| !is_high(frame)).take_while(is_high).count())
     });

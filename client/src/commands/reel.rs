@@ -1,0 +1,87 @@
+//! Which moments of a scene `track` and `render` film, and the frame for each.
+
+use std::time::Duration;
+
+use clap::Args;
+use intercut_present::{Frame, Pacing, Rehearsal, Scene, TimeCurve};
+
+use crate::cli::FrameRate;
+use crate::exit::{Exit, Failure};
+use crate::{LoadError, LoadedMap, World};
+
+#[derive(Args)]
+pub(crate) struct Timing {
+    /// Where in the scene to start, or the moment of a still
+    #[arg(long, value_name = "SECONDS")]
+    pub(crate) time: Option<f64>,
+    /// Where in the scene to stop
+    #[arg(long, value_name = "SECONDS")]
+    pub(crate) until: Option<f64>,
+    /// Re-time the film, world and all, and keep its length: linear, hold, ramp, stutter or reverse
+    #[arg(long, value_name = "KIND", value_parser = pacing)]
+    pub(crate) curve: Option<Pacing>,
+    /// How strong the curve is, from 0 to 0.9
+    #[arg(long, requires = "curve", default_value_t = TimeCurve::USUAL_AMOUNT, value_parser = amount)]
+    amount: f64,
+    /// A stutter's step
+    #[arg(long, requires = "curve", value_name = "SECONDS", default_value = "0.5", value_parser = seconds)]
+    step: Duration,
+}
+
+fn pacing(text: &str) -> Result<Pacing, &'static str> {
+    let named = Pacing::NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
+    named.map(|named| named.1).ok_or("a curve is linear, hold, ramp, stutter or reverse")
+}
+
+fn amount(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|amount| (0.0..=TimeCurve::MAX_AMOUNT).contains(amount))
+        .ok_or("an amount is a number from 0 to 0.9")
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    text.parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("this must be a number of seconds")
+}
+
+impl Timing {
+    /// For each frame, its own time and the time of the scene that it shows. There is at least one.
+    pub(super) fn moments(&self, scene: &Scene, fps: FrameRate) -> Result<Vec<[f64; 2]>, Failure> {
+        let length = scene.length().as_secs_f64();
+        let (start, end) = (self.time.unwrap_or(0.0), self.until.unwrap_or(length).min(length));
+        if !(0.0..length).contains(&start) {
+            return Err(Exit::BadInput.because(format!("--time must be from 0 up to the scene's length, {length} s")));
+        }
+        if end <= start {
+            return Err(Exit::BadInput.because("there is no frame from --time to --until"));
+        }
+        let curve =
+            self.curve.and_then(|pacing| TimeCurve::new(pacing, self.amount)).unwrap_or_default().with_step(self.step);
+        let times = (0..((end - start) * fps.0 - 1e-6).ceil().max(1.0) as u32).map(|frame| f64::from(frame) / fps.0);
+        Ok(times.map(|time| [start + time, (start + curve.source_time(time, end - start, start)).max(0.0)]).collect())
+    }
+}
+
+/// A rehearsal that can also go back, by starting again.
+pub(super) struct Reel<'a> {
+    map: &'a LoadedMap,
+    scene: &'a Scene,
+    rehearsal: Option<(Rehearsal<World>, f64)>,
+}
+
+impl<'a> Reel<'a> {
+    pub(super) fn new(map: &'a LoadedMap, scene: &'a Scene) -> Self {
+        Self { map, scene, rehearsal: None }
+    }
+
+    pub(super) fn frame(&mut self, time: f64, window: [u32; 2]) -> Result<(Frame<'_>, &World), LoadError> {
+        let rehearsal = match self.rehearsal.take() {
+            Some((rehearsal, last)) if last <= time => rehearsal,
+            _ => Rehearsal::new(self.map.setup().scenario(), self.scene)?,
+        };
+        Ok(self.rehearsal.insert((rehearsal, time)).0.frame(time, window))
+    }
+}

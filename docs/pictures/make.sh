@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Makes the pictures in this folder, with a release build. The animation needs xvfb-run, xdotool and ffmpeg.
+set -euo pipefail
+cd "$(dirname "$0")"
+intercut=../../target/release/intercut
+
+if [[ ${1:-} != record ]]; then
+  $intercut render demo --scene meeting --out meeting.jpg
+  $intercut render council --scene council --size 560x315 --out council.jpg
+  $intercut render showreel --scene six --size 560x315 --out six.jpg
+  exec xvfb-run -a -s "-screen 0 1000x500x24" ./make.sh record
+fi
+
+# The real window, played at a quarter of its speed so that a software renderer keeps up, and then sped up again.
+film=$(mktemp --suffix .mkv)
+coproc demo { $intercut demo --json --speed 0.25 --ticks 250; }
+xdotool search --sync --name Intercut windowsize --sync 1000 500 windowfocus
+while read -r event <&"${demo[0]}" && [[ $event != *scene_started* ]]; do :; done
+ffmpeg -v error -y -f x11grab -draw_mouse 0 -framerate 2.5 -t 44 -i "$DISPLAY" -c:v ffv1 "$film" &
+sleep 11
+xdotool key Escape
+sleep 3
+xdotool mousemove 150 140 mousedown 1 sleep 1 mousemove 290 260 sleep 1 mouseup 1
+wait
+ffmpeg -v error -y -i "$film" -vf "setpts=PTS/4,fps=10,split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none:diff_mode=rectangle" demo.gif
+rm "$film"
