@@ -14,7 +14,7 @@ fi
 # The real window, played at a quarter of its speed so that a software renderer keeps up, and then sped up again.
 film=$(mktemp --suffix .mkv)
 coproc demo { $intercut demo --json --speed 0.25 --ticks 250; }
-xdotool search --sync --name Intercut windowsize --sync 1000 500 windowfocus
+xdotool search --sync --onlyvisible --name Intercut windowsize --sync 1000 500 windowfocus
 while read -r event <&"${demo[0]}" && [[ $event != *scene_started* ]]; do :; done
 ffmpeg -v error -y -f x11grab -draw_mouse 0 -framerate 2.5 -t 44 -i "$DISPLAY" -c:v ffv1 "$film" &
 sleep 11

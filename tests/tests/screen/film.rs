@@ -170,3 +170,33 @@ fn a_curve_re_times_the_world_and_keeps_the_length() {
     );
     assert_eq!(frames("ramp", "--curve ramp --amount 0.9").len(), 8);
 }
+
+#[test]
+#[ignore = "needs Mesa"]
+fn figures_gesture_when_they_speak_and_fall_when_they_die() {
+    let folder = tempdir().unwrap();
+    let map = |speaker: &str| {
+        format!(
+            "format = 1\nname = 'Duel'\nsize = [32, 32]
+            players = [{{ name = 'Red', team = 1 }}, {{ name = 'Blue', team = 2, computer = true }}]
+            units = [{{ name = 'hero', kind = 'dwarf', owner = 'Red', at = [15, 16] }}, {{ name = 'foe', kind = 'archer', owner = 'Blue', at = [16.1, 16] }}]
+            triggers = [{{ when = {{ dies = 'foe' }}, do = [{{ play = 'after' }}] }}]
+            [scenes.after]
+            length = 5
+            shots = [{{ at = 0, kind = 'path', keys = [{{ at = 0, eye = [16, 2, 22], target = [16, 0.8, 16], fov = 25 }}] }}]
+            lines = [{{ at = 3.5, hold = 1.5, speaker = '{speaker}', text = 'And that is the end of that' }}]"
+        )
+    };
+    let shoot = |speaker, time| {
+        fs::write(folder.path().join("map.toml"), map(speaker)).unwrap();
+        still(folder.path(), &format!("--time {time} --size 640x360"))
+    };
+    // The rows that have the foe's blue in them.
+    let rows = |image: &RgbImage| {
+        (0..360).filter(|y| (0..640).map(|x| image[(x, *y)]).any(|it| it[2] > 120 && it[2] / 5 * 2 > it[0])).count()
+    };
+    let (standing, lying, speaking) = (shoot("hero", 0.0), shoot("hero", 1.0), shoot("hero", 4.1));
+    assert!(rows(&standing) > 2 * rows(&lying) && rows(&lying) > 10 && rows(&speaking) == 0);
+    let silent = shoot("Narrator", 4.1);
+    assert!(speaking.pixels().zip(silent.pixels()).take(640 * 280).filter(|(a, b)| a != b).count() > 100);
+}

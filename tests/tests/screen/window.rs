@@ -138,3 +138,45 @@ fn without_an_adapter_or_a_working_display_the_demo_goes_headless() {
     let broken = Process::start(desktop.intercut("demo --ticks 5").env("DISPLAY", "not a display")).ends_with(0);
     assert_says(broken.err + broken.out.as_str(), &["the window cannot open", "runs headless", "log: ok"]);
 }
+
+#[test]
+#[ignore = "needs Xvfb, Mesa, xdotool, ffmpeg and tesseract"]
+fn the_camera_pans_zooms_and_turns() {
+    let desktop = Desktop::new();
+    let map = "format = 1\nname = 'Plain'\nsize = [400, 400]\nplayers = [{ name = 'Red', team = 1 }]
+        units = [{ kind = 'dwarf', owner = 'Red', at = [200, 200] }]";
+    fs::write(desktop.path().join("map.toml"), map).unwrap();
+    let demo = Process::start(&mut desktop.intercut("demo map.toml --json --log own.iclog"));
+    // Each order shows where the camera has put that pixel. Looking at the screen lets frames pass in between.
+    let (middle, right) = ("mousemove 640 360 click 3", "mousemove 900 360 click 3");
+    let steps = [
+        "key ctrl+a",
+        "keydown w",
+        "keyup w",
+        middle,
+        right,
+        "click --repeat 4 5",
+        right,
+        "keydown e",
+        "keyup e",
+        right,
+        "key x",
+    ];
+    for step in steps {
+        desktop.wait_for("Connected");
+        desktop.input(step);
+    }
+    desktop.wait_for("Connected");
+    demo.signal("INT");
+    demo.ends_with(3);
+
+    let log = LogReader::new(fs::File::open(desktop.path().join("own.iclog")).unwrap()).unwrap();
+    let (mut replay, mut goals) = (Replay::<Skirmish>::new(log).unwrap(), Vec::new());
+    while replay.step().unwrap().is_none() {
+        goals.extend(replay.turn().iter().map(|_| replay.simulation().game().units()[0].goal()));
+    }
+    let [Some(panned), Some(near), Some(far), Some(turned), None] = goals[..] else { panic!("{goals:?}") };
+    assert!(panned.z < 199.into() && (panned.x - 200.into()).abs() < 1.into(), "{goals:?}");
+    assert!(far.x > near.x + 1.into() && near.x > panned.x && (far.z - panned.z).abs() < 1.into(), "{goals:?}");
+    assert!((turned - far).length() > 1.into(), "{goals:?}");
+}

@@ -109,6 +109,7 @@ fn a_script_that_fails_or_means_harm_is_reported_with_its_line_and_the_default_r
         ("let a = []; a.pad(9000000000, 0)", "too large"),
         ("import \"secrets\" as s;", "import"),
         ("eval(\"1\")", "eval"),
+        ("let f = Fn(\"choose\"); loop { f = f.curry(f, f) }", "curry"),
         ("sleep(100)", "sleep"),
         ("timestamp()", "timestamp"),
         ("9223372036854775807 + 1", "overflow"),
@@ -120,7 +121,7 @@ fn a_script_that_fails_or_means_harm_is_reported_with_its_line_and_the_default_r
             let seen = watch(&mut shoot, 0..120);
             assert_says(&seen[0], &["d.rhai:2: ", said]);
             // One that does not even compile leaves the empty script that came before it in charge.
-            let cuts = if ["import", "eval"].contains(&said) { 1 } else { 2 };
+            let cuts = if ["import", "eval", "curry"].contains(&said) { 1 } else { 2 };
             assert_eq!(seen[1..], ["0 chase", "100 flyby"][..cuts], "{body}");
         });
         assert!(memory.bytes_max < 1 << 20);
