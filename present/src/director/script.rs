@@ -1,5 +1,7 @@
 //! A director written in Rhai. It may come from a stranger's map, so it can compute and nothing else.
 
+use std::sync::LazyLock;
+
 use rhai::packages::{
     ArithmeticPackage, BasicArrayPackage, BasicIteratorPackage, BasicMapPackage, BasicMathPackage, BasicStringPackage,
     LogicPackage, Package,
@@ -23,7 +25,6 @@ pub(crate) struct Fault {
 
 pub(crate) struct Script {
     pub(crate) name: String,
-    engine: Engine,
     /// The newest version that compiled, and before it the newest one that has run without a fault.
     versions: Vec<(Source, AST)>,
     has_run: bool,
@@ -31,6 +32,8 @@ pub(crate) struct Script {
     state: Dynamic,
     pub(crate) fault: Option<Fault>,
 }
+
+static SANDBOX: LazyLock<Engine> = LazyLock::new(sandbox);
 
 /// It has no files, modules, clock, output or `eval`.
 fn sandbox() -> Engine {
@@ -58,14 +61,8 @@ fn sandbox() -> Engine {
 
 impl Script {
     pub(crate) fn new(name: &str, source: &Source) -> Self {
-        let mut script = Self {
-            name: name.into(),
-            engine: sandbox(),
-            versions: Vec::new(),
-            has_run: false,
-            state: Map::new().into(),
-            fault: None,
-        };
+        let mut script =
+            Self { name: name.into(), versions: Vec::new(), has_run: false, state: Map::new().into(), fault: None };
         script.load(source);
         script
     }
@@ -76,7 +73,7 @@ impl Script {
             text if text.len() > MAX_SCRIPT_BYTES => {
                 Err((None, format!("it is over the limit of {} KiB", MAX_SCRIPT_BYTES >> 10)))
             }
-            text => self.engine.compile(text).map_err(|error| (error.position().line(), error.err_type().to_string())),
+            text => SANDBOX.compile(text).map_err(|error| (error.position().line(), error.err_type().to_string())),
         };
         match compiled {
             Ok(ast) => {
@@ -94,14 +91,9 @@ impl Script {
         while let Some((source, ast)) = self.versions.last() {
             let mut state = self.state.clone();
             let options = CallFnOptions::new().eval_ast(false).bind_this_ptr(&mut state);
-            let answer = self.engine.call_fn_with_options::<Dynamic>(
-                options,
-                &mut Scope::new(),
-                ast,
-                "choose",
-                (as_map(action),),
-            );
-            let answer = answer.and_then(|answer| self.engine.ensure_data_size_within_limits(&state).map(|()| answer));
+            let answer =
+                SANDBOX.call_fn_with_options::<Dynamic>(options, &mut Scope::new(), ast, "choose", (as_map(action),));
+            let answer = answer.and_then(|answer| SANDBOX.ensure_data_size_within_limits(&state).map(|()| answer));
             match answer.map_err(|error| explain(*error)).and_then(|answer| choice(answer, source)) {
                 Ok(choice) => {
                     (self.state, self.has_run) = (state, true);

@@ -109,7 +109,7 @@ fn a_script_that_fails_or_means_harm_is_reported_with_its_line_and_the_default_r
         ("let a = []; a.pad(9000000000, 0)", "too large"),
         ("import \"secrets\" as s;", "import"),
         ("eval(\"1\")", "eval"),
-        ("let f = Fn(\"choose\"); loop { f = f.curry(f, f) }", "curry"),
+        ("let f = Fn(\"choose\"); loop { f = curry(f, f, f) }", "curry"),
         ("sleep(100)", "sleep"),
         ("timestamp()", "timestamp"),
         ("9223372036854775807 + 1", "overflow"),
