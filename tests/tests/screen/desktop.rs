@@ -11,12 +11,25 @@ pub(crate) fn tool(command: &mut Command) -> String {
     Process::start(command).ends_with(0).out
 }
 
+/// The colour channel that tells letters from what is behind them.
+#[derive(Clone, Copy)]
+enum Ink {
+    /// Reads pale letters over grass.
+    Red,
+    /// Reads green letters, and white ones on red.
+    Green,
+}
+
 /// The words in a picture, and the middle of each.
-pub(crate) fn read_words(picture: &Path) -> Vec<(String, [u32; 2])> {
+fn read_words(picture: &Path, ink: Ink) -> Vec<(String, [u32; 2])> {
+    let (channel, floor) = match ink {
+        Ink::Red => (0, 110),
+        Ink::Green => (1, 120),
+    };
     // The reader wants large, dark letters on white.
     let image = image::open(picture).unwrap().into_rgb8();
     let ink = image::GrayImage::from_fn(image.width(), image.height(), |x, y| {
-        [255 - image[(x, y)][1].saturating_sub(120).saturating_mul(2)].into()
+        [255 - image[(x, y)][channel].saturating_sub(floor).saturating_mul(2)].into()
     });
     let prepared = picture.with_extension("ink.png");
     image::imageops::resize(&ink, ink.width() * 2, ink.height() * 2, image::imageops::Triangle)
@@ -36,7 +49,7 @@ pub(crate) fn read_words(picture: &Path) -> Vec<(String, [u32; 2])> {
 }
 
 pub(crate) fn read_text(picture: &Path) -> String {
-    read_words(picture).into_iter().map(|word| word.0).collect::<Vec<_>>().join(" ")
+    read_words(picture, Ink::Green).into_iter().map(|word| word.0).collect::<Vec<_>>().join(" ")
 }
 
 pub(crate) struct Desktop {
@@ -75,12 +88,12 @@ impl Desktop {
     #[track_caller]
     pub(crate) fn wait_for(&self, phrase: &str) -> [u32; 2] {
         let (phrase, mut seen) = (words(phrase), Vec::new());
-        for _ in 0..20 {
+        for ink in [Ink::Red, Ink::Green].into_iter().cycle().take(30) {
             self.run(
                 "ffmpeg",
                 &format!("-v error -y -f x11grab -draw_mouse 0 -i {} -frames:v 1 screen.png", self.display),
             );
-            seen = read_words(&self.path().join("screen.png"));
+            seen = read_words(&self.path().join("screen.png"), ink);
             if let Some(found) = seen.windows(phrase.len()).find(|run| {
                 run.iter().zip(&phrase).all(|(seen, word)| seen.0.to_lowercase().contains(&word.to_lowercase()))
             }) {
