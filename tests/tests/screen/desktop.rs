@@ -60,8 +60,10 @@ pub(crate) struct Desktop {
 
 impl Desktop {
     pub(crate) fn new() -> Self {
-        let mut server =
-            Process::start(Command::new("Xvfb").args(words("-displayfd 1 -screen 0 1500x720x24 -nolisten tcp")));
+        // Without `-noreset` the server restarts whenever its last client leaves, and refuses the next one meanwhile.
+        let mut server = Process::start(
+            Command::new("Xvfb").args(words("-displayfd 1 -screen 0 1500x720x24 -nolisten tcp -noreset")),
+        );
         Self { display: format!(":{}", server.line()), _server: server, folder: tempfile::tempdir().unwrap() }
     }
 
