@@ -23,6 +23,7 @@ mod display;
 mod exit;
 #[cfg(feature = "window")]
 mod film;
+mod folders;
 mod headless;
 mod map;
 #[cfg(feature = "window")]

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use intercut_net::{Options, Session, SessionError, Status};
 use intercut_present::read::Source;
-use intercut_present::{Frame, GameStage, InputClass, Pose, Presenter, Scene, Scenes, View};
+use intercut_present::{Frame, GameStage, Hint, InputClass, Pose, Presenter, Scene, Scenes, View};
 use intercut_sim::skirmish::{Order, Skirmish};
 use intercut_sim::{PlayerId, PlayerSet, PlayingId, Scenario, Simulation, Skips, StateHash, Tick, Ticks};
 
@@ -32,6 +32,7 @@ pub(crate) enum Voice {
 pub(crate) struct Player {
     pub(crate) session: Session<Skirmish>,
     pub(crate) title: String,
+    pub(crate) hints: Vec<Hint>,
     #[cfg(feature = "window")]
     pub(crate) speakers: Option<crate::sound::Speakers>,
     world: World,
@@ -103,6 +104,7 @@ impl Player {
             scripts: Vec::new(),
             presenter: Presenter::new(script.scenes),
             title: script.title,
+            hints: script.hints,
             #[cfg(feature = "window")]
             speakers: None,
             hashes: VecDeque::new(),

@@ -6,7 +6,7 @@ use intercut_sim::{PlayerSet, PlayingId};
 
 use crate::camera::curve::smooth;
 use crate::filming::{Filmed, Progress};
-use crate::{Camera, Fade, InputClass, Line, Picture, Pose, Scene, Seconds, Sound, scene};
+use crate::{Camera, Comfort, Fade, InputClass, Line, Picture, Pose, Scene, Seconds, Sound, Switch, scene};
 
 /// How long the bars take to slide in at a scene's start, and out at its end.
 const BAR_SLIDE: Seconds = 0.35;
@@ -27,6 +27,7 @@ pub struct Frame<'a> {
     pub(crate) pose: Pose,
     pub(crate) picture: Picture,
     pub(crate) fraction: f32,
+    pub(crate) comfort: Comfort,
     pub(crate) show: Option<Show<'a>>,
     pub(crate) watching: PlayerSet,
     pub(crate) sounds: &'a [Sound],
@@ -65,7 +66,12 @@ impl<'a> Frame<'a> {
     /// The height at which to draw each bar, in pixels. They slide in as a scene starts, and out as it ends.
     pub fn bars(&self) -> f32 {
         let slid = self.show.map_or(0.0, |show| show.time.min(show.scene.length - show.time) / BAR_SLIDE);
-        self.picture.bar() as f32 * smooth(slid as f32)
+        self.picture.bar() as f32 * if self.comfort.is_on(Switch::ReducedMotion) { 1.0 } else { smooth(slid as f32) }
+    }
+
+    /// The viewer's settings, for the size and the backing of text.
+    pub fn comfort(&self) -> Comfort {
+        self.comfort
     }
 
     /// The scene on this screen.

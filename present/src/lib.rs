@@ -36,8 +36,10 @@
 
 mod camera;
 mod check;
+mod comfort;
 mod director;
 mod filming;
+mod follow;
 mod frame;
 mod input;
 pub mod limits;
@@ -53,7 +55,9 @@ mod view;
 
 pub use camera::{Bearing, Camera, Heading, Picture, Pose, Ray};
 pub use check::{check, check_alone};
+pub use comfort::{Comfort, ComfortFile, Dial, Switch};
 pub use director::{Choice, DefaultDirector, Director, Happening};
+pub use follow::{FollowCamera, FollowView, Hint, Steering};
 pub use frame::{Frame, Hush};
 pub use input::{InputClass, SkipKey};
 pub use presenter::Presenter;

@@ -10,9 +10,8 @@ use crate::director::script::Fault;
 use crate::filming::{Crew, Filmed, Moment, Progress};
 use crate::frame::Show;
 use crate::read::Source;
-use crate::scene::shot::Kind;
 use crate::scene::timing::{self, INSTANT};
-use crate::{Director, Frame, Hush, Picture, Pose, Scene, Scenes, Seconds, Stage, View, Viewer};
+use crate::{Director, Frame, Hush, Picture, Pose, Scene, Scenes, Seconds, Stage, Switch, View, Viewer};
 
 /// A sound that is later than this is left out, so that entering a scene or a stall makes no burst.
 const SOUND_GRACE: Seconds = 0.25;
@@ -118,11 +117,22 @@ impl Presenter {
             if was_left { Hush::Everything } else { Hush::SceneEnded }
         });
         let (picture, fraction) = (Picture::whole(view.window), view.fraction);
-        let mut frame =
-            Frame { pose: view.own, picture, fraction, show: None, watching, sounds: &[], hush, notice: None };
+        let mut frame = Frame {
+            pose: view.own,
+            picture,
+            fraction,
+            comfort: view.comfort,
+            show: None,
+            watching,
+            sounds: &[],
+            hush,
+            notice: None,
+        };
 
         let clock = seconds_since(Tick::ZERO, ledger, view);
-        let is_gliding = |(_, since): &(Pose, Seconds)| (0.0..self.hand_back).contains(&(clock - since));
+        let is_gliding = |(_, since): &(Pose, Seconds)| {
+            (0.0..self.hand_back).contains(&(clock - since)) && !view.comfort.is_on(Switch::ReducedMotion)
+        };
         self.parting =
             self.parting.filter(|parting| now.is_none() && hush != Some(Hush::Everything) && is_gliding(parting));
         if let Some((pose, since)) = self.parting {
@@ -151,13 +161,7 @@ impl Presenter {
                 format!("{}: {}. The last good script or the default rules go on", fault.place.name(), fault.message);
             (fault, words)
         });
-        let is_unbuilt = progress.shot.is_some_and(|shot| matches!(scene.shots[shot].kind, Kind::Unbuilt));
-        let unbuilt = || {
-            is_unbuilt
-                .then_some("`follow` shots are not built yet, so they hold your own view")
-                .filter(|it| self.notices.insert(it))
-        };
-        frame.notice = self.fault.as_ref().map(|fault| fault.1.as_str()).or_else(unbuilt);
+        frame.notice = self.fault.as_ref().map(|fault| fault.1.as_str());
         let under_attack = view.viewer.seats().iter().any(|player| stage.is_under_attack(player));
         frame.show = Some(Show {
             playing: playing.id(),
@@ -199,7 +203,15 @@ fn film(
         (ledger.tick() - playing.start()).get(),
     );
     let own = view.own.cropped(picture.share());
-    let (filmed, progress) =
-        crew.film(&Moment { scene, stage, time, ticks, fraction: view.fraction, aspect: picture.aspect(), own });
+    let (filmed, progress) = crew.film(&Moment {
+        scene,
+        stage,
+        time,
+        ticks,
+        fraction: view.fraction,
+        aspect: picture.aspect(),
+        own,
+        comfort: &view.comfort,
+    });
     (picture, time, filmed, progress)
 }

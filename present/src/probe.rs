@@ -10,12 +10,13 @@ pub struct Probe {
     radius: f32,
     /// The figures that it passes through. Without them, it passes through all.
     spares: Option<[u64; 2]>,
+    passes_thin: bool,
 }
 
 impl Probe {
     /// A ray that only scenery stops.
     pub fn new(from: [f32; 3], to: [f32; 3]) -> Self {
-        Self { from: from.into(), to: to.into(), radius: 0.0, spares: None }
+        Self { from: from.into(), to: to.into(), radius: 0.0, spares: None, passes_thin: false }
     }
 
     /// Makes it a sphere.
@@ -28,6 +29,22 @@ impl Probe {
     #[must_use]
     pub fn with_figures_but(self, spared: [u64; 2]) -> Self {
         Self { spares: Some(spared), ..self }
+    }
+
+    /// Lets it pass thin things, such as posts and trees, which hide someone only for a moment.
+    #[must_use]
+    pub fn passing_thin(self) -> Self {
+        Self { passes_thin: true, ..self }
+    }
+
+    /// Whether thin things stop it.
+    pub fn stops_at_thin(&self) -> bool {
+        !self.passes_thin
+    }
+
+    /// Whether any figure can stop it.
+    pub fn stops_at_figures(&self) -> bool {
+        self.spares.is_some()
     }
 
     /// Where it starts.

@@ -6,7 +6,7 @@ use intercut_sim::{
     Change, Game, Ledger, PlayerId, Record, Scenario, SetupError, Simulation, Skips, TICKS_PER_SECOND, Tick,
 };
 
-use crate::{Frame, Pose, Presenter, Scene, Scenes, Stage, View};
+use crate::{Comfort, Frame, Pose, Presenter, Scene, Scenes, Stage, View};
 
 /// How long a game is played in the hope that something happens: ten minutes.
 const PATIENCE: Tick = Tick::new(600 * TICKS_PER_SECOND);
@@ -112,6 +112,7 @@ pub struct Rehearsal<S: GameStage> {
     ledger: Ledger,
     pub(crate) presenter: Presenter,
     own: Pose,
+    comfort: Comfort,
 }
 
 impl<S: GameStage> Rehearsal<S> {
@@ -133,7 +134,20 @@ impl<S: GameStage> Rehearsal<S> {
         ledger.begin_tick();
         ledger.play(scene.rule(), PlayerId::FIRST.into()).map_err(SetupError::new)?;
         let own = S::own_view(&sim, scenario.humans().iter().next());
-        Ok(Self { sim, stage, ledger, presenter: Presenter::new(Scenes::of(scene.clone())), own })
+        Ok(Self {
+            sim,
+            stage,
+            ledger,
+            presenter: Presenter::new(Scenes::of(scene.clone())),
+            own,
+            comfort: Comfort::new(),
+        })
+    }
+
+    /// Shows it as a player with these settings would see it.
+    #[must_use]
+    pub fn with_comfort(self, comfort: Comfort) -> Self {
+        Self { comfort, ..self }
     }
 
     /// The frame so many seconds into the scene, and the stage under it. Time only goes forward: for
@@ -142,7 +156,7 @@ impl<S: GameStage> Rehearsal<S> {
     pub fn frame(&mut self, seconds: f64, window: [u32; 2]) -> (Frame<'_>, &S) {
         // A frame that falls on a tick must not be rounded into the one before.
         let ticks = seconds * f64::from(TICKS_PER_SECOND) + 1e-9;
-        let view = View::new(PlayerId::FIRST, self.own, window);
+        let view = View::new(PlayerId::FIRST, self.own, window).with_comfort(self.comfort);
         while f64::from(self.ledger.next_tick().get()) <= ticks && !self.ledger.playings().is_empty() {
             self.presenter.catch_up(&self.ledger, &Skips::new(), &self.stage, &view);
             self.sim.step(&[]);

@@ -22,6 +22,11 @@ pub trait Stage {
         None
     }
 
+    /// The north-west and the south-east corner of the map, as `[x, z]`. A follow camera turns back at its edge.
+    fn bounds(&self) -> Option<[[f32; 2]; 2]> {
+        None
+    }
+
     /// Whether a player's forces are being attacked, so that a player who is watching a scene can be warned.
     fn is_under_attack(&self, player: PlayerId) -> bool {
         let _ = player;
@@ -42,7 +47,7 @@ pub struct Subject {
     pub(crate) radius: f32,
     pub(crate) airborne: bool,
     /// The height of its eyes and the size of its head, as shares of its height.
-    head: [f32; 2],
+    pub(crate) head: [f32; 2],
 }
 
 impl Subject {

@@ -2,7 +2,7 @@
 
 use intercut_sim::{PlayerId, PlayerSet};
 
-use crate::Pose;
+use crate::{Comfort, Pose};
 
 /// Who is at a screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,13 +40,20 @@ pub struct View {
     pub(crate) own: Pose,
     pub(crate) window: [u32; 2],
     pub(crate) fraction: f32,
+    pub(crate) comfort: Comfort,
 }
 
 impl View {
     /// A viewer, their own camera, and their window's size in pixels. Scenes are laid over that camera, and
     /// never write to it.
     pub fn new(viewer: impl Into<Viewer>, own: Pose, window: [u32; 2]) -> Self {
-        Self { viewer: viewer.into(), own, window, fraction: 0.0 }
+        Self { viewer: viewer.into(), own, window, fraction: 0.0, comfort: Comfort::new() }
+    }
+
+    /// Sets the viewer's comfort settings. Shake and reduced motion apply to every scene.
+    #[must_use]
+    pub fn with_comfort(self, comfort: Comfort) -> Self {
+        Self { comfort, ..self }
     }
 
     /// Sets how far the clock has gone from the ledger's tick toward the next, from 0 to 1.

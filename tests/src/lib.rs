@@ -1,5 +1,6 @@
 //! What the whole-system tests and the benchmarks share.
 
+pub mod escort;
 pub mod lot;
 pub mod network;
 pub mod process;

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use intercut_present::read::Source;
 use intercut_present::{
-    Camera, Frame, Heading, Hit, Pose, Presenter, Probe, SceneReader, Stage, Subject, Subjects, View,
+    Camera, Comfort, Frame, Heading, Hit, Pose, Presenter, Probe, SceneReader, Stage, Subject, Subjects, View,
 };
 use intercut_sim::{Ledger, Skips};
 
@@ -127,6 +127,8 @@ pub struct Shoot {
     pub plot: Box<dyn FnMut(&mut Lot)>,
     /// The screen's presenter.
     pub presenter: Presenter,
+    /// The viewer's settings.
+    pub comfort: Comfort,
     ledger: Ledger,
 }
 
@@ -141,7 +143,7 @@ impl Shoot {
         let mut ledger = Ledger::new(A.into());
         ledger.begin_tick();
         ledger.play(scenes.get("s").unwrap().rule(), A.into()).unwrap();
-        Self { lot, window, ledger, plot: Box::new(|_| {}), presenter: Presenter::new(scenes) }
+        Self { lot, window, ledger, comfort: Comfort::new(), plot: Box::new(|_| {}), presenter: Presenter::new(scenes) }
     }
 
     /// The frame with this number at this rate, and the lot. Ticks that it passes over are not seen.
@@ -152,7 +154,7 @@ impl Shoot {
             self.ledger.begin_tick();
         }
         let view = View::new(A, Pose::default(), self.window).with_fraction((number * 20 % fps) as f32 / fps as f32);
-        (self.presenter.frame(&self.ledger, &Skips::new(), &self.lot, &view), &self.lot)
+        (self.presenter.frame(&self.ledger, &Skips::new(), &self.lot, &view.with_comfort(self.comfort)), &self.lot)
     }
 }
 

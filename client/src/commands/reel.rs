@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use clap::Args;
-use intercut_present::{Frame, Pacing, Rehearsal, Scene, TimeCurve};
+use intercut_present::{Comfort, Frame, Pacing, Rehearsal, Scene, Switch, TimeCurve};
 
 use crate::cli::FrameRate;
 use crate::exit::{Exit, Failure};
@@ -26,6 +26,9 @@ pub(crate) struct Timing {
     /// A stutter's step
     #[arg(long, requires = "curve", value_name = "SECONDS", default_value = "0.5", value_parser = seconds)]
     step: Duration,
+    /// Film it as a player with reduced motion sees it: still shots and cuts
+    #[arg(long)]
+    reduced_motion: bool,
 }
 
 fn pacing(text: &str) -> Result<Pacing, &'static str> {
@@ -48,6 +51,10 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 impl Timing {
+    pub(super) fn comfort(&self) -> Comfort {
+        Comfort::new().with_switch(Switch::ReducedMotion, self.reduced_motion)
+    }
+
     /// For each frame, its own time and the time of the scene that it shows. There is at least one.
     pub(super) fn moments(&self, scene: &Scene, fps: FrameRate) -> Result<Vec<[f64; 2]>, Failure> {
         let length = scene.length().as_secs_f64();
@@ -69,18 +76,19 @@ impl Timing {
 pub(super) struct Reel<'a> {
     map: &'a LoadedMap,
     scene: &'a Scene,
+    comfort: Comfort,
     rehearsal: Option<(Rehearsal<World>, f64)>,
 }
 
 impl<'a> Reel<'a> {
-    pub(super) fn new(map: &'a LoadedMap, scene: &'a Scene) -> Self {
-        Self { map, scene, rehearsal: None }
+    pub(super) fn new(map: &'a LoadedMap, scene: &'a Scene, comfort: Comfort) -> Self {
+        Self { map, scene, comfort, rehearsal: None }
     }
 
     pub(super) fn frame(&mut self, time: f64, window: [u32; 2]) -> Result<(Frame<'_>, &World), LoadError> {
         let rehearsal = match self.rehearsal.take() {
             Some((rehearsal, last)) if last <= time => rehearsal,
-            _ => Rehearsal::new(self.map.setup().scenario(), self.scene)?,
+            _ => Rehearsal::new(self.map.setup().scenario(), self.scene)?.with_comfort(self.comfort),
         };
         Ok(self.rehearsal.insert((rehearsal, time)).0.frame(time, window))
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use image::RgbImage;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressIterator, ProgressStyle};
-use intercut_present::Scene;
+use intercut_present::{Comfort, Scene};
 
 use super::reel::Reel;
 use crate::cli::{FrameRate, Render};
@@ -54,6 +54,7 @@ impl Kind {
 struct Job<'a> {
     map: &'a LoadedMap,
     scene: &'a Scene,
+    comfort: Comfort,
     size: [u32; 2],
     studio: Studio,
     report: Report,
@@ -80,7 +81,8 @@ pub(crate) fn run(arguments: &Render) -> Outcome {
     complaint.map_or(Ok(()), |complaint| Err(Exit::BadInput.because(complaint)))?;
 
     let studio = Studio::new(map.setup().scenario(), map.map()).map_err(|why| Exit::BadInput.because(why))?;
-    let mut job = Job { map: &map, scene, size, studio, report: Report::new(false) };
+    let mut job =
+        Job { map: &map, scene, comfort: arguments.timing.comfort(), size, studio, report: Report::new(false) };
     let unwritable = |error: Box<dyn Error>| Exit::BadInput.because(format!("cannot write {}: {error}", out.display()));
     out.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|error| unwritable(error.into()))?;
     let frames = job.make(kind, arguments, fps, &times).map_err(unwritable)?;
@@ -121,7 +123,7 @@ impl Job<'_> {
         moments: impl ExactSizeIterator<Item = (f64, Option<String>)>,
         mut keep: impl FnMut(RgbImage) -> Result<(), Box<dyn Error>>,
     ) -> Result<(), Box<dyn Error>> {
-        let mut reel = Reel::new(self.map, self.scene);
+        let mut reel = Reel::new(self.map, self.scene, self.comfort);
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left")?;
         let bar =
             ProgressBar::with_draw_target(Some(moments.len() as u64), ProgressDrawTarget::stderr()).with_style(style);
@@ -135,7 +137,7 @@ impl Job<'_> {
 
     /// One frame from each shot: the middle one of those with a line, or else of them all.
     fn storyboard(&mut self, out: &Path, times: &[f64]) -> Result<usize, Box<dyn Error>> {
-        let mut reel = Reel::new(self.map, self.scene);
+        let mut reel = Reel::new(self.map, self.scene, self.comfort);
         let glance = |time: &f64| {
             let frame = reel.frame(*time, self.size)?.0;
             Ok((frame.shot_start(), frame.framing().unwrap_or("player"), *time, frame.line().is_some()))
@@ -178,7 +180,7 @@ impl Job<'_> {
     /// when each sound starts, and leaves its pitch alone.
     fn sound(&self, times: &[f64], fps: FrameRate, assets: Option<&Path>) -> Result<Vec<[f32; 2]>, LoadError> {
         let (library, mut mixer) = (Library::load([self.scene], assets, &self.report), Mixer::default());
-        let (mut reel, mut sound, mut latest) = (Reel::new(self.map, self.scene), Vec::new(), 0.0);
+        let (mut reel, mut sound, mut latest) = (Reel::new(self.map, self.scene, self.comfort), Vec::new(), 0.0);
         let lead_in: Vec<_> =
             (0..).map(|frame| f64::from(frame) / fps.0).take_while(|time| *time < times[0] - 1e-6).collect();
         let sample = |frames: usize| (frames as f64 / fps.0 * f64::from(Video::SAMPLE_RATE)) as usize;

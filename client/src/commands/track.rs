@@ -13,7 +13,7 @@ use crate::report::Report;
 pub(crate) fn run(arguments: &Track) -> Outcome {
     let map = load_map(&arguments.map)?;
     let scene = super::choose_scene(map.scenes(), arguments.scene.as_deref())?;
-    let mut reel = super::reel::Reel::new(&map, scene);
+    let mut reel = super::reel::Reel::new(&map, scene, arguments.timing.comfort());
     let (report, mut out) = (Report::new(true), std::io::stdout().lock());
     for [time, source_time] in arguments.timing.moments(scene, arguments.fps)? {
         let (frame, world) = reel.frame(source_time, arguments.size.0)?;

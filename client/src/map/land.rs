@@ -7,12 +7,13 @@ use intercut_sim::skirmish::{
 };
 
 use super::reader::{Reader, heading, length, tables};
+use crate::world::float;
 
 pub(super) const UNIT_KEYS: &[&str] = &["kind", "owner", "at", "name", "heading", "count"];
 
 impl Reader {
     pub(super) fn read_land(&mut self, root: &Table<'_>) {
-        let hills = tables(&root.list("hills"), MAX_HILLS, "a hill", &["at", "radius", "height"]);
+        let hills = tables(&root.list("hills"), MAX_HILLS, "a hill", &["at", "radius", "height", "flat"]);
         self.map.hills = hills.iter().filter_map(|hill| self.hill(hill)).collect();
         let props = tables(&root.list("props"), MAX_PROPS, "a prop", &["kind", "at", "name", "heading", "size"]);
         self.map.props = props.iter().filter_map(|prop| self.prop(prop)).collect();
@@ -64,7 +65,9 @@ impl Reader {
         let at = hill.require("at").and_then(|at| self.place(at));
         let radius = hill.require("radius").and_then(|radius| length(radius, 0.5..=MAX_MAP_SIDE.into()));
         let height = hill.require("height").and_then(|height| length(height, -100.0..=100.0));
-        Some(Hill { at: at?, radius: radius?, height: height? })
+        let widest = radius.map_or(MAX_MAP_SIDE.into(), |radius| f64::from(float(radius)) - 0.5);
+        let flat = hill.get("flat").and_then(|flat| length(flat, 0.0..=widest)).unwrap_or_default();
+        Some(Hill { at: at?, radius: radius?, flat, height: height? })
     }
 
     fn prop(&mut self, prop: &Table<'_>) -> Option<Prop> {

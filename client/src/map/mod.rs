@@ -1,5 +1,6 @@
 //! Map files: the reference game's setup and its scenes, in one TOML text. `docs/maps.md` lists every key.
 
+mod hints;
 mod land;
 mod reader;
 mod triggers;
@@ -9,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use intercut_net::MatchSetup;
 use intercut_present::read::{Document, Findings, Names, Source};
-use intercut_present::{SceneReader, Scenes};
+use intercut_present::{Hint, SceneReader, Scenes};
 use intercut_sim::SetupError;
 use intercut_sim::skirmish::Map;
 
@@ -20,6 +21,7 @@ const BUILT_IN: &[(&str, &str)] = &[
     ("circuit", include_str!("../../maps/circuit.toml")),
     ("council", include_str!("../../maps/council.toml")),
     ("showreel", include_str!("../../maps/showreel.toml")),
+    ("course", include_str!("../../maps/course.toml")),
     ("battle", include_str!("../../maps/battle.toml")),
 ];
 
@@ -32,6 +34,7 @@ pub struct LoadedMap {
     setup: MatchSetup,
     map: Map,
     scenes: Scenes,
+    hints: Vec<Hint>,
 }
 
 /// Why a map did not load.
@@ -50,7 +53,7 @@ pub enum LoadError {
 }
 
 /// Loads a map file, and the scene files that it names. Where there is no such file, `path` may be the name of a
-/// built-in map: `demo` (which is `waygate`), `endings`, `circuit`, `council`, `showreel` or `battle`.
+/// built-in map: `demo` (which is `waygate`), `endings`, `circuit`, `council`, `showreel`, `course` or `battle`.
 pub fn load_map(path: impl AsRef<Path>) -> Result<LoadedMap, LoadError> {
     read_beside(&open(path.as_ref())?, path.as_ref())
 }
@@ -119,6 +122,11 @@ impl LoadedMap {
         &self.scenes
     }
 
+    /// Its hints and landmarks, for a follow camera.
+    pub fn hints(&self) -> &[Hint] {
+        &self.hints
+    }
+
     pub(crate) fn map(&self) -> &Map {
         &self.map
     }
@@ -128,6 +136,7 @@ impl LoadedMap {
 pub(crate) struct Script {
     pub(crate) title: String,
     pub(crate) scenes: Scenes,
+    pub(crate) hints: Vec<Hint>,
     /// A fault here spoils only the show, so the match goes on.
     pub(crate) errors: Findings,
 }
@@ -142,7 +151,8 @@ impl Script {
         let document = Document::parse(&main);
         let scenes = SceneReader::new().with_cast(cast(map)).with_files(sent).read(&document);
         let title = document.root().get("name").and_then(|name| name.text()).unwrap_or_default();
-        Self { title, scenes, errors: document.finish() }
+        let hints = hints::read(&document.root(), map);
+        Self { title, scenes, hints, errors: document.finish() }
     }
 }
 

@@ -25,6 +25,7 @@ const KEYS: &[&str] = &[
     "units",
     "props",
     "hills",
+    "hints",
     "regions",
     "triggers",
     "scenes",
@@ -65,6 +66,7 @@ pub(super) fn read(source: &Source, open: impl FnMut(&str) -> io::Result<Source>
     reader.read_size(&root);
     reader.read_players(&root);
     reader.read_land(&root);
+    let hints = super::hints::read(&root, &reader.map);
     let triggers = reader.declare_triggers(&root);
     reader.map.names = reader.units.spellings().to_vec();
     let cast = reader.units.spellings().iter().chain(reader.props.spellings()).collect();
@@ -83,7 +85,7 @@ pub(super) fn read(source: &Source, open: impl FnMut(&str) -> io::Result<Source>
     let file_name = Path::new(source.name()).file_name().unwrap_or_default().to_string_lossy();
     let setup = MatchSetup::new(scenario).with_file(file_name, source.text());
     let setup = scenes.files().fold(setup, |setup, (name, file)| setup.with_file(name, file.text()));
-    Ok(LoadedMap { name, setup, map: reader.map, scenes })
+    Ok(LoadedMap { name, setup, map: reader.map, scenes, hints })
 }
 
 pub(super) fn fixed(number: f64) -> Fx {
@@ -117,15 +119,19 @@ pub(super) fn tables<'d>(entries: &[Value<'d>], limit: usize, what: &'d str, key
     entries.iter().take(limit).filter_map(Value::table).map(|table| table.expecting(what, keys)).collect()
 }
 
+pub(super) fn place(value: Value<'_>, map: &Map) -> Option<FxVec2> {
+    let ([x, z], [width, height]) = (value.coordinates()?, map.size);
+    if !(0.0..=width.into()).contains(&x) || !(0.0..=height.into()).contains(&z) {
+        value.error("off-map", format!("[{x}, {z}] is off the map, which runs from [0, 0] to [{width}, {height}]"));
+        return None;
+    }
+    Some(FxVec2::new(fixed(x), fixed(z)))
+}
+
 impl Reader {
     /// A place on the map.
     pub(super) fn place(&self, value: Value<'_>) -> Option<FxVec2> {
-        let ([x, z], [width, height]) = (value.coordinates()?, self.map.size);
-        if !(0.0..=width.into()).contains(&x) || !(0.0..=height.into()).contains(&z) {
-            value.error("off-map", format!("[{x}, {z}] is off the map, which runs from [0, 0] to [{width}, {height}]"));
-            return None;
-        }
-        Some(FxVec2::new(fixed(x), fixed(z)))
+        place(value, &self.map)
     }
 
     pub(super) fn player(&self, value: Value<'_>) -> Option<PlayerId> {

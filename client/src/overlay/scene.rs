@@ -1,7 +1,7 @@
 //! A scene's own overlay: fades, bars, lines and captions.
 
 use eframe::egui::{Align, Align2, Color32, Rect, Vec2, pos2, vec2};
-use intercut_present::{Frame, Line, Look};
+use intercut_present::{Dial, Frame, Line, Look};
 
 use super::{Canvas, GOLD, PARCHMENT, SHADE, colour, stone};
 use crate::picture::ease;
@@ -21,25 +21,32 @@ pub(crate) fn draw(canvas: &Canvas, frame: &Frame<'_>, bars: f32) {
         painter.rect_filled(rect.with_min_y(rect.bottom() - height), 0.0, Color32::BLACK);
     }
     let picture = rect.shrink2(Vec2::Y * frame.picture().bar() as f32 / painter.pixels_per_point());
+    let comfort = frame.comfort();
+    let canvas = &Canvas { unit: canvas.unit * comfort.dial(Dial::TextSize), ..Canvas::new(painter, rect) };
+    let backing = Color32::from_black_alpha((255.0 * comfort.dial(Dial::TextBacking)) as u8);
     let mut floor = picture.bottom() - 14.0 * canvas.unit;
     match frame.line().map(|line| (line, line.look())) {
-        Some((line, Look::Title)) => title(canvas, picture, line, frame.time().unwrap_or_default().as_secs_f32()),
-        Some((line, Look::Dialogue)) => floor = floor.min(dialogue(canvas, picture, line) - 10.0 * canvas.unit),
-        Some((line, _)) => floor = caption(canvas, floor, line.text()),
+        Some((line, Look::Title)) => {
+            title(canvas, picture, line, frame.time().unwrap_or_default().as_secs_f32(), backing)
+        }
+        Some((line, Look::Dialogue)) => {
+            floor = floor.min(dialogue(canvas, picture, line, backing) - 10.0 * canvas.unit)
+        }
+        Some((line, _)) => floor = caption(canvas, floor, line.text(), backing),
         None => {}
     }
     if let Some(words) = frame.caption() {
-        caption(canvas, floor, &format!("[{words}]"));
+        caption(canvas, floor, &format!("[{words}]"), backing);
     }
 }
 
 /// Gives the height at which another could stand.
-fn caption(canvas: &Canvas, floor: f32, text: &str) -> f32 {
-    canvas.label(Align2::CENTER_BOTTOM, pos2(canvas.rect.center().x, floor), text, 30.0, [PARCHMENT, SHADE]).top()
+fn caption(canvas: &Canvas, floor: f32, text: &str, backing: Color32) -> f32 {
+    canvas.label(Align2::CENTER_BOTTOM, pos2(canvas.rect.center().x, floor), text, 30.0, [PARCHMENT, backing]).top()
         - 8.0 * canvas.unit
 }
 
-fn title(canvas: &Canvas, picture: Rect, line: &Line, time: f32) {
+fn title(canvas: &Canvas, picture: Rect, line: &Line, time: f32, backing: Color32) {
     let opacity = ease((time - line.at().as_secs_f32()).min(line.until().as_secs_f32() - time) / TITLE_FADE);
     let galley = canvas.layout(line.text(), 84.0, picture.size() * vec2(0.86, 0.45), Align::Center);
     // Above the middle, which is where the subject is.
@@ -48,7 +55,7 @@ fn title(canvas: &Canvas, picture: Rect, line: &Line, time: f32) {
     let shade = eframe::egui::epaint::RectShape::filled(
         area.expand(10.0 * canvas.unit),
         0.0,
-        SHADE.gamma_multiply(0.7 * opacity),
+        backing.gamma_multiply(0.7 * opacity),
     );
     canvas.painter.add(shade.with_blur_width(90.0 * canvas.unit));
     canvas.write(area.min, &galley, PARCHMENT.gamma_multiply(opacity));
@@ -60,7 +67,7 @@ fn title(canvas: &Canvas, picture: Rect, line: &Line, time: f32) {
 }
 
 /// Gives the height of its top. It sits in the lower bar as far as it can.
-fn dialogue(canvas: &Canvas, picture: Rect, line: &Line) -> f32 {
+fn dialogue(canvas: &Canvas, picture: Rect, line: &Line, backing: Color32) -> f32 {
     let (rect, unit) = (canvas.rect, canvas.unit);
     let (width, padding) = ((1180.0 * unit).min(rect.width() * 0.94), vec2(34.0, 20.0) * unit);
     let room = vec2(width - 2.0 * padding.x, rect.height() * 0.3);
@@ -74,7 +81,10 @@ fn dialogue(canvas: &Canvas, picture: Rect, line: &Line) -> f32 {
     let height = heading + text.size().y + 2.0 * padding.y;
     let top = (picture.bottom() + 14.0 * unit).min(rect.bottom() - height - 12.0 * unit);
     let slab = Rect::from_min_size(pos2(rect.center().x - width / 2.0, top), vec2(width, height));
-    stone::slab(canvas, slab);
+    // The stone is solid at the usual backing, and fades with less.
+    let mut stone = Canvas { unit, ..Canvas::new(&canvas.painter, rect) };
+    stone.painter.set_opacity(f32::from(backing.a()) / f32::from(SHADE.a()));
+    stone::slab(&stone, slab);
     name.inspect(|name| canvas.write(slab.min + padding, name, GOLD));
     canvas.write(slab.min + padding + Vec2::Y * heading, &text, PARCHMENT);
     top

@@ -140,9 +140,9 @@ impl Drawing {
         let clock = ((world.tick().get() % 72_000) as f32 + fraction) / per_second;
         acting::cast(frame, world, &mut self.roles);
         for figure in world.figures() {
-            // A camera inside a figure is looking through its eyes.
-            let holds_the_eye =
-                (self.eye - figure.feet).with_y(0.0).length() < 0.25 && self.eye.y < figure.feet.y + figure.height();
+            // A camera inside a figure is looking through its eyes, or has been pressed against it by a wall.
+            let from_feet = self.eye - figure.feet_at(fraction);
+            let holds_the_eye = from_feet.with_y(0.0).length() < 0.42 && from_feet.y < figure.height() + 0.1;
             if self.sees(figure.feet, SHADOW_REACH) && !holds_the_eye {
                 let role = self.roles.iter().find(|role| role.id == figure.id);
                 self.push(

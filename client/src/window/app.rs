@@ -4,6 +4,7 @@ use eframe::egui::{self, Align, Align2, Color32, Key, Rect, Stroke, StrokeKind, 
 use intercut_sim::{StateHash, Tick};
 
 use super::pane::Pane;
+use super::settings::Settings;
 use super::{Shared, dialogs};
 use crate::overlay::{ALARM, Canvas, GOLD, PARCHMENT};
 use crate::picture::{Gpu, Renderer, Set, Target};
@@ -22,19 +23,24 @@ pub(super) struct App<'a, 'p> {
     active: usize,
     renderer: Renderer,
     set: Set,
-    shows_menu: bool,
+    settings: Settings,
+    menu: Option<dialogs::Page>,
 }
 
 impl<'a, 'p> App<'a, 'p> {
-    pub(super) fn new(creation: &eframe::CreationContext<'_>, players: &'a [Shared<'p>]) -> Result<Self, &'static str> {
+    pub(super) fn new(
+        creation: &eframe::CreationContext<'_>,
+        players: &'a [Shared<'p>],
+        settings: Settings,
+    ) -> Result<Self, &'static str> {
         let state = creation.wgpu_render_state.as_ref().ok_or("there is no graphics device")?;
         creation.egui_ctx.set_theme(egui::Theme::Dark);
         let idle = |player: &'a Shared<'p>| player.0.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        let panes = players.iter().map(|player| (Pane::new(&idle(player).screen()), None)).collect();
+        let panes = players.iter().map(idle).map(|player| (Pane::new(&player.screen(), &player.hints), None)).collect();
         let first = idle(&players[0]);
         let (scenario, map) = (first.session.setup().scenario(), first.session.simulation().setup());
         let renderer = Renderer::new(Gpu { device: state.device.clone(), queue: state.queue.clone() }, map);
-        Ok(Self { players, panes, active: 0, renderer, set: Set::new(scenario, map), shows_menu: false })
+        Ok(Self { players, panes, active: 0, renderer, set: Set::new(scenario, map), settings, menu: None })
     }
 
     /// Each player's tick, and their hashes for one tick that both have run.
@@ -102,7 +108,13 @@ impl eframe::App for App<'_, '_> {
             let target = Target::fit(target, canvas.pixels(), self.renderer.gpu(), &mut state.renderer.write());
             canvas.image(target.id, *area);
             let mut player = self.players[index].updated();
-            let wishes = pane.show(&canvas, &self.set, &player.screen(), index == self.active && !self.shows_menu);
+            let wishes = pane.show(
+                &canvas,
+                &self.set,
+                &player.screen(),
+                self.settings.comfort,
+                index == self.active && self.menu.is_none(),
+            );
             wishes.orders.iter().for_each(|order| player.order(order));
             wishes.skip.inspect(|playing| player.skip(*playing));
             super::hud::status(&canvas, &mut player);
@@ -115,11 +127,14 @@ impl eframe::App for App<'_, '_> {
         } else {
             dialogs::lobby(&context, &self.players[0].updated().session);
         }
-        let toggles =
-            context.input(|input| input.key_pressed(Key::F10) || (self.shows_menu && input.key_pressed(Key::Escape)));
-        self.shows_menu ^= toggles | dialogs::menu_button(&context, Vec2::new(-8.0, 8.0));
-        if self.shows_menu {
-            self.shows_menu = dialogs::menu(&context);
+        let toggles = context
+            .input(|input| input.key_pressed(Key::F10) || (self.menu.is_some() && input.key_pressed(Key::Escape)));
+        if toggles | dialogs::menu_button(&context, Vec2::new(-8.0, 8.0)) {
+            self.menu = self.menu.xor(Some(dialogs::Page::Controls));
+        }
+        self.menu = self.menu.and_then(|page| dialogs::menu(&context, page, &mut self.settings));
+        if !context.input(|input| input.pointer.any_down()) {
+            self.settings.save();
         }
         context.request_repaint();
     }

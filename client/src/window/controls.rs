@@ -38,6 +38,14 @@ impl Controls {
         self.selected.contains(&id)
     }
 
+    /// The first living unit that is selected, or else the player's first, or for a spectator the nearest to `focus`.
+    pub(super) fn chosen<'a>(&self, screen: &Screen<'a>, focus: Vec3) -> Option<&'a Figure> {
+        let figures = screen.world.figures();
+        let selected = self.selected.iter().find_map(|id| screen.world.figure(*id));
+        let nearest = || figures.iter().min_by(|a, b| a.feet.distance(focus).total_cmp(&b.feet.distance(focus)));
+        selected.or_else(|| figures.iter().find(|figure| Some(figure.owner) == screen.seat)).or_else(nearest)
+    }
+
     /// Takes this frame's input, in the order in which it came. Presses on anything `covered` are not ours.
     pub(super) fn update(
         &mut self,

@@ -4,10 +4,11 @@ use eframe::egui::{self, Align2, Context, Grid, Id, RichText, Ui, Vec2};
 use intercut_net::{Session, Status};
 use intercut_sim::skirmish::Skirmish;
 
+use super::settings::Settings;
 use crate::overlay::GOLD;
 use crate::report::plain;
 
-const CONTROLS: [(&str, &str); 10] = [
+const CONTROLS: &[(&str, &str)] = &[
     ("Click, or drag a box", "Select. With Shift, add"),
     ("Ctrl + A", "Select all your units"),
     ("Right click", "Move, or attack an enemy"),
@@ -17,6 +18,7 @@ const CONTROLS: [(&str, &str); 10] = [
     ("W A S D, arrows, minimap", "Pan"),
     ("Wheel, + and -", "Zoom"),
     ("Q and E, middle drag", "Turn"),
+    ("F", "Follow a unit, look through its eyes, go back"),
     ("Escape", "Skip a scene, on your screen only"),
 ];
 
@@ -79,17 +81,32 @@ pub(super) fn menu_button(context: &Context, inset: Vec2) -> bool {
         .inner
 }
 
-/// Says whether it stays open. The match does not wait for it.
-pub(super) fn menu(context: &Context) -> bool {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Page {
+    Controls,
+    Comfort,
+}
+
+/// Gives the page that is open now, if any. The match does not wait for it.
+pub(super) fn menu(context: &Context, mut page: Page, settings: &mut Settings) -> Option<Page> {
     let mut stays_open = true;
     dialog(context, "Menu", |ui| {
-        Grid::new("controls").show(ui, |ui| {
-            for (input, effect) in CONTROLS {
-                ui.label(RichText::new(input).color(GOLD));
-                ui.label(effect);
-                ui.end_row();
-            }
+        ui.horizontal(|ui| {
+            ui.selectable_value(&mut page, Page::Controls, "Controls");
+            ui.selectable_value(&mut page, Page::Comfort, "Comfort");
         });
+        match page {
+            Page::Comfort => settings.show(ui),
+            Page::Controls => {
+                Grid::new("controls").show(ui, |ui| {
+                    for (input, effect) in CONTROLS {
+                        ui.label(RichText::new(*input).color(GOLD));
+                        ui.label(*effect);
+                        ui.end_row();
+                    }
+                });
+            }
+        }
         ui.horizontal(|ui| {
             stays_open = !ui.button("Back to the match").clicked();
             if ui.button("Leave the match").clicked() {
@@ -97,5 +114,5 @@ pub(super) fn menu(context: &Context) -> bool {
             }
         });
     });
-    stays_open
+    stays_open.then_some(page)
 }

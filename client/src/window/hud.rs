@@ -3,7 +3,7 @@
 use eframe::egui::{Align2, Color32, Mesh, Rect, Vec2, vec2};
 use glam::Vec3;
 use intercut_net::Status;
-use intercut_present::Frame;
+use intercut_present::{FollowView, Frame};
 use intercut_sim::PlayerSet;
 use intercut_sim::skirmish::UnitId;
 
@@ -52,6 +52,14 @@ pub(super) fn purse(canvas: &Canvas, set: &Set, screen: &Screen<'_>) {
     let name = canvas.label(Align2::LEFT_TOP, corner, screen.scenario.seat_name(seat), 26.0, [Color32::WHITE, backing]);
     let gold = format!("{} gold", screen.sim.game().gold(seat));
     canvas.label(Align2::LEFT_TOP, name.right_top() + Vec2::X * 8.0 * canvas.unit, &gold, 26.0, [GOLD, SHADE]);
+}
+
+/// The keys, while the camera follows a unit.
+pub(super) fn following(canvas: &Canvas, view: FollowView) {
+    let next = if view == FollowView::Behind { "their eyes" } else { "the map" };
+    let text = format!("Following.   W A S D to walk, arrows to look, F for {next}");
+    let at = canvas.rect.center_bottom() - Vec2::Y * 16.0 * canvas.unit;
+    canvas.label(Align2::CENTER_BOTTOM, at, &text, 22.0, [PARCHMENT, SHADE]);
 }
 
 /// How to skip, whom the scene is waiting for, and whether the watcher is being attacked.

@@ -3,10 +3,12 @@
 mod app;
 mod controls;
 mod dialogs;
+mod follower;
 mod hud;
 mod minimap;
 mod pane;
 mod rts_camera;
+mod settings;
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -72,7 +74,7 @@ pub(crate) fn play(players: &mut [Player], habits: &Playing, report: &Report) ->
     std::thread::scope(|scope| {
         let (players, has_closed) = (&players, &has_closed);
         let create: eframe::AppCreator<'_> = Box::new(|creation| {
-            let app = app::App::new(creation, &players[..players.len().min(2)])?;
+            let app = app::App::new(creation, &players[..players.len().min(2)], settings::Settings::load(report))?;
             has_opened.store(true, Ordering::Relaxed);
             let context = creation.egui_ctx.clone();
             // The match goes on whether or not the window is drawn.

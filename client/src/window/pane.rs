@@ -1,11 +1,13 @@
 //! One player's screen: a frame from the presenter, the input that it allows, and the drawing of it.
 
-use eframe::egui::{self, Key};
-use intercut_present::{GameStage, InputClass, SkipKey, View};
+use eframe::egui::{self, Event, Key};
+use glam::Vec3Swizzles;
+use intercut_present::{Comfort, GameStage, Hint, InputClass, SkipKey, View};
 use intercut_sim::skirmish::{Order, Skirmish};
 use intercut_sim::{PlayingId, Simulation, Skips};
 
 use super::controls::Controls;
+use super::follower::Follower;
 use super::hud;
 use super::minimap::Minimap;
 use super::rts_camera::RtsCamera;
@@ -17,6 +19,9 @@ use crate::world::World;
 
 pub(super) struct Pane {
     camera: RtsCamera,
+    follower: Follower,
+    /// Whether the last frame let the player move their camera.
+    may_move: bool,
     controls: Controls,
     minimap: Minimap,
     skip_key: SkipKey,
@@ -30,9 +35,11 @@ pub(super) struct Wishes {
 }
 
 impl Pane {
-    pub(super) fn new(screen: &Screen<'_>) -> Self {
+    pub(super) fn new(screen: &Screen<'_>, hints: &[Hint]) -> Self {
         Self {
             camera: RtsCamera::new(screen.sim, screen.seat),
+            follower: Follower::new(hints),
+            may_move: true,
             controls: Controls::default(),
             minimap: Minimap::new(screen.sim.setup()),
             skip_key: SkipKey::new(),
@@ -41,10 +48,18 @@ impl Pane {
     }
 
     /// Paints the overlay, and leaves the picture under it in `drawing`.
-    pub(super) fn show(&mut self, canvas: &Canvas, set: &Set, screen: &Screen<'_>, has_keyboard: bool) -> Wishes {
+    pub(super) fn show(
+        &mut self,
+        canvas: &Canvas,
+        set: &Set,
+        screen: &Screen<'_>,
+        comfort: Comfort,
+        has_keyboard: bool,
+    ) -> Wishes {
         let context = canvas.painter.ctx();
-        let view =
-            View::new(screen.seat, self.camera.pose(screen.world), canvas.pixels()).with_fraction(screen.fraction);
+        let followed = self.follower.pose(canvas, screen, comfort, [self.may_move, has_keyboard]);
+        let own = followed.unwrap_or_else(|| self.camera.pose(screen.world));
+        let view = View::new(screen.seat, own, canvas.pixels()).with_fraction(screen.fraction).with_comfort(comfort);
         let Projector { presenter, view: last_view } = &mut *screen.projector.borrow_mut();
         let frame = presenter.frame(screen.sim.ledger(), screen.skips, screen.world, last_view.insert(view));
         // A tap can begin and end within one slow frame.
@@ -52,11 +67,14 @@ impl Pane {
         let skip = self.skip_key.update(escape, &frame).filter(|_| has_keyboard);
 
         let chart = self.minimap.area(canvas);
-        if frame.allows(InputClass::Camera) {
-            self.camera.steer(canvas, screen, has_keyboard);
-            self.minimap.pointed_at(canvas).inspect(|at| self.camera.look_at(*at));
+        self.may_move = frame.allows(InputClass::Camera);
+        if self.may_move {
+            self.steer(canvas, screen, comfort, has_keyboard);
         }
-        let orders = self.controls.update(canvas, &frame, screen, has_keyboard, |at| chart.contains(at));
+        let mut orders = self.controls.update(canvas, &frame, screen, has_keyboard, |at| chart.contains(at));
+        if frame.allows(InputClass::Orders) {
+            orders.extend(self.follower.order(screen, context.input(|input| input.time)));
+        }
 
         self.drawing.prepare(set, screen.world, &frame);
         if !frame.is_locked() {
@@ -64,10 +82,27 @@ impl Pane {
             hud::health(canvas, &frame, screen, |id| self.controls.is_selected(id));
             self.minimap.draw(canvas, set, screen.world, &frame.camera());
             hud::purse(canvas, set, screen);
+            self.follower.view().inspect(|view| hud::following(canvas, *view));
         }
         overlay::scene::draw(canvas, &frame, frame.bars());
         hud::prompts(canvas, &frame, screen);
         Wishes { orders, skip }
+    }
+
+    fn steer(&mut self, canvas: &Canvas, screen: &Screen<'_>, comfort: Comfort, has_keyboard: bool) {
+        if let Some(hero) = self.follower.hero(screen) {
+            // The RTS view comes back on the hero, or where they fell.
+            self.camera.look_at(hero.feet.xz());
+        } else {
+            self.camera.steer(canvas, screen, comfort, has_keyboard);
+            self.minimap.pointed_at(canvas).inspect(|at| self.camera.look_at(*at));
+        }
+        let is_f = |event: &&Event| matches!(event, Event::Key { key: Key::F, pressed: true, repeat: false, .. });
+        for _ in
+            0..canvas.painter.ctx().input(|input| input.events.iter().filter(|_| has_keyboard).filter(is_f).count())
+        {
+            self.follower.next_view(self.controls.chosen(screen, self.camera.pose(screen.world).target().into()));
+        }
     }
 }
 
@@ -95,11 +130,11 @@ pub fn frame_preparer(
             seat: scenario.humans().iter().next(),
             fraction,
         };
-        let pane = pane.get_or_insert_with(|| Pane { camera: RtsCamera::above_all(sim), ..Pane::new(&screen) });
+        let pane = pane.get_or_insert_with(|| Pane { camera: RtsCamera::above_all(sim), ..Pane::new(&screen, &[]) });
         let rect = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1920.0, 1080.0));
         let input = egui::RawInput { screen_rect: Some(rect), ..Default::default() };
-        let mut output =
-            context.run_ui(input, |ui| _ = pane.show(&Canvas::new(ui.painter(), rect), &set, &screen, true));
+        let mut output = context
+            .run_ui(input, |ui| _ = pane.show(&Canvas::new(ui.painter(), rect), &set, &screen, Comfort::new(), true));
         output.textures_delta.clear();
         std::hint::black_box(context.tessellate(std::mem::take(&mut output.shapes), 1.0));
         pane.drawing.figures()

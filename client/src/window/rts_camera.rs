@@ -2,10 +2,11 @@
 
 use eframe::egui::{Key, PointerButton};
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use intercut_present::{Bearing, GameStage, Pose, Stage};
+use intercut_present::{Bearing, Comfort, Dial, GameStage, Pose, Stage, Switch};
 use intercut_sim::skirmish::{Skirmish, UnitId};
 use intercut_sim::{PlayerId, Simulation};
 
+use super::follower::axis;
 use crate::overlay::Canvas;
 use crate::player::Screen;
 use crate::world::World;
@@ -61,16 +62,14 @@ impl RtsCamera {
         (self.focus, self.escorts) = (at.clamp(Vec2::ZERO, self.map_size), None);
     }
 
-    pub(super) fn steer(&mut self, canvas: &Canvas, screen: &Screen<'_>, has_keyboard: bool) {
+    pub(super) fn steer(&mut self, canvas: &Canvas, screen: &Screen<'_>, comfort: Comfort, has_keyboard: bool) {
         canvas.painter.ctx().input(|input| {
             let seconds = input.stable_dt.min(0.25);
-            let is_down = |keys: &[Key]| {
-                f32::from(has_keyboard && !input.modifiers.command && keys.iter().any(|key| input.key_down(*key)))
-            };
-            let right = is_down(&[Key::D, Key::ArrowRight]) - is_down(&[Key::A, Key::ArrowLeft]);
-            let back = is_down(&[Key::S, Key::ArrowDown]) - is_down(&[Key::W, Key::ArrowUp]);
-            let mut turn = (is_down(&[Key::E]) - is_down(&[Key::Q])) * TURN_RATE * seconds;
-            let mut zoom = (is_down(&[Key::Minus]) - is_down(&[Key::Plus, Key::Equals])) * 1.5 * seconds;
+            let keys = |more: &[Key], less: &[Key]| axis(input, more, less) * f32::from(has_keyboard);
+            let right = keys(&[Key::D, Key::ArrowRight], &[Key::A, Key::ArrowLeft]);
+            let back = keys(&[Key::S, Key::ArrowDown], &[Key::W, Key::ArrowUp]);
+            let mut turn = keys(&[Key::E], &[Key::Q]) * TURN_RATE * seconds;
+            let mut zoom = keys(&[Key::Minus], &[Key::Plus, Key::Equals]) * 1.5 * seconds;
             if input.pointer.hover_pos().is_some_and(|at| canvas.rect.contains(at)) {
                 zoom -= input.smooth_scroll_delta.y / 300.0;
                 turn -= input.pointer.delta().x * 0.3 * f32::from(input.pointer.button_down(PointerButton::Middle));
@@ -82,7 +81,8 @@ impl RtsCamera {
                 let away = figure.feet_at(screen.fraction).xz() - self.focus;
                 self.focus += (away - away.clamp_length_max(LEASH)) * (1.0 - (-2.0 * seconds).exp());
             }
-            self.bearing = self.bearing.turned(turn);
+            let sign = if comfort.is_on(Switch::InvertX) { -1.0 } else { 1.0 };
+            self.bearing = self.bearing.turned(turn * sign * comfort.dial(Dial::TurnSpeed));
             self.distance = (self.distance * zoom.exp()).clamp(NEAREST, self.farthest());
         });
     }

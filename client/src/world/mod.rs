@@ -13,7 +13,7 @@ use intercut_sim::skirmish::{Arrow, Map, Name, Prop, Skirmish, Terrain, UnitId};
 use intercut_sim::{Fx, FxVec2, PlayerId, Scenario, Simulation, Tick, Ticks};
 
 pub(crate) use figure::Figure;
-use solids::Solid;
+use solids::{Solid, Solids};
 
 /// A player counts as under attack for this long after a unit of theirs is hurt.
 const ALARM: Ticks = Ticks::new(40);
@@ -38,7 +38,8 @@ pub(crate) fn fixed(place: Vec2) -> FxVec2 {
 /// The reference game's [`Stage`], for rehearsing and checking its scenes.
 pub struct World {
     terrain: Terrain,
-    solids: Vec<Solid>,
+    solids: Solids,
+    size: [f32; 2],
     tick: Option<Tick>,
     /// The living units, by id, and the same for the tick before.
     figures: Vec<Figure>,
@@ -71,9 +72,10 @@ impl GameStage for World {
                 props.push(prop_subject(prop, id, &terrain));
             }
         }
-        let solids = map.props.iter().flat_map(|prop| Solid::of_prop(prop, &terrain)).collect();
+        let solids = Solids::new(map, &terrain);
         let mut world = Self {
             solids,
+            size: map.size.map(f32::from),
             terrain,
             tick: None,
             figures: Vec::new(),
@@ -191,12 +193,17 @@ impl Stage for World {
         // No figure reaches two tiles from its feet.
         let (low, high) = (from.min(to) - 2.0 - probe.radius(), from.max(to) + 2.0 + probe.radius());
         let is_near = |figure: &&Figure| figure.feet.cmpgt(low).all() && figure.feet.cmplt(high).all();
-        let figures = self.figures.iter().filter(is_near).filter(|figure| probe.stops_at(figure.id.0.into()));
+        let figures = if probe.stops_at_figures() { &self.figures[..] } else { &[] };
+        let figures = figures.iter().filter(is_near).filter(|figure| probe.stops_at(figure.id.0.into()));
         // A look that starts inside a prop is from that prop's own eyes.
         let start = Probe::new(from.into(), from.into());
-        let props = self.solids.iter().copied().filter(|solid| from == to || solid.stops(&start).is_none());
+        let props = self.solids.near(probe).filter(|solid| from == to || solid.stops(&start).is_none());
         let stops = props.chain(figures.flat_map(Solid::of_figure)).filter_map(|solid| solid.stops(probe));
         stops.reduce(f32::min).map(|share| Hit::at(share * from.distance(to)))
+    }
+
+    fn bounds(&self) -> Option<[[f32; 2]; 2]> {
+        Some([[0.0; 2], self.size])
     }
 
     fn is_under_attack(&self, player: PlayerId) -> bool {
@@ -204,7 +211,7 @@ impl Stage for World {
     }
 }
 
-fn on_ground(at: FxVec2, terrain: &Terrain) -> Vec3 {
+pub(crate) fn on_ground(at: FxVec2, terrain: &Terrain) -> Vec3 {
     Vec3::new(float(at.x), float(terrain.ground(at)), float(at.z))
 }
 

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 use intercut_present::Probe;
-use intercut_sim::skirmish::{Prop, Terrain};
+use intercut_sim::skirmish::{Map, Prop, Terrain};
 
 use super::{Figure, float, floats};
 
@@ -16,12 +16,49 @@ pub(super) struct Solid {
     /// Where a box faces.
     forward: Option<Vec2>,
     heights: [f32; 2],
+    is_thin: bool,
+}
+
+/// The side of the squares by which solids are looked up, in tiles.
+const SQUARE: f32 = 8.0;
+
+/// A map's props, indexed by place.
+pub(super) struct Solids {
+    size: UVec2,
+    squares: Vec<Vec<Solid>>,
+}
+
+impl Solids {
+    pub(super) fn new(map: &Map, terrain: &Terrain) -> Self {
+        let size = UVec2::from(map.size.map(u32::from)) / SQUARE as u32 + 1;
+        let mut solids = Self { size, squares: vec![Vec::new(); size.element_product() as usize] };
+        for solid in map.props.iter().flat_map(|prop| Solid::of_prop(prop, terrain)) {
+            let reach =
+                solid.forward.map_or(solid.half, |way| way.perp().abs() * solid.half.x + way.abs() * solid.half.y);
+            solids.covering(solid.at - reach, solid.at + reach).for_each(|square| solids.squares[square].push(solid));
+        }
+        solids
+    }
+
+    /// Those that a probe could touch. One may come twice.
+    pub(super) fn near(&self, probe: &Probe) -> impl Iterator<Item = Solid> {
+        let ([from, to], reach) = ([probe.from(), probe.to()].map(|[x, _, z]| Vec2::new(x, z)), 1.5 * probe.radius());
+        let solids = self.covering(from.min(to) - reach, from.max(to) + reach).flat_map(|square| &self.squares[square]);
+        solids.copied().filter(|solid| probe.stops_at_thin() || !solid.is_thin)
+    }
+
+    fn covering(&self, from: Vec2, to: Vec2) -> impl Iterator<Item = usize> + use<> {
+        let ([from, to], width) = ([from, to].map(|at| (at / SQUARE).as_uvec2().min(self.size - 1)), self.size.x);
+        (from.y..=to.y).flat_map(move |row| (from.x..=to.x).map(move |column| (row * width + column) as usize))
+    }
 }
 
 impl Solid {
-    pub(super) fn of_prop(prop: &Prop, terrain: &Terrain) -> impl Iterator<Item = Self> + use<> {
+    fn of_prop(prop: &Prop, terrain: &Terrain) -> impl Iterator<Item = Self> + use<> {
         let (ground, forward) = (float(terrain.ground(prop.at)), floats(prop.heading.direction()));
+        let is_thin = prop.kind.is_thin();
         prop.solids().map(move |solid| Self {
+            is_thin,
             at: floats(solid.at),
             half: Vec2::new(float(solid.half_width), float(solid.half_depth.unwrap_or(solid.half_width))),
             forward: solid.half_depth.map(|_| forward),
@@ -40,6 +77,7 @@ impl Solid {
             at: feet.xz(),
             half: Vec2::splat(radius),
             forward: None,
+            is_thin: false,
             heights: [feet.y + from, feet.y + to],
         };
         [part(figure.radius(), 0.0, 0.7 * height), part(0.15 * height, 0.7 * height, height)]

@@ -7,14 +7,14 @@ use super::spring::STEP;
 use crate::{Probe, Stage};
 
 /// Tiles a second.
-const INWARD: f32 = 12.0;
-const OUTWARD: f32 = 5.0;
+pub(crate) const INWARD: f32 = 12.0;
+pub(crate) const OUTWARD: f32 = 5.0;
 /// The room that the near plane needs, which is less than a figure leaves between its middle and a wall.
-const RADIUS: f32 = 0.32;
-const SHORTEST: f32 = 0.02;
+pub(crate) const RADIUS: f32 = 0.32;
+pub(crate) const SHORTEST: f32 = 0.02;
 /// The seconds ahead at which it looks, and the share of its top speed that it plans on.
-const LOOK_AHEAD: [f32; 7] = [0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8];
-const PLANNED: f32 = 0.6;
+pub(crate) const LOOK_AHEAD: [f32; 7] = [0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8];
+pub(crate) const PLANNED: f32 = 0.6;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Boom {

@@ -67,3 +67,15 @@ pub(crate) fn raised(level: Vec3, degrees: f32) -> Vec3 {
     let (rise, run) = degrees.clamp(-80.0, 80.0).to_radians().sin_cos();
     level * run + Vec3::Y * rise
 }
+
+/// The pose, turned just enough that a point is within the central `share` of its picture.
+pub(crate) fn keeping(pose: Pose, lens: Lens, point: Vec3, share: f32) -> Pose {
+    let [right, up, _] = pose.axes();
+    let behind = || Vec2::new(right.dot(point - pose.eye), up.dot(point - pose.eye)) * 1e6;
+    let at = on_screen(&pose, lens.aspect, point).unwrap_or_else(behind);
+    if at.abs().max_element() <= share {
+        pose
+    } else {
+        lens.aim(pose.eye, point, at.clamp(Vec2::splat(-share), Vec2::splat(share)))
+    }
+}

@@ -18,9 +18,9 @@ pub(crate) struct Shake {
 
 impl Shake {
     /// It only turns the camera, so it cannot put the eye into anything.
-    pub(crate) fn apply(&self, pose: Pose, time: Seconds) -> Pose {
+    pub(crate) fn apply(&self, pose: Pose, time: Seconds, share: f32) -> Pose {
         let [right, up, roll] =
-            [0, 1, 2].map(|axis| self.noise(time * self.speed + axis as f64 / 3.0, axis) * self.degrees);
+            [0, 1, 2].map(|axis| self.noise(time * self.speed + axis as f64 / 3.0, axis) * self.degrees * share);
         let ([across, above, _], reach) = (pose.axes(), pose.eye.distance(pose.target));
         let aside = Vec2::new(right, up).map(|degrees| (degrees * pose.fov_degrees / 45.0).to_radians()) * reach;
         Pose {

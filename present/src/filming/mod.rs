@@ -7,6 +7,7 @@ mod director_take;
 mod group_take;
 mod pair_take;
 mod rig_take;
+mod still;
 
 use crate::camera::action::{Action, Side};
 use crate::camera::curve::smooth;
@@ -15,7 +16,7 @@ use crate::director::script::{Fault, Script};
 use crate::read::Source;
 use crate::scene::shot::{Kind, Role};
 use crate::scene::{line, timing};
-use crate::{Bearing, Director, Pose, Scene, Scenes, Seconds, Stage, Subject, Subjects};
+use crate::{Bearing, Comfort, Dial, Director, Pose, Scene, Scenes, Seconds, Stage, Subject, Subjects, Switch};
 
 /// Subjects that fit without a frame allocating.
 const ROOM_FOR_SUBJECTS: usize = 512;
@@ -33,6 +34,7 @@ pub(crate) struct Moment<'a> {
     pub(crate) aspect: f32,
     /// The player's own view, through the scene's picture.
     pub(crate) own: Pose,
+    pub(crate) comfort: &'a Comfort,
 }
 
 /// What a shot shows.
@@ -89,6 +91,9 @@ pub(crate) struct Crew {
     takes: [Take; TAKES],
     slots: [Vec<rig_take::Slot>; TAKES],
     recuts: u32,
+    /// With reduced motion, the picture that is held, and the cuts so far.
+    still: Option<still::Still>,
+    stills: u32,
     /// The camera's bearing as the last tick began, and that tick.
     last_bearing: Option<(Bearing, u32)>,
     scratch: Subjects,
@@ -117,6 +122,8 @@ impl Crew {
                 (0..zones.unwrap_or(0)).map(|_| rig_take::Slot::with_room_for(ROOM_FOR_SUBJECTS)).collect()
             }),
             recuts: 0,
+            still: None,
+            stills: 0,
             last_bearing: None,
             scratch: Subjects(Vec::with_capacity(ROOM_FOR_SUBJECTS)),
             scripts: scripts.iter().map(|(name, source)| Script::new(name, source)).collect(),
@@ -129,6 +136,7 @@ impl Crew {
         self.sides.clear();
         self.sides.extend(scene.pairs.iter().map(|pair| pair.side));
         (self.takes, self.recuts, self.last_bearing) = (Default::default(), 0, None);
+        (self.still, self.stills) = (None, 0);
     }
 
     pub(crate) fn sides(&self) -> &[Option<Side>] {
@@ -160,6 +168,10 @@ impl Crew {
     }
 
     fn film_shot(&mut self, index: usize, moment: &Moment<'_>) -> (Filmed, Progress) {
+        if moment.comfort.is_on(Switch::ReducedMotion) {
+            return self.film_still(index, moment);
+        }
+        self.still = None;
         let shot = &moment.scene.shots[index];
         let is_blending = moment.time + timing::INSTANT < shot.at + shot.blend;
         let before = is_blending
@@ -209,7 +221,6 @@ impl Crew {
             Kind::Group(group) => self.film_group(group, &mut take, is_due, moment),
             Kind::Followed(followed) => self.film_followed(index, followed, &mut take, moment),
             Kind::Directed(directed) => self.film_directed(index, directed, &mut take, moment),
-            Kind::Unbuilt => None,
         };
         if filmed.is_some() {
             (take.last, take.chosen_for) = (filmed, Some((moment.ticks, moment.aspect)));
@@ -220,7 +231,9 @@ impl Crew {
         self.takes[index % TAKES] = take;
         // A shot whose subject has died holds its last place.
         let filmed = take.last.unwrap_or(Filmed::own(moment.own));
-        Filmed { pose: shot.shake.map_or(filmed.pose, |shake| shake.apply(filmed.pose, moment.time)), ..filmed }
+        let share = moment.comfort.dial(Dial::Shake);
+        let shake = shot.shake.filter(|_| share > 0.0 && !moment.comfort.is_on(Switch::ReducedMotion));
+        Filmed { pose: shake.map_or(filmed.pose, |shake| shake.apply(filmed.pose, moment.time, share)), ..filmed }
     }
 
     /// The first living member of a role, as of the last tick.

@@ -129,6 +129,7 @@ impl Crew {
             clock,
             length,
             aspect: moment.aspect,
+            comfort: moment.comfort,
         };
         let had_to_cut = memory.stepped != Some(moment.ticks) && rig.step(memory, moment.ticks, &mut beat);
         Some((rig.between(memory, moment.fraction, moment.stage)?, had_to_cut))

@@ -4,23 +4,25 @@ pub(crate) mod fight;
 pub(crate) mod rail;
 pub(crate) mod subject;
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
 use crate::camera::boom::Boom;
 use crate::camera::curve::Curve;
-use crate::camera::lens::{Lens, on_screen};
+use crate::camera::lens::{Lens, keeping};
 use crate::camera::spring::{STEP, Spring};
+use crate::follow;
 use crate::scene::shot::Role;
-use crate::{Bearing, Pose, Scene, Seconds, Stage, Subject, Subjects};
+use crate::{Bearing, Comfort, FollowView, Pose, Scene, Seconds, Stage, Subject, Subjects};
 
 /// A subject that goes further than this in one tick has teleported.
-const TELEPORT: f32 = 5.0;
+pub(crate) const TELEPORT: f32 = 5.0;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Rig {
     Subject(subject::SubjectRig),
     Rail(Box<rail::Rail>),
     Fight(fight::Fight),
+    Follow(FollowView),
 }
 
 /// A point, or whoever goes by a name.
@@ -57,6 +59,7 @@ pub(crate) struct Beat<'a> {
     pub(crate) clock: [Seconds; 2],
     pub(crate) length: Seconds,
     pub(crate) aspect: f32,
+    pub(crate) comfort: &'a Comfort,
 }
 
 impl Anchor {
@@ -93,6 +96,7 @@ pub(crate) struct Memory {
     boom: Boom,
     along: rail::Along,
     fight: fight::Memory,
+    follow: Option<follow::State>,
 }
 
 impl Memory {
@@ -131,6 +135,7 @@ impl Rig {
             Self::Subject(rig) => rig.shot.name(),
             Self::Rail(_) => "rail",
             Self::Fight(fight) => fight.name(),
+            Self::Follow(_) => "follow",
         }
     }
 
@@ -169,6 +174,13 @@ impl Rig {
             Self::Subject(rig) => rig.step(memory, beat),
             Self::Rail(rail) => (rail.step(memory, beat), false),
             Self::Fight(fight) => fight.step(memory, beat),
+            Self::Follow(view) => {
+                let seconds = if memory.is_new() { 0.0 } else { STEP };
+                let step = follow::Beat::new((beat.subject, seconds), *view, beat.stage, beat.aspect, beat.comfort);
+                let state = memory.follow.get_or_insert_with(|| follow::State::open(beat.subject.heading, &step));
+                let had_to_cut = state.advance(&step, &mut []);
+                (state.pose, had_to_cut)
+            }
         }
     }
 
@@ -190,16 +202,4 @@ fn fitting_lens(fov_degrees: f32, distance: f32, subject: &Subject, aspect: f32)
     let lens = Lens::new(fov_degrees.clamp(1.0, 150.0), aspect);
     let needed = 1.3 * (subject.radius / aspect).max(subject.height / 2.0) / distance.max(0.1);
     Lens { half_height: lens.half_height.max(needed.min(1.5)), aspect }
-}
-
-/// The pose, turned just enough that a point is within the central `share` of its picture.
-fn keeping(pose: Pose, lens: Lens, point: Vec3, share: f32) -> Pose {
-    let [right, up, _] = pose.axes();
-    let behind = || Vec2::new(right.dot(point - pose.eye), up.dot(point - pose.eye)) * 1e6;
-    let at = on_screen(&pose, lens.aspect, point).unwrap_or_else(behind);
-    if at.abs().max_element() <= share {
-        pose
-    } else {
-        lens.aim(pose.eye, point, at.clamp(Vec2::splat(-share), Vec2::splat(share)))
-    }
 }

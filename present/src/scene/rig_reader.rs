@@ -16,7 +16,7 @@ use crate::rig::fight::Fight;
 use crate::rig::rail::Rail;
 use crate::rig::subject::{ORBIT_RATE, SubjectRig};
 use crate::rig::{Anchor, Numbers, Rig};
-use crate::{Bearing, Seconds, SubjectShot};
+use crate::{Bearing, FollowView, Seconds, SubjectShot};
 
 /// A rig's three numbers: each one's key, and its range.
 type Three = [(&'static str, RangeInclusive<f64>); 3];
@@ -26,7 +26,7 @@ const CURVE_KEYS: [&str; 4] = ["points", "weights", "degree", "knots"];
 const ZONE_KEYS: [&str; 6] = ["kind", "region", "from", "to", "toward", "lean"];
 
 pub(super) fn kinds() -> impl Iterator<Item = &'static str> {
-    SubjectShot::ALL.map(SubjectShot::name).into_iter().chain(["rail", "weighted", "priority"])
+    SubjectShot::ALL.map(SubjectShot::name).into_iter().chain(["rail", "weighted", "priority", "follow"])
 }
 
 fn number(table: &Table<'_>, key: &str, range: RangeInclusive<f64>, usual: f32) -> f32 {
@@ -67,6 +67,7 @@ pub(super) fn read_directed(table: &Table<'_>, cast: &mut Cast<'_>) -> Option<Di
 fn rig_keys(kind: &str) -> Vec<&'static str> {
     let own: &[&str] = match kind {
         "rail" => return [&CURVE_KEYS[..], &RAIL.map(|it| it.0), &["drive", "keys"]].concat(),
+        "follow" => return vec!["view"],
         "orbit" => &["rate", "bearing"],
         "look_at" => &["anchor"],
         "weighted" => &["subjects", "weights", "bearing", "range"],
@@ -86,6 +87,10 @@ fn read_rig(kind: &str, table: &Table<'_>, length: Option<Seconds>, cast: &mut C
         );
         let anchor = if shot == SubjectShot::LookAt { Some(anchor(table.require("anchor")?, cast)?) } else { None };
         return Some(Rig::Subject(SubjectRig { shot, numbers, orbit, anchor }));
+    }
+    if kind == "follow" {
+        let views = [("behind", FollowView::Behind), ("eyes", FollowView::Eyes)];
+        return Some(Rig::Follow(table.get("view").map_or(Some(FollowView::Behind), |view| view.choice(&views))?));
     }
     if kind == "rail" {
         let drive = table.get("drive").and_then(|drive| curve(&drive.table()?.expecting("a drive curve", &CURVE_KEYS)));

@@ -46,8 +46,6 @@ pub(crate) enum Kind {
     Group(Group),
     Followed(Followed),
     Directed(Directed),
-    /// `follow` loads, but holds the player's own view.
-    Unbuilt,
 }
 
 /// One framing of a pair, or of someone alone.

@@ -93,7 +93,7 @@ fn read_entry(table: &Table<'_>, length: Option<Seconds>, cast: &mut Cast<'_>) -
         .into_iter()
         .chain(Framing::ALL.map(Framing::name))
         .chain(rig_reader::kinds())
-        .chain(["zones", "director", "follow"]);
+        .chain(["zones", "director"]);
     let kind = table.require("kind")?.choice(&names.map(|name| (name, name)).collect::<Vec<_>>())?;
     let expecting = |what, keys: &[&str]| table.clone().expecting(what, &[&COMMON_KEYS, keys].concat());
     Some(match (kind, Framing::ALL.into_iter().find(|framing| framing.name() == kind)) {
@@ -120,10 +120,6 @@ fn read_entry(table: &Table<'_>, length: Option<Seconds>, cast: &mut Cast<'_>) -
             cast,
         )?)),
         ("director", _) => Entry::Shot(Kind::Directed(rig_reader::read_directed(table, cast)?)),
-        ("follow", _) => {
-            cast.subject(table.require("subject")?);
-            Entry::Shot(Kind::Unbuilt)
-        }
         _ => Entry::Shot(Kind::Followed(rig_reader::read_followed(kind, table, length, cast)?)),
     })
 }

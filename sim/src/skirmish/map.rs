@@ -57,6 +57,8 @@ pub struct Hill {
     pub at: FxVec2,
     /// From its top to its foot.
     pub radius: Fx,
+    /// The radius of its level top. With nearly the whole radius, its side is a cliff.
+    pub flat: Fx,
     /// Its height. A negative one makes a hollow.
     pub height: Fx,
 }

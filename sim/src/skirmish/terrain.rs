@@ -103,6 +103,7 @@ impl Terrain {
 }
 
 fn hill_height(hill: &Hill, at: FxVec2) -> Fx {
-    let inside = (Fx::ONE - (at - hill.at).length_squared() / (hill.radius * hill.radius)).max(Fx::ZERO);
+    let down = ((at - hill.at).length() - hill.flat).max(Fx::ZERO) / (hill.radius - hill.flat);
+    let inside = (Fx::ONE - down * down).max(Fx::ZERO);
     hill.height * inside * inside
 }

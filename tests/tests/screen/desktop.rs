@@ -18,6 +18,8 @@ enum Ink {
     Red,
     /// Reads green letters, and white ones on red.
     Green,
+    /// Reads small, pale letters over bright ground.
+    Blue,
 }
 
 /// The words in a picture, and the middle of each.
@@ -25,6 +27,7 @@ fn read_words(picture: &Path, ink: Ink) -> Vec<(String, [u32; 2])> {
     let (channel, floor) = match ink {
         Ink::Red => (0, 110),
         Ink::Green => (1, 120),
+        Ink::Blue => (2, 70),
     };
     // The reader wants large, dark letters on white.
     let image = image::open(picture).unwrap().into_rgb8();
@@ -90,7 +93,7 @@ impl Desktop {
     #[track_caller]
     pub(crate) fn wait_for(&self, phrase: &str) -> [u32; 2] {
         let (phrase, mut seen) = (words(phrase), Vec::new());
-        for ink in [Ink::Red, Ink::Green].into_iter().cycle().take(30) {
+        for ink in [Ink::Red, Ink::Blue, Ink::Green].into_iter().cycle().take(30) {
             self.run(
                 "ffmpeg",
                 &format!("-v error -y -f x11grab -draw_mouse 0 -i {} -frames:v 1 screen.png", self.display),

@@ -3,6 +3,7 @@
 use std::fs;
 
 use intercut_net::{LogReader, Replay};
+use intercut_present::{ComfortFile, Dial, Switch};
 use intercut_sim::Record;
 use intercut_sim::skirmish::Skirmish;
 use intercut_tests::assert_says;
@@ -163,10 +164,10 @@ fn the_camera_pans_zooms_and_turns() {
         "key x",
     ];
     for step in steps {
-        desktop.wait_for("Connected");
+        desktop.wait_for("gold");
         desktop.input(step);
     }
-    desktop.wait_for("Connected");
+    desktop.wait_for("gold");
     demo.signal("INT");
     demo.ends_with(3);
 
@@ -179,4 +180,64 @@ fn the_camera_pans_zooms_and_turns() {
     assert!(panned.z < 199.into() && (panned.x - 200.into()).abs() < 1.into(), "{goals:?}");
     assert!(far.x > near.x + 1.into() && near.x > panned.x && (far.z - panned.z).abs() < 1.into(), "{goals:?}");
     assert!((turned - far).length() > 1.into(), "{goals:?}");
+}
+
+#[test]
+#[ignore = "needs Xvfb, Mesa, xdotool, ffmpeg and tesseract"]
+fn keys_switch_to_the_follow_camera_and_steer_the_hero() {
+    let desktop = Desktop::new();
+    let errands = MAP.replace("{ name = \"Blue\", team = 1 }", "{ name = \"Blue\", team = 1, computer = true }");
+    fs::write(desktop.path().join("map.toml"), errands.replace(", { play = \"arrival\", audience = [\"Blue\"] }", ""))
+        .unwrap();
+    let mut demo = Process::start(&mut desktop.intercut("demo map.toml --json"));
+    desktop.wait_for("gold");
+    // The hero faces north, and looking through their eyes the view stays so.
+    desktop.input("key f");
+    desktop.wait_for("their eyes");
+    desktop.input("keydown d");
+    demo.event("scene_started");
+    desktop.wait_for("Nobody moves");
+    desktop.input("keyup d key f key f key Escape");
+    desktop.wait_for("their eyes");
+    desktop.input("key f");
+    desktop.wait_for("the map");
+    desktop.input("keydown a");
+    desktop.wait_for("75 gold");
+}
+
+#[test]
+#[ignore = "needs Xvfb, Mesa, xdotool, ffmpeg and tesseract"]
+fn a_changed_setting_is_still_there_after_a_restart() {
+    let desktop = Desktop::new();
+    let (path, map) =
+        (desktop.path().join("intercut/settings.toml"), MAP.replace("enters = \"east\", owner = \"Red\"", "time = 0"));
+    fs::write(
+        desktop.path().join("map.toml"),
+        map.replace("\"Blue\", team = 1", "\"Blue\", team = 1, computer = true").replace("[\"Blue\"]", "[\"Red\"]"),
+    )
+    .unwrap();
+    let click = |[x, y]: [u32; 2], right: u32| desktop.input(&format!("mousemove {} {y} click 1", x + right));
+    // Each run gives the width of a few words of dialogue.
+    let run = |change: &dyn Fn()| {
+        let demo = Process::start(&mut desktop.intercut("demo map.toml --json"));
+        let width = desktop.wait_for("this ends")[0] - desktop.wait_for("Nobody moves")[0];
+        desktop.input("key F10");
+        click(desktop.wait_for("Comfort"), 0);
+        change();
+        click(desktop.wait_for("Leave the match"), 0);
+        (width, demo.ends_with(3).err)
+    };
+    let (usual, _) = run(&|| {
+        click(desktop.wait_for("Reduced motion"), 0);
+        click(desktop.wait_for("Text size"), 270);
+    });
+    let comfort = ComfortFile::open(&path).comfort();
+    assert!(comfort.is_on(Switch::ReducedMotion) && comfort.dial(Dial::TextSize) > 1.4, "{comfort:?}");
+    let (larger, _) = run(&|| {});
+    assert!(larger as f32 > 1.3 * usual as f32, "{usual} and then {larger}");
+
+    fs::write(&path, "format = 2").unwrap();
+    let (_, notices) = run(&|| click(desktop.wait_for("Reduced motion"), 0));
+    assert_says(notices, &["settings.toml", "newer version"]);
+    assert_eq!(fs::read_to_string(&path).unwrap(), "format = 2");
 }

@@ -3,10 +3,13 @@
 mod architecture;
 mod basic_camera;
 mod checker;
+mod comfort;
 mod commands;
+mod course;
 mod coverage;
 mod directors;
 mod fights_and_rails;
+mod follow_rules;
 mod framings;
 mod groups;
 mod hostile;

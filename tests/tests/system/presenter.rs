@@ -233,24 +233,6 @@ fn a_line_without_a_hold_stays_for_its_reading_time_or_until_the_next() {
 }
 
 #[test]
-fn a_shot_that_is_not_built_holds_the_players_view_and_says_so_once() {
-    let (mut sim, mut screen) = (
-        theatre(1, &[]),
-        Screen::showing(
-            "scenes.scene = { length = 10, letterbox = false, shots = [{ at = 0, kind = \"follow\", subject = \"x\" }] }",
-            A,
-        ),
-    );
-    let notices = (100..300).filter(|tick| {
-        run_to(&mut sim, *tick, &[]);
-        let frame = screen.frame(sim.ledger());
-        assert_eq!((frame.pose(), frame.is_locked()), (own(), true));
-        frame.notice().is_some()
-    });
-    assert_eq!(notices.count(), 1);
-}
-
-#[test]
 fn bars_slide_and_the_camera_glides_back_unless_the_scene_was_skipped() {
     let (mut sim, mut screens) = (theatre(2, &[]), [A, B].map(Screen::new));
     let mut film = Vec::new();

@@ -133,7 +133,7 @@ fn look_at_keeps_its_subject_under_an_anchor_that_is_overhead() {
 #[test]
 fn every_kind_gives_one_film_at_any_frame_rate_and_allocates_nothing() {
     let props = vec![(Vec2::new(30.0, 43.0), 1.5, 5.0), (Vec2::new(17.0, 30.0), 1.0, 4.0)];
-    for kind in SIX.into_iter().chain(OTHERS) {
+    for kind in SIX.into_iter().chain(OTHERS).chain(["'follow'", "'follow', view = 'eyes'"]) {
         // It cuts in just before a tick ends, and then blends out, with shake.
         let shots = format!(
             "length = 9\nshots = [{{ at = 0.548, subject = 'hero', kind = {kind} }}, {{ at = 7, blend = 1, shake = 1, subject = 'hero', kind = 'chase' }}]"
