@@ -4,6 +4,7 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::str::FromStr;
+use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
 use intercut_net::{RelayAddress, Speed};
@@ -33,7 +34,7 @@ enum Command {
     Demo(Demo),
     /// Make a match on a relay, and print its invites
     Host(Host),
-    /// Play or spectate, as the invite allows
+    /// Play, return to a seat, or spectate, as the invite allows
     Join(Join),
     /// Run logs again, and compare every hash
     Verify(Verify),
@@ -73,6 +74,9 @@ pub(crate) struct Playing {
     /// The folder that scenes' sound files are in
     #[arg(long, value_name = "DIR")]
     pub(crate) assets: Option<PathBuf>,
+    /// How long to keep dialling a relay that has gone [default: 60]
+    #[arg(long, value_name = "SECONDS", value_parser = crate::commands::reel::seconds)]
+    pub(crate) patience: Option<Duration>,
 }
 
 #[derive(Args)]
@@ -103,6 +107,9 @@ pub(crate) struct Host {
     /// The address that the relay printed, with its #fingerprint
     #[arg(long, value_name = "ADDRESS")]
     pub(crate) relay: RelayAddress,
+    /// The key that a public relay needs before it makes a match
+    #[arg(long, value_name = "KEY", env = "INTERCUT_HOST_KEY", hide_env_values = true)]
+    pub(crate) host_key: Option<String>,
     #[command(flatten)]
     pub(crate) playing: Playing,
     #[command(flatten)]

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io;
 
-use intercut_net::SessionError;
+use intercut_net::{RefusalKind, SessionError};
 use intercut_server::RelayError;
 
 use crate::LoadError;
@@ -58,7 +58,13 @@ impl From<LoadError> for Failure {
 
 impl From<SessionError> for Failure {
     fn from(error: SessionError) -> Self {
-        if matches!(error, SessionError::Log { .. }) { Exit::BadInput } else { Exit::Fault }.because(error)
+        match &error {
+            SessionError::Log { .. } => Exit::BadInput.because(error),
+            SessionError::Refused(refusal) if refusal.kind() == RefusalKind::HostKey => {
+                Exit::Fault.because(format!("{error}, and give it with --host-key"))
+            }
+            _ => Exit::Fault.because(error),
+        }
     }
 }
 

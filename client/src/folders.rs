@@ -11,3 +11,9 @@ fn ours() -> Option<ProjectDirs> {
 pub(crate) fn settings() -> Option<PathBuf> {
     Some(ours()?.config_dir().join("settings.toml"))
 }
+
+/// For seats' secrets, and the logs that players return from.
+pub(crate) fn state() -> Option<PathBuf> {
+    let ours = ours()?;
+    Some(ours.state_dir().unwrap_or(ours.data_local_dir()).join("seats"))
+}

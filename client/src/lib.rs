@@ -26,6 +26,7 @@ mod film;
 mod folders;
 mod headless;
 mod map;
+mod news;
 #[cfg(feature = "window")]
 mod overlay;
 #[cfg(feature = "window")]

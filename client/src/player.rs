@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use intercut_net::{Options, Session, SessionError, Status};
+use intercut_net::{Notice, Options, OrderError, Session, SessionError, Status};
 use intercut_present::read::Source;
 use intercut_present::{Frame, GameStage, Hint, InputClass, Pose, Presenter, Scene, Scenes, View};
 use intercut_sim::skirmish::{Order, Skirmish};
@@ -15,10 +15,11 @@ use intercut_sim::{PlayerId, PlayerSet, PlayingId, Scenario, Simulation, Skips, 
 use crate::bot::Bot;
 use crate::cli::Playing;
 use crate::map::Script;
-use crate::report::Report;
+use crate::report::{Report, plain};
 use crate::world::World;
 
 const REMEMBERED_HASHES: usize = 200;
+const REMEMBERED_MESSAGES: usize = 8;
 const TICKS_PER_RELOAD: u32 = 10;
 
 /// How much of the match a player prints.
@@ -51,7 +52,15 @@ pub(crate) struct Player {
     /// The playing that was on this screen after the last tick, and whether it locked orders.
     showing: Option<PlayingId>,
     may_order: bool,
-    desyncs_told: usize,
+    has_started: bool,
+    /// The latest chat and news, for a window.
+    pub(crate) messages: VecDeque<Message>,
+}
+
+pub(crate) struct Message {
+    pub(crate) at: Instant,
+    pub(crate) text: String,
+    pub(crate) is_chat: bool,
 }
 
 /// A window's presenter. It sees every tick, whatever the frame rate, through the view of the last frame.
@@ -83,7 +92,7 @@ pub(crate) struct Screen<'a> {
 impl Playing {
     pub(crate) fn options(&self) -> Options {
         let options = Options::new().with_name(self.name.clone().unwrap_or_default());
-        self.log.iter().fold(options, Options::with_log)
+        self.log.iter().fold(self.patience.into_iter().fold(options, Options::with_patience), Options::with_log)
     }
 }
 
@@ -116,7 +125,8 @@ impl Player {
             clock: Instant::now(),
             showing: None,
             may_order: true,
-            desyncs_told: 0,
+            has_started: false,
+            messages: VecDeque::new(),
         }
     }
 
@@ -178,20 +188,70 @@ impl Player {
 
     /// Runs the next tick if it is due, and says whether it was.
     pub(crate) fn step(&mut self) -> Result<bool, SessionError> {
-        let was_finished = self.session.status() == Status::Finished;
+        let (was_finished, was_live) = (self.session.status() == Status::Finished, self.session.is_live());
         let stepped = self.session.step(self.clock.elapsed());
+        while let Some(notice) = self.session.poll_notice() {
+            self.take_notice(&notice);
+        }
         if matches!(stepped, Ok(true)) {
             self.after_tick();
         }
-        let timeline = self.report.timeline(self.session.setup().scenario(), self.session.simulation().tick());
-        if self.voice == Voice::Everything {
-            self.session.desyncs()[self.desyncs_told..].iter().for_each(|desync| timeline.desync(desync));
-            self.desyncs_told = self.session.desyncs().len();
-            if !was_finished && self.session.status() == Status::Finished {
-                timeline.finished(self.session.simulation());
-            }
+        if self.session.is_live() && !was_live {
+            self.enter();
+        }
+        if self.voice == Voice::Everything && !was_finished && self.session.status() == Status::Finished {
+            let sim = self.session.simulation();
+            self.report.timeline(self.session.setup().scenario(), sim.tick()).finished(sim);
         }
         stepped
+    }
+
+    /// Makes a request, and says whether it went. If not, the player is told why.
+    pub(crate) fn ask(&mut self, request: impl FnOnce(&mut Session<Skirmish>) -> Result<(), OrderError>) -> bool {
+        request(&mut self.session).map_err(|error| self.show(format!("That was not sent: {error}"), false)).is_ok()
+    }
+
+    fn show(&mut self, text: String, is_chat: bool) {
+        self.messages.drain(..(self.messages.len() + 1).saturating_sub(REMEMBERED_MESSAGES));
+        self.messages.push_back(Message { at: Instant::now(), text: plain(&text), is_chat });
+    }
+
+    fn take_notice(&mut self, notice: &Notice) {
+        let (scenario, is_heard) = (self.session.setup().scenario(), self.voice == Voice::Everything);
+        let timeline = self.report.timeline(scenario, self.session.simulation().tick());
+        match notice {
+            Notice::Desync(desync) if is_heard => {
+                timeline.desync(desync);
+                let kept = self
+                    .session
+                    .log_path()
+                    .map(|log| format!("this machine's state on that tick is in {}", log.display()));
+                kept.inspect(|kept| self.report.notice(kept));
+            }
+            Notice::Unsaved(why) => self.report.notice(&format!("{why}. You may not be able to return after a crash")),
+            Notice::Restored(_) => self.hashes.clear(),
+            _ => {}
+        }
+        let Some((event, fields, text)) = crate::news::describe(notice, scenario) else { return };
+        is_heard.then(|| timeline.event(event, fields, &text));
+        // The rest show as the connection's state.
+        if matches!(notice, Notice::Chat(_) | Notice::Declined(_) | Notice::Speed(_) | Notice::Repairing(_)) {
+            self.show(text, matches!(notice, Notice::Chat(_)));
+        }
+    }
+
+    /// The game has caught up, perhaps in the middle of a scene.
+    fn enter(&mut self) {
+        let session = &self.session;
+        if self.world.tick() != session.simulation().tick() {
+            self.world.capture(session.simulation());
+        }
+        let view = View::new(session.seat(), Pose::default(), [1920, 1080]);
+        if self.voice == Voice::Everything {
+            let timeline = self.report.timeline(session.setup().scenario(), session.simulation().tick());
+            timeline.scene_entered(&self.presenter.frame(session.ledger(), session.skips(), &self.world, &view));
+        }
+        self.look();
     }
 
     /// Skips a playing, and reports that the very next frame is free of it.
@@ -223,13 +283,17 @@ impl Player {
         self.hashes.push_front(sim.hash());
         if self.voice == Voice::Everything {
             let timeline = self.report.timeline(self.session.setup().scenario(), sim.tick());
-            if sim.tick() == Tick::ZERO {
+            if !std::mem::replace(&mut self.has_started, true) {
                 timeline.started(self.session.seat());
             }
             timeline.changes(sim);
         }
         if sim.tick().get().is_multiple_of(TICKS_PER_RELOAD) {
             self.reload_scripts();
+        }
+        // Until the game has caught up, its ticks are the past.
+        if !self.session.is_live() {
+            return;
         }
         if let Some(playing) = self.look() {
             self.skip(playing);

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use intercut_net::{Desync, Invites};
-use intercut_present::{Line, Look};
+use intercut_present::{Frame, Line, Look};
 use intercut_sim::skirmish::{Outcome, Skirmish};
 use intercut_sim::{
     Change, EndReason, Ending, PlayerId, PlayerSet, Playing, PlayingId, Scenario, Simulation, TICKS_PER_SECOND, Tick,
@@ -105,7 +105,8 @@ pub(crate) struct Timeline<'a> {
 impl Timeline<'_> {
     pub(crate) fn started(&self, seat: Option<PlayerId>) {
         let name = seat.map(|seat| self.scenario.seat_name(seat));
-        let text = name.map_or("You are spectating".into(), |name| format!("The match starts, and you are {name}"));
+        let how = if self.tick == Tick::ZERO { "The match starts" } else { "The match is under way" };
+        let text = name.map_or("You are spectating".into(), |name| format!("{how}, and you are {name}"));
         self.report.say(json!({ "event": "started", "player": name, "tick": self.tick.get() }), &self.stamped(&text));
     }
 
@@ -140,6 +141,14 @@ impl Timeline<'_> {
         self.event("scene_left", json!({ "scene": scene, "playing": playing.get() }), &text);
     }
 
+    /// This screen has come into a scene that was under way.
+    pub(crate) fn scene_entered(&self, frame: &Frame<'_>) {
+        let (Some(scene), Some(playing), Some(time)) = (frame.scene(), frame.playing(), frame.time()) else { return };
+        let (time, line) = (time.as_secs_f64(), frame.line().map(|line| line.text()));
+        let fields = json!({ "scene": scene.id(), "playing": playing.get(), "time": time, "line": line });
+        self.event("scene_entered", fields, &format!("Scene \"{}\" is {time:.1} s in", scene.id()));
+    }
+
     /// A line, the first time that any screen shows it.
     pub(crate) fn line(&self, playing: PlayingId, line: &Line, seen_by: PlayerSet) {
         let text = match (line.look(), line.speaker()) {
@@ -161,10 +170,7 @@ impl Timeline<'_> {
         let outvoted: Vec<_> = desync.outvoted().iter().map(name).collect();
         let text = match desync.outvoted().is_empty() {
             true => "The players' hashes differ, and there is no majority".into(),
-            false => format!(
-                "The players' hashes differ. Outvoted, and dropped: {}",
-                names(self.scenario, desync.outvoted())
-            ),
+            false => format!("The players' hashes differ. Outvoted: {}", names(self.scenario, desync.outvoted())),
         };
         Timeline { tick: desync.tick(), ..*self }.event(
             "desync",
@@ -220,7 +226,7 @@ impl Timeline<'_> {
         }
     }
 
-    fn event(&self, name: &str, fields: Value, text: &str) {
+    pub(crate) fn event(&self, name: &str, fields: Value, text: &str) {
         let mut event = json!({ "event": name, "tick": self.tick.get() });
         if let (Some(event), Value::Object(fields)) = (event.as_object_mut(), fields) {
             event.extend(fields);

@@ -32,6 +32,12 @@ impl RelayAddress {
         Self { host: address.ip().to_string(), port: address.port(), fingerprint: Some(fingerprint) }
     }
 
+    /// The same host and port, with this certificate, or with none pinned.
+    #[must_use]
+    pub fn with_fingerprint(self, fingerprint: Option<Fingerprint>) -> Self {
+        Self { fingerprint, ..self }
+    }
+
     /// A name or an IP address.
     pub fn host(&self) -> &str {
         &self.host

@@ -2,8 +2,12 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::time::Duration;
+
+use intercut_sim::{PlayerId, PlayerSet};
 
 use crate::address::{from_hex, to_hex};
+use crate::bytes::{Parsed, Put, Reader};
 use crate::{ParseAddressError, RelayAddress};
 
 const SCHEME: &str = "intercut://";
@@ -29,33 +33,90 @@ impl fmt::Debug for Key {
     }
 }
 
-/// A new match's id, and the keys of its two invites.
-#[derive(Clone, Copy, Debug)]
-pub struct MatchKeys {
-    pub(crate) id: MatchId,
-    pub(crate) play: Key,
-    pub(crate) spectate: Key,
+/// What a key lets its holder do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pass {
+    Play,
+    Spectate,
+    Seat(PlayerId),
 }
 
+/// A seat's secret, which takes its holder back there. The tenure tells one holder from the next, and is no secret.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Ticket {
+    pub(crate) seat: PlayerId,
+    pub(crate) tenure: u64,
+    proof: Key,
+}
+
+impl Ticket {
+    pub(crate) fn put(out: &mut Vec<u8>, ticket: Self) -> &mut Vec<u8> {
+        out.player(ticket.seat).number(ticket.tenure).raw(&ticket.proof.0)
+    }
+
+    pub(crate) fn read(reader: &mut Reader<'_>) -> Parsed<Self> {
+        Ok(Self { seat: reader.player()?, tenure: reader.number()?, proof: Key(reader.array()?) })
+    }
+}
+
+/// The one secret of a match, from which its id, its invites and its seats' secrets all follow. `Debug` hides it.
+#[derive(Clone, Copy)]
+pub struct MatchKeys([u8; 32]);
+
 impl MatchKeys {
-    /// Derives them from random bytes, which must come from a secure source.
+    /// Random bytes, which must come from a secure source. A relay keeps them to resume the match.
     pub fn from_entropy(entropy: [u8; 32]) -> Self {
-        let mut keys = Self { id: MatchId([0; 8]), play: Key([0; 16]), spectate: Key([0; 16]) };
-        let mut stream = blake3::Hasher::new_keyed(&entropy).finalize_xof();
-        for part in [&mut keys.id.0[..], &mut keys.play.0, &mut keys.spectate.0] {
-            stream.fill(part);
-        }
-        keys
+        Self(entropy)
     }
 
     /// The match's id.
     pub fn id(&self) -> MatchId {
-        self.id
+        MatchId(self.derive(b"id", &[]))
     }
 
-    pub(crate) fn invites(&self, relay: &RelayAddress) -> Invites {
-        let invite = |key| Invite { relay: relay.clone(), id: self.id, key };
-        Invites { play: invite(self.play), spectate: invite(self.spectate) }
+    /// The invites to play and to spectate.
+    pub fn invites(&self, relay: &RelayAddress) -> Invites {
+        Invites::new(relay, self.id(), [Pass::Play, Pass::Spectate].map(|pass| self.key(pass)))
+    }
+
+    /// The invite to one seat. Whoever has it can take that seat at any time, from any machine.
+    pub fn seat_invite(&self, relay: &RelayAddress, seat: PlayerId) -> Invite {
+        Invite { relay: relay.clone(), id: self.id(), key: self.key(Pass::Seat(seat)) }
+    }
+
+    pub(crate) fn key(&self, pass: Pass) -> Key {
+        Key(match pass {
+            Pass::Play => self.derive(b"play", &[]),
+            Pass::Spectate => self.derive(b"spectate", &[]),
+            Pass::Seat(seat) => self.derive(b"seat", &[seat.index() as u64]),
+        })
+    }
+
+    pub(crate) fn pass(&self, key: &Key) -> Option<Pass> {
+        let mut passes = [Pass::Play, Pass::Spectate].into_iter().chain(PlayerSet::ALL.iter().map(Pass::Seat));
+        passes.find(|pass| self.key(*pass) == *key)
+    }
+
+    pub(crate) fn ticket(&self, seat: PlayerId, tenure: u64) -> Ticket {
+        Ticket { seat, tenure, proof: Key(self.derive(b"ticket", &[seat.index() as u64, tenure])) }
+    }
+
+    /// A number that no other arrival gets, even across a restart.
+    pub(crate) fn tenure(&self, now: Duration, arrival: u64) -> u64 {
+        u64::from_le_bytes(self.derive(b"tenure", &[now.as_nanos() as u64, arrival]))
+    }
+
+    fn derive<const N: usize>(&self, purpose: &[u8], numbers: &[u64]) -> [u8; N] {
+        let (mut input, mut output) = (Vec::new(), [0; N]);
+        input.run(purpose).each(numbers.iter().copied(), Put::number);
+        blake3::Hasher::new_keyed(&self.0).update(&input).finalize_xof().fill(&mut output);
+        output
+    }
+}
+
+impl fmt::Debug for MatchKeys {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "MatchKeys({})", self.id())
     }
 }
 
@@ -75,6 +136,11 @@ pub struct Invites {
 }
 
 impl Invites {
+    pub(crate) fn new(relay: &RelayAddress, id: MatchId, keys: [Key; 2]) -> Self {
+        let [play, spectate] = keys.map(|key| Invite { relay: relay.clone(), id, key });
+        Self { play, spectate }
+    }
+
     /// Takes the next free human seat.
     pub fn play(&self) -> &Invite {
         &self.play
@@ -121,5 +187,13 @@ impl fmt::Display for Invite {
 impl fmt::Display for MatchId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&to_hex(&self.0))
+    }
+}
+
+impl FromStr for MatchId {
+    type Err = ParseAddressError;
+
+    fn from_str(text: &str) -> Result<Self, ParseAddressError> {
+        from_hex(text, "match's id").map(Self)
     }
 }

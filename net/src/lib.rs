@@ -25,10 +25,13 @@
 //! `quic` puts them on real sockets.
 
 mod address;
+mod allowance;
 mod bytes;
 mod invite;
+mod keyframe;
 pub mod limits;
 mod log;
+mod pause;
 #[cfg(feature = "quic")]
 pub mod quic;
 pub mod relay;
@@ -43,9 +46,10 @@ mod wire;
 pub use address::{DEFAULT_PORT, Fingerprint, ParseAddressError, RelayAddress};
 pub use invite::{Invite, Invites, MatchId, MatchKeys};
 pub use log::{LOG_VERSION, LogError, LogReader};
+pub use pause::Pause;
 pub use replay::{Replay, Report, Verdict, verify};
-pub use session::{Link, Options, OrderError, Session, SessionError, Status};
+pub use session::{Link, Notice, Options, OrderError, Session, SessionError, Status};
 pub use setup::MatchSetup;
 pub use speed::{ParseSpeedError, Speed};
-pub use verdict::Desync;
-pub use wire::{Occupant, PROTOCOL_VERSION, Refusal, RefusalKind};
+pub use verdict::{Desync, MatchEnd};
+pub use wire::{Chat, Occupant, PROTOCOL_VERSION, Refusal, RefusalKind};

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use intercut_sim::Ticks;
+
 /// Spectators in one match.
 pub const MAX_SPECTATORS: usize = 256;
 
@@ -17,8 +19,38 @@ pub const MAX_SETUP_ENTRIES: usize = 65_536;
 /// A client that the relay has not heard from for this long has left.
 pub const DEPARTURE_SILENCE: Duration = Duration::from_secs(3);
 
-/// A client that has not heard from the relay for this long gives up.
-pub const RELAY_SILENCE: Duration = Duration::from_secs(10);
+/// A client that has not heard from the relay for this long dials it again.
+pub const REDIAL_SILENCE: Duration = Duration::from_secs(1);
+
+/// A client gives up after this long without the relay, unless its [`Options`](crate::Options) say otherwise.
+pub const RECONNECT_PATIENCE: Duration = Duration::from_secs(60);
+
+/// A restarted relay holds a match this long for its players.
+pub const RESTART_HOLD: Duration = Duration::from_secs(10);
+
+/// A player who is loading or catching up, and does not get on for this long, loses their connection.
+pub const LOADING_TIMEOUT: Duration = Duration::from_secs(120);
+
+/// Each client keeps its whole state once in so many ticks. It is the most that a returning player has to run again.
+pub const KEYFRAME_INTERVAL: Ticks = Ticks::new(200);
+
+/// A player who is asked for a snapshot has a second more for each so many bytes of it, unpacked.
+pub const SLOWEST_SNAPSHOT: u32 = 128 << 10;
+
+/// A client whose game differs from the agreed one is brought back this many times.
+pub const MAX_REPAIRS: u32 = 3;
+
+/// It earns one more repair in this time.
+pub const REPAIR_INTERVAL: Duration = Duration::from_secs(60);
+
+/// One chat message, in UTF-8.
+pub const MAX_CHAT_BYTES: usize = 500;
+
+/// Chat messages and requests to pause or change speed that one client may make at once.
+pub const WISH_BURST: u32 = 8;
+
+/// It earns one more of those in this time.
+pub const WISH_INTERVAL: Duration = Duration::from_secs(1);
 
 /// How long a client tries to reach a relay.
 pub const CONNECT_TIMEOUT: Duration = Duration::from_secs(4);

@@ -7,8 +7,7 @@ use intercut_sim::limits::MAX_PLAYERS;
 use intercut_sim::{Game, PlayerId, PlayerSet, Record, Simulation, StateHash, Tick, Ticks};
 
 use crate::log::{Entry, Fault};
-use crate::verdict::End;
-use crate::{Desync, LogError, LogReader, MatchSetup};
+use crate::{Desync, LogError, LogReader, MatchEnd, MatchSetup};
 
 /// What a replay found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -77,6 +76,7 @@ pub struct Replay<G: Game> {
     first_kept: Tick,
     /// The next tick that the log should give a hash for.
     unchecked: Tick,
+    compared: u32,
     desyncs: Vec<Desync>,
     names: [String; MAX_PLAYERS],
     report: Option<Report>,
@@ -90,12 +90,13 @@ impl<G: Game> Replay<G> {
     /// The state before tick 0.
     pub fn new(log: LogReader) -> Result<Self, LogError> {
         Ok(Self {
-            sim: Simulation::start(log.setup().scenario())?,
-            log,
+            sim: log.setup().start()?,
             turn: Vec::new(),
             hashes: VecDeque::new(),
-            first_kept: Tick::ZERO,
-            unchecked: Tick::ZERO,
+            first_kept: log.start().next,
+            unchecked: log.start().next,
+            compared: 0,
+            log,
             desyncs: Vec::new(),
             names: Default::default(),
             report: None,
@@ -123,7 +124,7 @@ impl<G: Game> Replay<G> {
                 },
             };
             let hash = self.hash_on(tick).unwrap_or(self.sim.hash());
-            self.report = Some(Report { verdict, tick, hash, compared: self.unchecked - Tick::ZERO });
+            self.report = Some(Report { verdict, tick, hash, compared: Ticks::new(self.compared) });
         }
         Ok(self.report.clone())
     }
@@ -167,7 +168,17 @@ impl<G: Game> Replay<G> {
             Entry::End(end) => return self.judge(end).map(Some),
             Entry::Desync(desync) => self.desyncs.push(desync),
             Entry::Name(seat, name) => self.names[seat.index()] = name,
-            Entry::Turn(_) => {}
+            Entry::Base(base) => {
+                base.packed
+                    .restore(&mut self.sim, base.place.next)
+                    .map_err(|error| self.log.damaged(&error.to_string()))?;
+                (self.first_kept, self.unchecked) = (self.sim.tick(), base.place.next);
+                self.hashes = base.place.next.previous().map(|_| self.sim.hash()).into_iter().collect();
+            }
+            Entry::Keyframe(keyframe) if keyframe.packed.unpack().as_deref() != Ok(self.sim.snapshot()) => {
+                return Err(self.log.damaged("a keyframe is not the state that the turns lead to"));
+            }
+            _ => {}
         }
         Ok(None)
     }
@@ -175,7 +186,7 @@ impl<G: Game> Replay<G> {
     fn compare(&mut self, recorded: StateHash) -> Result<Option<(Verdict, Tick)>, Fault> {
         match self.hash_on(self.unchecked) {
             Some(ours) if ours != recorded => return Ok(Some((Verdict::Diverged(recorded), self.unchecked))),
-            Some(_) => self.unchecked = self.unchecked.next(),
+            Some(_) => (self.unchecked, self.compared) = (self.unchecked.next(), self.compared.saturating_add(1)),
             None => return Err(self.log.damaged("a hash is for a tick that has no turn")),
         }
         if (self.unchecked - self.first_kept).get() > KEPT_HASHES {
@@ -185,20 +196,20 @@ impl<G: Game> Replay<G> {
         Ok(None)
     }
 
-    fn judge(&self, end: End) -> Result<(Verdict, Tick), Fault> {
+    fn judge(&self, end: MatchEnd) -> Result<(Verdict, Tick), Fault> {
         let ours =
             self.hash_on(end.tick()).ok_or_else(|| self.log.damaged("the end mark is for a tick that has no turn"))?;
         let verdict = match end {
-            End::Finished(_, recorded) if recorded != ours => Verdict::Diverged(recorded),
-            End::Finished(tick, _)
+            MatchEnd::Finished { hash: recorded, .. } if recorded != ours => Verdict::Diverged(recorded),
+            MatchEnd::Finished { tick, .. }
                 if self.sim.is_finished() && self.sim.tick() == tick && self.unchecked == tick.next() =>
             {
                 Verdict::Ok
             }
-            End::Finished(..) => {
+            MatchEnd::Finished { .. } => {
                 return Err(self.log.damaged("the end mark comes before the game's last tick or hash"));
             }
-            End::Disputed(tick) => {
+            MatchEnd::Disputed { tick } => {
                 let reported =
                     self.desyncs.iter().filter(|desync| desync.tick == tick).flat_map(|desync| &desync.hashes);
                 Verdict::Disputed(reported.filter(|(_, hash)| *hash == ours).map(|(player, _)| *player).collect())

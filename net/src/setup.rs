@@ -1,10 +1,14 @@
 //! What a host uploads, and every joiner and every log receives.
 
 use intercut_sim::limits::{MAX_PLAYERS, MAX_SETUP_BYTES};
-use intercut_sim::{GameId, Scenario, SceneRule, Seat, SetupError, TICKS_PER_SECOND, Tick, Ticks};
+use intercut_sim::{
+    Game, GameId, PlayerSet, Scenario, SceneRule, Seat, SetupError, Simulation, TICKS_PER_SECOND, Tick, Ticks,
+};
 
 use crate::bytes::{Malformed, Parsed, Put, Reader};
+use crate::keyframe::{Packed, Place};
 use crate::limits::MAX_SETUP_ENTRIES;
+use crate::log::Chain;
 use crate::{MatchId, Speed};
 
 /// A scenario, with the source text of its scenes and the terms of the match.
@@ -14,12 +18,24 @@ pub struct MatchSetup {
     files: Vec<(String, String)>,
     last_tick: Option<Tick>,
     speed: Speed,
+    saved: Option<Saved>,
 }
+
+/// The state that a resumed match starts from, and what a relay must know of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Saved {
+    next: Tick,
+    connected: PlayerSet,
+    packed: Packed,
+}
+
+/// A match that starts no later than this cannot run out of ticks.
+const LATEST_START: Tick = Tick::new(1 << 30);
 
 impl MatchSetup {
     /// A match at normal speed, which runs until the game finishes.
     pub fn new(scenario: Scenario) -> Self {
-        Self { scenario, files: Vec::new(), last_tick: None, speed: Speed::NORMAL }
+        Self { scenario, files: Vec::new(), last_tick: None, speed: Speed::NORMAL, saved: None }
     }
 
     /// Adds a text file for every player, such as the scenes. It is no part of any state hash.
@@ -39,6 +55,39 @@ impl MatchSetup {
     #[must_use]
     pub fn with_speed(self, speed: Speed) -> Self {
         Self { speed, ..self }
+    }
+
+    /// Makes the match go on from where a simulation of this scenario stands, as a saved game.
+    #[must_use]
+    pub fn with_saved<G: Game>(self, sim: &Simulation<G>) -> Self {
+        let saved =
+            Saved { next: sim.next_tick(), connected: sim.ledger().connected(), packed: Packed::new(sim.snapshot()) };
+        Self { saved: Some(saved), ..self }
+    }
+
+    /// The first tick that the match runs: 0, unless it is a saved game.
+    pub fn first_tick(&self) -> Tick {
+        self.saved.as_ref().map_or(Tick::ZERO, |saved| saved.next)
+    }
+
+    /// The state before that tick.
+    pub fn start<G: Game>(&self) -> Result<Simulation<G>, SetupError> {
+        let mut sim = Simulation::start(&self.scenario)?;
+        if let Some(saved) = &self.saved {
+            saved.packed.restore(&mut sim, saved.next)?;
+            if sim.is_finished() || sim.ledger().connected() != saved.connected {
+                return Err(SetupError::new("the saved game is over, or is not as its setup says"));
+            }
+        }
+        Ok(sim)
+    }
+
+    pub(crate) fn connected_at_start(&self) -> PlayerSet {
+        self.scenario.humans() & self.saved.as_ref().map_or(PlayerSet::ALL, |saved| saved.connected)
+    }
+
+    pub(crate) fn start_place(&self, header: &[u8]) -> Place {
+        Place { next: self.first_tick(), chain: Chain::default().after(header) }
     }
 
     /// What the simulation starts from.
@@ -68,6 +117,9 @@ impl MatchSetup {
         if self.scenario.humans().is_empty() {
             return Err(SetupError::new("a match needs a seat for a human player"));
         }
+        if let Some(last) = self.last_tick.filter(|last| *last < self.first_tick()) {
+            return Err(SetupError::new(format!("it would end on tick {last}, and starts on {}", self.first_tick())));
+        }
         if self.files.len().max(self.scenario.scenes().len()) > MAX_SETUP_ENTRIES {
             return Err(SetupError::new(format!("its scenes or files are over the limit of {MAX_SETUP_ENTRIES}")));
         }
@@ -93,6 +145,9 @@ impl MatchSetup {
             })
             .run(scenario.encoded_setup())
             .list(&self.files, |out, (name, text)| out.run(name).run(text))
+            .optional(self.saved.as_ref(), |out, saved| {
+                out.tick(saved.next).players(saved.connected).run(&saved.packed.0)
+            })
     }
 
     pub(crate) fn read(reader: &mut Reader<'_>) -> Parsed<Self> {
@@ -100,7 +155,7 @@ impl MatchSetup {
         if reader.number::<u32>()? != TICKS_PER_SECOND {
             return Err(Malformed("the tick rate is not 20"));
         }
-        let speed = Speed::from_percent(reader.number()?).ok_or(Malformed("the speed is out of range"))?;
+        let speed = Speed::read(reader)?;
         let (last_tick, seed) = (reader.optional(Reader::tick)?, reader.number()?);
         let seats = reader.list(MAX_PLAYERS, |reader| {
             let name = reader.name()?;
@@ -113,7 +168,13 @@ impl MatchSetup {
         let scenario = seats.into_iter().fold(scenario, Scenario::with_seat);
         let scenario = scenes.into_iter().fold(scenario, Scenario::with_scene);
         let files = reader.list(MAX_SETUP_ENTRIES, |reader| Ok((reader.text()?.into(), reader.text()?.into())))?;
-        Ok(Self { scenario, files, last_tick, speed })
+        let saved = reader.optional(|reader| {
+            let next = Some(reader.tick()?)
+                .filter(|next| *next <= LATEST_START)
+                .ok_or(Malformed("a saved game is too long"))?;
+            Ok(Saved { next, connected: reader.players()?, packed: Packed(reader.run()?.into()) })
+        })?;
+        Ok(Self { scenario, files, last_tick, speed, saved })
     }
 }
 

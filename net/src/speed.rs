@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use intercut_sim::TICKS_PER_SECOND;
 
+use crate::bytes::{Malformed, Parsed, Reader};
+
 /// Game time over real time, from 0.05 to 20.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Speed(u16);
@@ -30,6 +32,10 @@ impl Speed {
     /// Hundredths of normal speed.
     pub fn percent(self) -> u16 {
         self.0
+    }
+
+    pub(crate) fn read(reader: &mut Reader<'_>) -> Parsed<Self> {
+        Self::from_percent(reader.number()?).ok_or(Malformed("the speed is out of range"))
     }
 
     /// The real time from one tick to the next.

@@ -4,7 +4,7 @@ use intercut_sim::limits::MAX_ORDER_BYTES;
 use intercut_sim::{PlayerId, PlayingId, Record};
 
 use crate::bytes::{Malformed, Parsed, Put, Reader};
-use crate::limits::COMMAND_OVERHEAD;
+use crate::limits::{COMMAND_OVERHEAD, MAX_TURN_BYTES};
 
 // A record starts with one byte: its kind in the high half, and the seat in the low.
 const ORDER: u8 = 0x00;
@@ -54,6 +54,15 @@ pub(crate) struct OpenTurn(Vec<u8>);
 impl OpenTurn {
     pub(crate) fn command(&mut self, player: PlayerId, command: &Command) {
         command.put_as(player, &mut self.0);
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether it can take another command, and still have room for departures.
+    pub(crate) fn has_room(&self) -> bool {
+        self.0.len() < MAX_TURN_BYTES - (1 << 20)
     }
 
     pub(crate) fn left(&mut self, player: PlayerId) {

@@ -42,32 +42,44 @@ impl Desync {
     }
 }
 
-/// How a match ended.
+/// How a match ended. The relay knows no game: to learn who won, replay the log.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum End {
-    /// The game finished on this tick, with this hash.
-    Finished(Tick, StateHash),
-    /// The players differed on this tick, and there was no majority.
-    Disputed(Tick),
+#[non_exhaustive]
+pub enum MatchEnd {
+    /// The game finished, and the players or most of them agreed on every tick.
+    #[non_exhaustive]
+    Finished {
+        /// Its last tick.
+        tick: Tick,
+        /// The hash of that tick.
+        hash: StateHash,
+    },
+    /// The players differed, and there was no majority.
+    #[non_exhaustive]
+    Disputed {
+        /// The first tick on which they did.
+        tick: Tick,
+    },
 }
 
-impl End {
-    pub(crate) fn tick(self) -> Tick {
-        let (Self::Finished(tick, _) | Self::Disputed(tick)) = self;
+impl MatchEnd {
+    /// The last tick that counts.
+    pub fn tick(self) -> Tick {
+        let (Self::Finished { tick, .. } | Self::Disputed { tick }) = self;
         tick
     }
 
     pub(crate) fn put(self, out: &mut Vec<u8>) -> &mut Vec<u8> {
         match self {
-            Self::Finished(tick, hash) => out.byte(0).tick(tick).hash(hash),
-            Self::Disputed(tick) => out.byte(1).tick(tick),
+            Self::Finished { tick, hash } => out.byte(0).tick(tick).hash(hash),
+            Self::Disputed { tick } => out.byte(1).tick(tick),
         }
     }
 
     pub(crate) fn read(reader: &mut Reader<'_>) -> Parsed<Self> {
         match reader.byte()? {
-            0 => Ok(Self::Finished(reader.tick()?, reader.hash()?)),
-            1 => Ok(Self::Disputed(reader.tick()?)),
+            0 => Ok(Self::Finished { tick: reader.tick()?, hash: reader.hash()? }),
+            1 => Ok(Self::Disputed { tick: reader.tick()? }),
             _ => Err(Malformed("the match ends in an unknown way")),
         }
     }

@@ -1,53 +1,83 @@
 //! One connection, from its handshake to its close.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
-use intercut_net::limits::{LINGER, SLOWEST_UPLOAD};
-use intercut_net::quic::{Handshake, Input, Receiver};
+use intercut_net::limits::SLOWEST_UPLOAD;
+use intercut_net::quic::{Handshake, Input, Receiver, Sender};
 use intercut_net::relay::{ClientId, Greeter, Greeting, Output};
 use intercut_net::{Refusal, RefusalKind};
 use tokio::sync::Notify;
 use tokio::time::{Instant, timeout, timeout_at};
 
-use crate::room::{Outlet, Room, Rooms};
+use crate::gate::Pass;
+use crate::house::House;
+use crate::room::{Outlet, Room};
 
 /// How long a newcomer has for its handshake, and again for its greeting.
 const GREETING_PATIENCE: Duration = Duration::from_secs(10);
+/// How long a client that has been dismissed has to read why.
+const PARTING_PATIENCE: Duration = Duration::from_secs(5);
+/// All the setups that are being uploaded at once. A greeting that is smaller than this is never turned away.
+const UPLOADS_BYTES: usize = 256 << 20;
+const SMALL_GREETING_BYTES: usize = 64 << 10;
 
-pub(crate) async fn serve(handshake: Handshake, rooms: Arc<Rooms>) {
-    let (mut sender, mut receiver) = match timeout(GREETING_PATIENCE, handshake.complete()).await {
+pub(crate) async fn serve(handshake: Handshake, mut pass: Pass, house: Arc<House>) {
+    let (sender, mut receiver) = match timeout(GREETING_PATIENCE, handshake.complete()).await {
         Ok(Ok(halves)) => halves,
         Ok(Err(error)) => return tracing::debug!(%error, "a handshake failed"),
         Err(_) => return tracing::debug!("a handshake timed out"),
     };
-    let Some(greeting) = greet(&mut receiver).await else { return };
-    match greeting.and_then(|greeting| rooms.enter(greeting)) {
-        Ok((room, client)) => {
-            let dismissed = Arc::new(Notify::new());
-            room.attach(client, Outlet { sender, dismissed: dismissed.clone() });
-            tokio::select! {
-                () = attend(&room, client, &mut receiver) => {}
-                () = dismissed.notified() => {}
-            }
-        }
-        Err(refusal) => {
+    pass.arrive();
+    // The sequencer keeps to one window, and may flush another as it parts.
+    let sender = sender.with_backlog(3 * house.config.terms.backlog());
+    let outlet = Outlet { sender, dismissed: Arc::new(Notify::new()) };
+    let dismissed = outlet.dismissed.clone();
+    let greeting = match pass.refusal.clone() {
+        Some(refusal) => Err(refusal),
+        None => match greet(&mut receiver, &house).await {
+            Some(greeting) => greeting,
+            None => return,
+        },
+    };
+    match enter(greeting, outlet, &house).await {
+        Ok((room, client)) => tokio::select! {
+            () = attend(&room, client, &mut receiver) => {}
+            () = dismissed.notified() => {}
+        },
+        Err((refusal, mut sender)) => {
             tracing::info!(%refusal, "a client was turned away");
+            house.metrics.count_refusal(refusal.kind());
             sender.send(Output::Stream(refusal.to_stream_bytes()));
             sender.send(Output::Finish);
         }
     }
-    receiver.linger(LINGER).await;
+    receiver.linger(PARTING_PATIENCE).await;
+}
+
+/// A share of the memory for uploads.
+struct Upload<'a>(&'a AtomicUsize, usize);
+
+impl Drop for Upload<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_sub(self.1, Relaxed);
+    }
 }
 
 /// What the client wants, unless it goes without saying.
-async fn greet(receiver: &mut Receiver) -> Option<Result<Greeting, Refusal>> {
-    let mut greeter = Greeter::new();
-    let mut deadline = Instant::now() + GREETING_PATIENCE;
+async fn greet(receiver: &mut Receiver, house: &House) -> Option<Result<Greeting, Refusal>> {
+    let greeter = house.host_key.iter().fold(Greeter::new(), |greeter, key| greeter.with_host_key(key));
+    let mut greeter = house.why_closed().into_iter().fold(greeter, Greeter::with_no_hosting);
+    let (mut deadline, mut upload) = (Instant::now() + GREETING_PATIENCE, Upload(&house.uploading, 0));
     loop {
         match timeout_at(deadline, receiver.next()).await {
             Ok(Input::Stream(bytes)) => {
                 deadline += Duration::from_secs(bytes.len() as u64) / SLOWEST_UPLOAD;
+                upload.1 += bytes.len();
+                if upload.0.fetch_add(bytes.len(), Relaxed) > UPLOADS_BYTES && upload.1 > SMALL_GREETING_BYTES {
+                    return Some(Err(Refusal::new(RefusalKind::Busy, "the relay is taking too many setups at once")));
+                }
                 if let Some(greeting) = greeter.handle_stream(&bytes).transpose() {
                     return Some(greeting);
                 }
@@ -61,7 +91,37 @@ async fn greet(receiver: &mut Receiver) -> Option<Result<Greeting, Refusal>> {
                 )));
             }
         }
+        tokio::task::consume_budget().await;
     }
+}
+
+async fn enter(
+    greeting: Result<Greeting, Refusal>,
+    outlet: Outlet,
+    house: &Arc<House>,
+) -> Result<(Arc<Room>, ClientId), (Refusal, Sender)> {
+    let unavailable = |what| Refusal::new(RefusalKind::Unavailable, what);
+    let refusal = match greeting {
+        Ok(Greeting::Join(arrival)) => match house.room(arrival.match_id()) {
+            Some(room) => {
+                return room.admit(outlet, |sequencer, now| sequencer.admit(now, arrival)).map(|it| (room, it));
+            }
+            None => Refusal::wrong_invite(),
+        },
+        Ok(Greeting::Host(hosting)) => {
+            let house = house.clone();
+            match tokio::task::spawn_blocking(move || house.make(hosting.setup()).map(|made| (made.1, hosting))).await {
+                Ok(Ok((room, host))) => {
+                    return room.admit(outlet, |sequencer, now| sequencer.admit_host(now, host)).map(|it| (room, it));
+                }
+                Ok(Err(refusal)) => refusal,
+                Err(_) => unavailable("the relay cannot make a match"),
+            }
+        }
+        Ok(_) => unavailable("this relay does not offer that"),
+        Err(refusal) => refusal,
+    };
+    Err((refusal, outlet.sender))
 }
 
 async fn attend(room: &Room, client: ClientId, receiver: &mut Receiver) {
@@ -69,7 +129,7 @@ async fn attend(room: &Room, client: ClientId, receiver: &mut Receiver) {
         match receiver.next().await {
             Input::Datagram(bytes) => room.handle(|sequencer, now| sequencer.handle_datagram(now, client, &bytes)),
             Input::Stream(bytes) => room.reschedule(|sequencer, now| sequencer.handle_stream(now, client, &bytes)),
-            _ => return room.reschedule(|sequencer, _| sequencer.handle_closed(client)),
+            _ => return room.reschedule(|sequencer, now| sequencer.handle_closed(now, client)),
         }
         // quinn's reads do not yield by themselves, and a flood must not hold up the timers.
         tokio::task::consume_budget().await;

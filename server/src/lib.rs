@@ -2,72 +2,52 @@
 //! game, on threads of its own.
 //!
 //! ```
-//! use intercut_server::{Config, Relay};
+//! use intercut_net::MatchSetup;
+//! use intercut_server::{Config, Outcome, Relay};
+//! use intercut_sim::{GameId, PlayerId, Scenario, Seat};
 //!
 //! let relay = Relay::start(Config::new().with_listen(([127, 0, 0, 1], 0).into()))?;
-//! println!("host matches on {}", relay.address());
+//! let scenario = Scenario::from_encoded(GameId::new("duel", 1, 1), Vec::new()).with_seat(Seat::human("West"));
+//! let made = relay.create_match(&MatchSetup::new(scenario))?;
+//! println!("West joins with {}", made.seat_invite(PlayerId::FIRST).unwrap());
+//! assert_eq!(relay.outcome(made.id())?, Outcome::Running);
 //! relay.shut_down();
-//! # Ok::<(), intercut_server::RelayError>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod agones;
+mod config;
 mod connection;
 mod data;
+mod disk;
+mod gate;
+mod house;
+mod identity;
+mod matchmaking;
+mod metrics;
+mod monitor;
 mod room;
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::Duration;
 use std::{io, thread};
 
 use intercut_net::quic::Listener;
-use intercut_net::relay::Terms;
-use intercut_net::{DEFAULT_PORT, MatchId, Refusal, RefusalKind, RelayAddress};
+use intercut_net::{Fingerprint, MatchId, Refusal, RefusalKind, RelayAddress};
+use tokio::runtime::Runtime;
 use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 
+pub use config::Config;
+use house::House;
+pub use intercut_net::relay::Terms;
+pub use matchmaking::{HostedMatch, Outcome};
+
 /// How long a relay that shuts down waits for its clients to read why.
 const SHUTDOWN_PATIENCE: Duration = Duration::from_secs(2);
-
-/// How to run a relay.
-#[derive(Clone, Debug)]
-pub struct Config {
-    listen: SocketAddr,
-    data: Option<PathBuf>,
-    terms: Terms,
-}
-
-impl Default for Config {
-    fn default() -> Self {
-        Self { listen: ([127, 0, 0, 1], DEFAULT_PORT).into(), data: None, terms: Terms::new() }
-    }
-}
-
-impl Config {
-    /// A relay on `127.0.0.1:7420` that keeps nothing: it has a new certificate each time, and writes no logs.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Sets the UDP address. Port 0 picks a free one.
-    #[must_use]
-    pub fn with_listen(self, listen: SocketAddr) -> Self {
-        Self { listen, ..self }
-    }
-
-    /// Keeps the certificate, and a log of every match, in this folder.
-    #[must_use]
-    pub fn with_data(self, folder: impl Into<PathBuf>) -> Self {
-        Self { data: Some(folder.into()), ..self }
-    }
-
-    /// Sets how long a lobby waits for every human seat before its match starts without some.
-    #[must_use]
-    pub fn with_lobby_timeout(self, timeout: Duration) -> Self {
-        Self { terms: self.terms.with_lobby_timeout(timeout), ..self }
-    }
-}
 
 /// Why a relay did not start.
 #[derive(Debug, thiserror::Error)]
@@ -76,9 +56,18 @@ pub enum RelayError {
     /// The socket could not be bound.
     #[error("cannot listen on UDP {0}: {1}")]
     Listen(SocketAddr, #[source] io::Error),
+    /// The socket for metrics could not be bound.
+    #[error("cannot serve metrics on TCP {0}: {1}")]
+    Metrics(SocketAddr, #[source] io::Error),
     /// A file or folder could not be read or made.
     #[error("cannot use {}: {}", .0.display(), .1)]
     Data(PathBuf, #[source] io::Error),
+    /// The PEM files do not hold a certificate and its key.
+    #[error("cannot use {0}")]
+    Certificate(String),
+    /// The host key is empty or too long.
+    #[error("a host key has from 1 to 128 bytes")]
+    HostKey,
     /// The system refused a thread or random bytes.
     #[error("cannot start the relay: {0}")]
     System(#[from] io::Error),
@@ -86,48 +75,95 @@ pub enum RelayError {
 
 /// A running relay. Dropping it shuts it down.
 pub struct Relay {
+    // Fields are dropped in order: the threads stop before the data folder is synced and let go.
+    _sealer: Worker,
+    monitor: Option<(SocketAddr, Worker)>,
+    house: Arc<House>,
     address: RelayAddress,
-    data: Option<PathBuf>,
-    stop: Option<oneshot::Sender<()>>,
-    thread: Option<JoinHandle<()>>,
 }
 
 impl Relay {
-    /// Binds the socket and starts serving.
+    /// Binds the socket, resumes the matches in its data folder, and starts serving.
     pub fn start(config: Config) -> Result<Self, RelayError> {
-        let data = data::Data::open(config.data.clone())?;
-        let identity = data.identity()?;
-        let fingerprint = identity.fingerprint();
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let cannot_listen = |error| RelayError::Listen(config.listen, error);
-        let listener = {
-            let _inside = runtime.enter();
-            Listener::bind(config.listen, identity).map_err(cannot_listen)?
-        };
-        let address = RelayAddress::pinned(listener.local_address().map_err(cannot_listen)?, fingerprint);
+        let data = config.data.as_ref().map(|folder| data::Data::open(folder, &config)).transpose()?;
+        let (identity, host_key) = (identity::certificate(&config)?, identity::host_key(&config)?);
+        let (fingerprint, listen) = (identity.fingerprint(), config.listen);
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(2).build()?;
+        let inside = runtime.enter();
+        let listener = Listener::bind(listen, identity).map_err(|error| RelayError::Listen(listen, error))?;
+        let address = RelayAddress::pinned(listener.local_address()?, fingerprint);
+        drop(inside);
 
-        let (stop, stopped) = oneshot::channel();
-        let rooms = Arc::new(room::Rooms::new(data, config.terms));
-        let serving = move || runtime.block_on(serve(listener, rooms, stopped));
-        let thread = thread::Builder::new().name("intercut-relay".into()).spawn(serving)?;
-        Ok(Self { address, data: config.data, stop: Some(stop), thread: Some(thread) })
+        let house = Arc::new(House::new(config, data, host_key, runtime.handle().clone()));
+        let monitor =
+            house.config.metrics.map(|at| monitor::start(at, house.clone()).map_err(|it| RelayError::Metrics(at, it)));
+        let (monitor, served) = (monitor.transpose()?, house.clone());
+        house.resume()?;
+        let sealer =
+            Worker::spawn("intercut-relay", runtime, move |stopped| serve(listener, served, fingerprint, stopped))?;
+        Ok(Self { _sealer: sealer, monitor, house, address })
     }
 
-    /// Where hosts reach it, with its certificate's fingerprint.
+    /// The address that it is bound to, with its certificate's fingerprint.
     pub fn address(&self) -> &RelayAddress {
         &self.address
     }
 
+    /// The address that invites carry, if it was given one or has learnt it from Agones.
+    pub fn public_address(&self) -> Option<RelayAddress> {
+        lock(&self.house.public_address).clone().map(|address| address.with_fingerprint(self.address.fingerprint()))
+    }
+
+    /// Where it serves metrics.
+    pub fn metrics_address(&self) -> Option<SocketAddr> {
+        self.monitor.as_ref().map(|monitor| monitor.0)
+    }
+
+    /// The key that hosts must show. Off loopback, a relay that was given none makes one, and keeps it with its data.
+    pub fn host_key(&self) -> Option<&str> {
+        self.house.host_key.as_deref()
+    }
+
     /// Where the relay keeps a match's log, if it has a data folder.
     pub fn log_path(&self, id: MatchId) -> Option<PathBuf> {
-        self.data.as_deref().map(|folder| data::log_path(folder, id))
+        self.house.data.as_ref().map(|data| data.path(id, data::LOG))
+    }
+
+    /// How many matches it has, with those in their lobby.
+    pub fn matches(&self) -> usize {
+        self.house.matches()
+    }
+
+    /// Makes no more matches, and blocks until the last has gone or for `most`. It says whether it has. Players can
+    /// still join and return.
+    pub fn drain(&self, most: Duration) -> bool {
+        self.house.drain();
+        self.house.wait_until_empty(most)
     }
 
     /// Stops every match, tells its clients, and waits until the logs are on disk.
     pub fn shut_down(self) {}
 }
 
-impl Drop for Relay {
+/// A thread that runs until this is dropped.
+struct Worker {
+    stop: Option<oneshot::Sender<()>>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Worker {
+    fn spawn<F: Future<Output = ()>>(
+        name: &str,
+        runtime: Runtime,
+        work: impl FnOnce(oneshot::Receiver<()>) -> F + Send + 'static,
+    ) -> io::Result<Self> {
+        let (stop, stopped) = oneshot::channel();
+        let thread = thread::Builder::new().name(name.into()).spawn(move || runtime.block_on(work(stopped)))?;
+        Ok(Self { stop: Some(stop), thread: Some(thread) })
+    }
+}
+
+impl Drop for Worker {
     fn drop(&mut self) {
         self.stop = None;
         if let Some(thread) = self.thread.take() {
@@ -136,16 +172,35 @@ impl Drop for Relay {
     }
 }
 
-async fn serve(listener: Listener, rooms: Arc<room::Rooms>, mut stopped: oneshot::Receiver<()>) {
-    let mut connections = JoinSet::new();
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+async fn serve(listener: Listener, house: Arc<House>, fingerprint: Fingerprint, mut stopped: oneshot::Receiver<()>) {
+    let (mut connections, mut reports, mut beats) =
+        (JoinSet::new(), JoinSet::new(), tokio::time::interval(metrics::BEAT));
+    let sidecar = house.config.agones_port.map(agones::Sidecar);
+    if let Some(sidecar) = sidecar {
+        reports.spawn(sidecar.report_health());
+        reports.spawn(sidecar.follow(house.clone(), fingerprint));
+    }
     loop {
         tokio::select! {
-            Some(handshake) = listener.accept() => drop(connections.spawn(connection::serve(handshake, rooms.clone()))),
+            Some(handshake) = listener.accept() => if let Some((handshake, pass)) = house.gate.pass(handshake) {
+                connections.spawn(connection::serve(handshake, pass, house.clone()));
+            },
             Some(_) = connections.join_next() => {}
+            _ = beats.tick() => house.metrics.beat(),
             _ = &mut stopped => break,
         }
+        // A flood of handshakes must not hold up the timers.
+        tokio::task::consume_budget().await;
     }
-    rooms.abort_all(&Refusal::new(RefusalKind::Unavailable, "the relay shut down, so the match is unfinished"));
+    house.stop(&Refusal::new(RefusalKind::Unavailable, "the relay shut down, so the match is unfinished"));
     let _ = tokio::time::timeout(SHUTDOWN_PATIENCE, connections.join_all()).await;
     let _ = tokio::time::timeout(SHUTDOWN_PATIENCE, listener.close()).await;
+    reports.shutdown().await;
+    if let Some(sidecar) = sidecar {
+        sidecar.shut_down().await;
+    }
 }

@@ -1,27 +1,22 @@
-//! The matches that a relay runs: each a sequencer, its connections and its timer.
+//! One match: its sequencer, its connections and its timer.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex};
 use std::time::{Duration, Instant};
 
 use intercut_net::quic::Sender;
-use intercut_net::relay::{ClientId, Greeting, Hosting, Output, Sequencer, Terms};
-use intercut_net::{MatchId, MatchKeys, Refusal, RefusalKind};
+use intercut_net::relay::{ClientId, Output, Sequencer};
 use tokio::sync::Notify;
 
-use crate::data::Data;
-
-pub(crate) struct Rooms {
-    open: Mutex<HashMap<MatchId, Arc<Room>>>,
-    terms: Terms,
-    data: Data,
-}
+use crate::metrics::Metrics;
+use crate::{Outcome, lock};
 
 pub(crate) struct Room {
     epoch: Instant,
     state: Mutex<State>,
     /// Wakes the timer when its deadline may have come forward.
     rescheduled: Notify,
+    pub(crate) outcome: Arc<(Mutex<Outcome>, Condvar)>,
 }
 
 struct State {
@@ -35,67 +30,34 @@ pub(crate) struct Outlet {
     pub(crate) dismissed: Arc<Notify>,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-impl Rooms {
-    pub(crate) fn new(data: Data, terms: Terms) -> Self {
-        Self { open: Mutex::default(), terms, data }
-    }
-
-    /// Makes or finds the match that a greeting asks for. Nothing is sent until the client is [`Room::attach`]ed.
-    pub(crate) fn enter(self: &Arc<Self>, greeting: Greeting) -> Result<(Arc<Room>, ClientId), Refusal> {
-        match greeting {
-            Greeting::Host(hosting) => self.make(hosting),
-            Greeting::Join(arrival) => {
-                let room = lock(&self.open).get(&arrival.match_id()).cloned().ok_or_else(Refusal::wrong_invite)?;
-                let client = lock(&room.state).sequencer.admit(room.epoch.elapsed(), arrival)?;
-                Ok((room, client))
-            }
-            _ => Err(Refusal::new(RefusalKind::Unavailable, "this relay does not offer that")),
-        }
-    }
-
-    pub(crate) fn abort_all(&self, why: &Refusal) {
-        for room in lock(&self.open).values() {
-            room.reschedule(|sequencer, _| sequencer.abort(why));
-        }
-    }
-
-    fn make(self: &Arc<Self>, hosting: Hosting) -> Result<(Arc<Room>, ClientId), Refusal> {
-        let unavailable = |error: &dyn std::fmt::Display| {
-            tracing::error!(%error, "cannot make a match");
-            Refusal::new(RefusalKind::Unavailable, format!("the relay cannot make a match: {error}"))
-        };
-        let mut entropy = [0; 32];
-        getrandom::fill(&mut entropy).map_err(|error| unavailable(&error))?;
-        let keys = MatchKeys::from_entropy(entropy);
-        let log = self.data.create_log(keys.id()).map_err(|error| unavailable(&error))?;
-        let (sequencer, host) = Sequencer::new(Duration::ZERO, hosting, keys, &self.terms, log)?;
-        let state = Mutex::new(State { sequencer, senders: HashMap::new() });
-        let room = Arc::new(Room { epoch: Instant::now(), state, rescheduled: Notify::new() });
-        lock(&self.open).insert(keys.id(), room.clone());
-
-        let (rooms, timed) = (self.clone(), room.clone());
-        tokio::spawn(async move {
-            timed.keep_time().await;
-            lock(&rooms.open).remove(&keys.id());
-        });
-        Ok((room, host))
-    }
-}
-
 impl Room {
-    pub(crate) fn attach(&self, client: ClientId, outlet: Outlet) {
-        lock(&self.state).senders.insert(client, outlet);
+    /// The sequencer's clock starts now.
+    pub(crate) fn new(sequencer: Sequencer) -> Self {
+        let (state, outcome) = (Mutex::new(State { sequencer, senders: HashMap::new() }), Mutex::new(Outcome::Running));
+        Self { epoch: Instant::now(), state, rescheduled: Notify::new(), outcome: Arc::new((outcome, Condvar::new())) }
+    }
+
+    /// Lets a client in, or gives its outlet back with the reason.
+    pub(crate) fn admit<E>(
+        &self,
+        outlet: Outlet,
+        admit: impl FnOnce(&mut Sequencer, Duration) -> Result<ClientId, E>,
+    ) -> Result<ClientId, (E, Sender)> {
+        let mut state = lock(&self.state);
+        let client = match admit(&mut state.sequencer, self.epoch.elapsed()) {
+            Ok(client) => client,
+            Err(why) => return Err((why, outlet.sender)),
+        };
+        state.senders.insert(client, outlet);
+        drop(state);
         self.reschedule(|_, _| {});
+        Ok(client)
     }
 
     /// Gives the sequencer something, and sends what comes of it.
-    pub(crate) fn handle(&self, handle: impl FnOnce(&mut Sequencer, Duration)) {
+    pub(crate) fn handle<T>(&self, handle: impl FnOnce(&mut Sequencer, Duration) -> T) -> T {
         let State { sequencer, senders } = &mut *lock(&self.state);
-        handle(sequencer, self.epoch.elapsed());
+        let answer = handle(sequencer, self.epoch.elapsed());
         while let Some((client, output)) = sequencer.poll_output() {
             if output == Output::Finish {
                 // Dropping a sender ends its stream.
@@ -104,6 +66,7 @@ impl Room {
                 outlet.sender.send(output);
             }
         }
+        answer
     }
 
     /// As [`handle`](Self::handle), for what can bring the next timeout forward.
@@ -112,13 +75,35 @@ impl Room {
         self.rescheduled.notify_one();
     }
 
-    async fn keep_time(&self) {
-        loop {
-            let Some(timeout) = lock(&self.state).sequencer.poll_timeout() else { return };
+    /// Runs until the sequencer has no more to do.
+    pub(crate) async fn keep_time(&self, metrics: &Metrics) {
+        while let Some(timeout) = self.take_stock(metrics) {
             tokio::select! {
                 () = tokio::time::sleep_until((self.epoch + timeout).into()) => self.handle(Sequencer::handle_timeout),
                 () = self.rescheduled.notified() => {}
             }
         }
+    }
+
+    /// A match that is busy on the sealing thread is not waited for, since that may be stuck.
+    pub(crate) fn is_paused(&self) -> bool {
+        self.state.try_lock().is_ok_and(|state| state.sequencer.pause().is_some())
+    }
+
+    /// Tells whoever waits for the match's outcome, once.
+    pub(crate) fn conclude(&self, outcome: Outcome) -> bool {
+        let mut known = lock(&self.outcome.0);
+        let is_news = *known == Outcome::Running;
+        *known = if is_news { outcome } else { *known };
+        self.outcome.1.notify_all();
+        is_news
+    }
+
+    fn take_stock(&self, metrics: &Metrics) -> Option<Duration> {
+        let sequencer = &mut lock(&self.state).sequencer;
+        metrics.add(&sequencer.take_tally());
+        let outcome = sequencer.end().map(Outcome::Ended).or(sequencer.is_over().then_some(Outcome::Abandoned));
+        outcome.filter(|outcome| self.conclude(*outcome)).inspect(|outcome| metrics.count_end(*outcome));
+        sequencer.poll_timeout()
     }
 }

@@ -4,6 +4,8 @@ pub mod escort;
 pub mod lot;
 pub mod network;
 pub mod process;
+pub mod proxy;
+pub mod simulator;
 pub mod theatre;
 
 use std::path::{Path, PathBuf};

@@ -38,6 +38,7 @@ pub fn binary(name: &str) -> PathBuf {
 pub fn command(name: &str, folder: &Path) -> Command {
     let mut command = Command::new(binary(name));
     command.current_dir(folder).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("RUST_LOG");
+    command.env_remove("INTERCUT_HOST_KEY").env_remove("AGONES_SDK_HTTP_PORT");
     command.env("PULSE_SERVER", "unix:/nonexistent").env("XDG_CONFIG_HOME", folder).env("XDG_STATE_HOME", folder);
     command
 }
@@ -54,10 +55,16 @@ pub fn intercut<S: AsRef<OsStr>>(folder: &Path, arguments: impl IntoIterator<Ite
 
 /// Starts `intercut-relay` on a free port, with its data in `folder/relay`, and gives its address.
 pub fn relay(folder: &Path, arguments: &[&str]) -> (Process, String) {
-    let usual = ["--listen", "127.0.0.1:0", "--data", "relay", "--json"];
+    let (relay, listening) = relay_at(folder, "127.0.0.1:0", arguments);
+    (relay, listening["address"].as_str().unwrap().into())
+}
+
+/// The same at an address, whose fingerprint does not matter. It gives the `listening` event.
+pub fn relay_at(folder: &Path, address: &str, arguments: &[&str]) -> (Process, Value) {
+    let usual = ["--listen", address.split('#').next().unwrap(), "--data", "relay", "--json"];
     let mut relay = Process::start(command("intercut-relay", folder).args(usual).args(arguments));
-    let address = relay.text_of("listening", "address");
-    (relay, address)
+    let listening = relay.event("listening");
+    (relay, listening)
 }
 
 /// A running process. Dropping it kills it.

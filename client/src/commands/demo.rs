@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use intercut_net::Session;
-use intercut_server::{Config, Relay};
+use intercut_server::{Config, Relay, Terms};
 use intercut_sim::Ticks;
 
 use super::verify;
@@ -21,7 +22,8 @@ pub(crate) fn run(arguments: &Demo) -> Outcome {
     let map = load_map(&arguments.map)?;
     let (scenario, report) = (map.setup().scenario(), Arc::new(Report::new(arguments.playing.json)));
     let folder = tempfile::tempdir()?;
-    let relay = Relay::start(Config::new().with_listen(([127, 0, 0, 1], 0).into()).with_data(folder.path()))?;
+    let config = Config::new().with_listen(([127, 0, 0, 1], 0).into()).with_data(folder.path());
+    let relay = Relay::start(config.with_terms(Terms::new().with_pause_budget(Duration::MAX)))?;
 
     let others = scenario.humans().len() - 1;
     let habits = &arguments.playing;

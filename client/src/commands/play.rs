@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use intercut_net::{Invite, MatchSetup, Session};
+use intercut_net::{Invite, MatchSetup, Options, Session};
 use intercut_sim::skirmish::Skirmish;
 
 use crate::cli::{Host, Join, Playing, Terms};
@@ -20,8 +20,9 @@ impl Terms {
 pub(crate) fn host(arguments: &Host) -> Outcome {
     let map = load_map(&arguments.map)?;
     require_window(&arguments.playing)?;
+    let options = arguments.host_key.iter().fold(returnable(&arguments.playing), Options::with_host_key);
     play(
-        Session::host(&arguments.relay, arguments.terms.setup(&map), arguments.playing.options())?,
+        Session::host(&arguments.relay, arguments.terms.setup(&map), options)?,
         &arguments.playing,
         Some(&arguments.map),
     )
@@ -32,14 +33,18 @@ pub(crate) fn join(arguments: &Join) -> Outcome {
     let invite: Invite =
         arguments.invite.parse().map_err(|error| Exit::BadInput.because(format!("this is not an invite: {error}")))?;
     require_window(&arguments.playing)?;
-    play(Session::connect(&invite, arguments.playing.options())?, &arguments.playing, None)
+    play(Session::connect(&invite, returnable(&arguments.playing))?, &arguments.playing, None)
+}
+
+fn returnable(playing: &Playing) -> Options {
+    crate::folders::state().into_iter().fold(playing.options(), Options::with_state)
 }
 
 fn play(session: Session<Skirmish>, playing: &Playing, map: Option<&std::path::Path>) -> Outcome {
     let report = Arc::new(Report::new(playing.json));
     session.invites().inspect(|invites| report.invites(invites));
     let seats = count(session.setup().scenario().humans().len(), "player");
-    report.text(&format!("You are in match {}, which starts when it has {seats}.", session.match_id()));
+    report.text(&format!("You are in match {}, which is for {seats}.", session.match_id()));
     let mut players = [Player::new(session, playing, report.clone(), Voice::Everything)];
     map.inspect(|map| players[0].watch_scripts(map));
     if playing.headless {

@@ -43,7 +43,7 @@ fn amount(text: &str) -> Result<f64, &'static str> {
         .ok_or("an amount is a number from 0 to 0.9")
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
     text.parse()
         .ok()
         .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())

@@ -5,6 +5,7 @@ use intercut_sim::{StateHash, Tick};
 
 use super::pane::Pane;
 use super::settings::Settings;
+use super::talk::{self, Talk};
 use super::{Shared, dialogs};
 use crate::overlay::{ALARM, Canvas, GOLD, PARCHMENT};
 use crate::picture::{Gpu, Renderer, Set, Target};
@@ -24,6 +25,7 @@ pub(super) struct App<'a, 'p> {
     renderer: Renderer,
     set: Set,
     settings: Settings,
+    talk: Talk,
     menu: Option<dialogs::Page>,
 }
 
@@ -40,7 +42,16 @@ impl<'a, 'p> App<'a, 'p> {
         let first = idle(&players[0]);
         let (scenario, map) = (first.session.setup().scenario(), first.session.simulation().setup());
         let renderer = Renderer::new(Gpu { device: state.device.clone(), queue: state.queue.clone() }, map);
-        Ok(Self { players, panes, active: 0, renderer, set: Set::new(scenario, map), settings, menu: None })
+        Ok(Self {
+            players,
+            panes,
+            active: 0,
+            renderer,
+            set: Set::new(scenario, map),
+            settings,
+            talk: Talk::default(),
+            menu: None,
+        })
     }
 
     /// Each player's tick, and their hashes for one tick that both have run.
@@ -108,16 +119,21 @@ impl eframe::App for App<'_, '_> {
             let target = Target::fit(target, canvas.pixels(), self.renderer.gpu(), &mut state.renderer.write());
             canvas.image(target.id, *area);
             let mut player = self.players[index].updated();
+            let has_keyboard = index == self.active && self.menu.is_none();
             let wishes = pane.show(
                 &canvas,
                 &self.set,
                 &player.screen(),
                 self.settings.comfort,
-                index == self.active && self.menu.is_none(),
+                has_keyboard && !self.talk.is_typing(),
             );
             wishes.orders.iter().for_each(|order| player.order(order));
             wishes.skip.inspect(|playing| player.skip(*playing));
             super::hud::status(&canvas, &mut player);
+            talk::draw(&canvas, &player, has_keyboard && self.talk.is_typing());
+            if has_keyboard {
+                self.talk.update(&context, &canvas, &mut player);
+            }
             drop(player);
             self.renderer.draw(&pane.drawing, target);
         }
@@ -132,7 +148,9 @@ impl eframe::App for App<'_, '_> {
         if toggles | dialogs::menu_button(&context, Vec2::new(-8.0, 8.0)) {
             self.menu = self.menu.xor(Some(dialogs::Page::Controls));
         }
-        self.menu = self.menu.and_then(|page| dialogs::menu(&context, page, &mut self.settings));
+        self.menu = self.menu.and_then(|page| {
+            dialogs::menu(&context, page, &mut self.settings, &mut self.players[self.active].updated())
+        });
         if !context.input(|input| input.pointer.any_down()) {
             self.settings.save();
         }

@@ -6,6 +6,7 @@ use intercut_sim::skirmish::Skirmish;
 
 use super::settings::Settings;
 use crate::overlay::GOLD;
+use crate::player::Player;
 use crate::report::plain;
 
 const CONTROLS: &[(&str, &str)] = &[
@@ -19,6 +20,7 @@ const CONTROLS: &[(&str, &str)] = &[
     ("Wheel, + and -", "Zoom"),
     ("Q and E, middle drag", "Turn"),
     ("F", "Follow a unit, look through its eyes, go back"),
+    ("P, [ and ], Enter", "Pause, change the speed, chat"),
     ("Escape", "Skip a scene, on your screen only"),
 ];
 
@@ -88,7 +90,7 @@ pub(super) enum Page {
 }
 
 /// Gives the page that is open now, if any. The match does not wait for it.
-pub(super) fn menu(context: &Context, mut page: Page, settings: &mut Settings) -> Option<Page> {
+pub(super) fn menu(context: &Context, mut page: Page, settings: &mut Settings, player: &mut Player) -> Option<Page> {
     let mut stays_open = true;
     dialog(context, "Menu", |ui| {
         ui.horizontal(|ui| {
@@ -105,6 +107,7 @@ pub(super) fn menu(context: &Context, mut page: Page, settings: &mut Settings) -
                         ui.end_row();
                     }
                 });
+                super::talk::buttons(ui, player);
             }
         }
         ui.horizontal(|ui| {

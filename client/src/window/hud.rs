@@ -2,11 +2,12 @@
 
 use eframe::egui::{Align2, Color32, Mesh, Rect, Vec2, vec2};
 use glam::Vec3;
-use intercut_net::Status;
+use intercut_net::{Pause, Speed, Status};
 use intercut_present::{FollowView, Frame};
 use intercut_sim::PlayerSet;
 use intercut_sim::skirmish::UnitId;
 
+use crate::news::why_paused;
 use crate::overlay::{ALARM, Canvas, GOLD, PARCHMENT, SHADE, colour};
 use crate::picture::Set;
 use crate::player::{Player, Screen};
@@ -102,12 +103,20 @@ pub(super) fn status(canvas: &Canvas, player: &mut Player) {
                 failure.map_or("You have left the match".into(), |error| format!("The match is over for you: {error}"));
             return banner(&why, 30.0, [Color32::WHITE, ALARM]);
         }
+        Status::Paused => {
+            let hint = if matches!(session.pause(), Some(Pause::Player { .. })) { ". P goes on" } else { "" };
+            let why = session.pause().map_or("Paused".into(), |pause| why_paused(pause, scenario));
+            return banner(&format!("{why}{hint}"), 36.0, [GOLD, SHADE]);
+        }
+        Status::Reconnecting => return banner("The connection is lost. Reconnecting", 36.0, [GOLD, SHADE]),
+        Status::CatchingUp if !session.is_live() => return banner("Catching up with the match", 36.0, [GOLD, SHADE]),
         Status::Lobby => "Waiting for the other players".into(),
         Status::Stalled => "Your connection is slow. Waiting for the relay".into(),
         Status::CatchingUp => "Catching up with the match".into(),
         Status::Confirming => "Checking the result with the other players".into(),
         _ if !away.is_empty() => format!("Not connected: {}", names(scenario, away)),
-        _ if session.ledger().playings().is_empty() => "Connected".into(),
+        _ if session.ledger().playings().is_empty() && session.speed() == Speed::NORMAL => "Connected".into(),
+        _ if session.ledger().playings().is_empty() => format!("Connected, at speed {}", session.speed()),
         _ => return,
     };
     let ink = if matches!(session.status(), Status::Stalled | Status::CatchingUp) { GOLD } else { PARCHMENT };

@@ -9,6 +9,7 @@ mod minimap;
 mod pane;
 mod rts_camera;
 mod settings;
+mod talk;
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering};

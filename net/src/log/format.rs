@@ -3,6 +3,8 @@
 use intercut_sim::limits::MAX_SETUP_BYTES;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::bytes::Reader;
+use crate::keyframe::Place;
 use crate::limits::MAX_TURN_BYTES;
 
 /// The version of the log format.
@@ -14,18 +16,23 @@ pub(super) const MAGIC: [u8; 8] = *b"\x89ICLOG\r\n";
 pub(super) const HEADER: u8 = 0x01;
 pub(super) const TURN: u8 = 0x02;
 pub(super) const END: u8 = 0x03;
+pub(super) const BASE: u8 = 0x04;
 /// A reader may pass over a record whose tag has this bit.
 pub(super) const ANNOTATION: u8 = 0x80;
 pub(super) const HASHES: u8 = 0x81;
 pub(super) const DESYNC: u8 = 0x82;
 pub(super) const NAME: u8 = 0x83;
+pub(super) const KEYFRAME: u8 = 0x84;
+pub(super) const STATE: u8 = 0x85;
+pub(super) const TENURE: u8 = 0x86;
+pub(super) const SPEED: u8 = 0x87;
 
 /// The longest payload of a record with this tag.
 pub(super) fn limit(tag: u8) -> usize {
     match tag {
         HEADER => MAX_SETUP_BYTES + 64,
         TURN => MAX_TURN_BYTES,
-        END | HASHES | DESYNC | NAME => 64 << 10,
+        END | HASHES | DESYNC | NAME | TENURE | SPEED => 64 << 10,
         _ => 1 << 30,
     }
 }
@@ -37,16 +44,22 @@ pub(super) fn lead_check(lead: &[u8]) -> u8 {
 }
 
 /// BLAKE3 over the header and every turn so far. It is the same in every copy of a match.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Chain([u8; 32]);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Chain(pub(crate) [u8; 32]);
 
 impl Chain {
+    pub(crate) fn after(&self, payload: &[u8]) -> Self {
+        Self(blake3::Hasher::new().update(&self.0).update(payload).finalize().into())
+    }
+
     /// Takes in a record, and gives its checksum. That depends on the chain, so that a turn which is lost,
     /// repeated or moved spoils the next record.
     pub(super) fn add(&mut self, tag: u8, payload: &[u8]) -> [u8; 4] {
         let seed = u64::from_le_bytes(std::array::from_fn(|index| self.0[index])) ^ u64::from(tag);
-        if matches!(tag, HEADER | TURN) {
-            self.0 = blake3::Hasher::new().update(&self.0).update(payload).finalize().into();
+        match tag {
+            HEADER | TURN => *self = self.after(payload),
+            BASE => *self = Place::read(&mut Reader(payload)).map_or(*self, |place| place.chain),
+            _ => {}
         }
         (xxh3_64_with_seed(payload, seed) as u32).to_le_bytes()
     }

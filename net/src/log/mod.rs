@@ -4,7 +4,15 @@ mod format;
 mod reader;
 mod writer;
 
+pub(crate) use format::Chain;
 pub use format::LOG_VERSION;
 pub(crate) use reader::{Entry, Fault};
 pub use reader::{LogError, LogReader};
 pub(crate) use writer::LogWriter;
+
+/// Copies a damaged log to a new name beside it, before it is cut back to its sound part.
+pub fn set_aside(path: &std::path::Path) -> std::io::Result<std::path::PathBuf> {
+    let mut names = (1..).map(|number| path.with_added_extension(format!("damaged-{number}")));
+    let copy = names.find(|name| !name.exists()).unwrap_or_default();
+    std::fs::copy(path, &copy).map(|_| copy)
+}

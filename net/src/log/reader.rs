@@ -6,8 +6,8 @@ use intercut_sim::{PlayerId, Record, SetupError, StateHash, Tick};
 
 use super::format::{self, Chain, LOG_VERSION, MAGIC};
 use crate::bytes::{Malformed, Parsed, Reader};
-use crate::verdict::End;
-use crate::{Desync, MatchId, MatchSetup, setup, turn};
+use crate::keyframe::{Keyframe, Place};
+use crate::{Desync, MatchEnd, MatchId, MatchSetup, Speed, setup, turn};
 
 /// Why a log cannot be played at all.
 #[derive(Debug, thiserror::Error)]
@@ -56,7 +56,15 @@ pub(crate) enum Entry {
     Hashes(Tick, Vec<StateHash>),
     Desync(Desync),
     Name(PlayerId, String),
-    End(End),
+    End(MatchEnd),
+    /// The log goes on from this state.
+    Base(Keyframe),
+    /// The state after the last turn.
+    Keyframe(Keyframe),
+    /// The writer's state on the first tick of a desync.
+    State(Keyframe),
+    Tenure(PlayerId, u64),
+    Speed(Speed),
 }
 
 /// An open log whose header has been read. Give it to a [`Replay`](crate::Replay).
@@ -64,6 +72,7 @@ pub struct LogReader {
     records: Records,
     id: MatchId,
     setup: MatchSetup,
+    start: Place,
 }
 
 struct Records {
@@ -96,7 +105,9 @@ impl LogReader {
             _ => Err(records.damaged("the first record is not a header")),
         });
         match header {
-            Ok((id, setup)) => Ok(Self { records, id, setup }),
+            Ok((id, setup)) => {
+                Ok(Self { start: Place { next: setup.first_tick(), chain: records.chain }, records, id, setup })
+            }
             Err(Fault::Cut) => Err(LogError::CutHeader),
             Err(Fault::Damaged(what)) => Err(LogError::DamagedHeader(what)),
             Err(Fault::Io(error)) => Err(error.into()),
@@ -113,6 +124,21 @@ impl LogReader {
         &self.setup
     }
 
+    /// The place before the header's first tick.
+    pub(crate) fn start(&self) -> Place {
+        self.start
+    }
+
+    /// Where the last whole record ends.
+    pub(crate) fn offset(&self) -> u64 {
+        self.records.next_offset
+    }
+
+    /// The bytes of the record last read.
+    pub(crate) fn payload(&self) -> &[u8] {
+        &self.records.payload
+    }
+
     /// The next record that this version understands. There is none to ask for after an end mark.
     pub(crate) fn next(&mut self) -> Result<Entry, Fault> {
         let records = &mut self.records;
@@ -124,7 +150,12 @@ impl LogReader {
                     format::HASHES => Entry::Hashes(reader.tick()?, reader.until_end(Reader::hash)?),
                     format::DESYNC => Entry::Desync(Desync::read(reader)?),
                     format::NAME => Entry::Name(reader.player()?, reader.name()?.into()),
-                    format::END => Entry::End(End::read(reader)?),
+                    format::END => Entry::End(MatchEnd::read(reader)?),
+                    format::BASE => Entry::Base(Keyframe::read(reader)?),
+                    format::KEYFRAME => Entry::Keyframe(Keyframe::read(reader)?),
+                    format::STATE => Entry::State(Keyframe::read(reader)?),
+                    format::TENURE => Entry::Tenure(reader.player()?, reader.number()?),
+                    format::SPEED => Entry::Speed(Speed::read(reader)?),
                     _ if tag & format::ANNOTATION == 0 => return Err(Malformed("a record is of an unknown kind")),
                     _ => {
                         reader.rest();

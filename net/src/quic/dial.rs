@@ -20,6 +20,7 @@ use crate::{Invite, Link, MatchSetup, Options, RelayAddress, Session, SessionErr
 /// How long a client that leaves waits for the relay to confirm it, and then for its last packet to go.
 const GOODBYE_PATIENCE: Duration = Duration::from_secs(1);
 const CLOSE_PATIENCE: Duration = Duration::from_millis(100);
+const REDIAL_EVERY: Duration = Duration::from_millis(700);
 
 impl<G: Game> Session<G> {
     /// Makes a match on a relay and takes its first human seat. It blocks until the relay has answered.
@@ -59,10 +60,7 @@ impl Driver {
         let thread = std::thread::Builder::new().name("intercut-link".into()).spawn(move || {
             runtime.block_on(async {
                 match dial(&relay).await {
-                    Ok((endpoint, sender, receiver)) => {
-                        drive(&link, epoch, &woken, sender, receiver).await;
-                        let _ = tokio::time::timeout(CLOSE_PATIENCE, endpoint.wait_idle()).await;
-                    }
+                    Ok(line) => drive(&link, &relay, epoch, &woken, line).await,
                     Err(error) => link.fail(error),
                 }
             });
@@ -94,38 +92,65 @@ impl Drop for Driver {
     }
 }
 
-async fn drive(link: &Link, epoch: Instant, wake: &Notify, mut sender: Sender, mut receiver: Receiver) {
-    let mut relay_is_done = false;
+/// One connection, on a socket of its own.
+struct Line {
+    endpoint: quinn::Endpoint,
+    sender: Sender,
+    receiver: Receiver,
+}
+
+async fn drive(link: &Link, relay: &RelayAddress, epoch: Instant, wake: &Notify, first: Line) {
+    let (mut line, mut attempts, mut next_attempt) = (Some(first), JoinSet::new(), Duration::ZERO);
     loop {
         while let Some(output) = link.poll_output(epoch.elapsed()) {
-            sender.send(output);
+            if let Some(line) = &mut line {
+                line.sender.send(output);
+            }
         }
         let Some(timeout) = link.poll_timeout() else { break };
+        if !link.wants_connection(epoch.elapsed()) {
+            attempts.abort_all();
+        } else if epoch.elapsed() >= next_attempt {
+            // Each attempt has its own backoff, so a fresh one finds a relay that is just back the soonest.
+            let relay = relay.clone();
+            attempts.spawn(async move { dial(&relay).await });
+            next_attempt = epoch.elapsed() + REDIAL_EVERY;
+        }
+        let next_input = async { Some(line.as_mut()?.receiver.next().await) };
         tokio::select! {
-            input = receiver.next() => match input {
+            Some(input) = next_input => match input {
                 Input::Stream(bytes) => link.handle_stream(epoch.elapsed(), &bytes),
                 Input::Datagram(bytes) => link.handle_datagram(epoch.elapsed(), &bytes),
                 Input::Closed(cause) => {
-                    link.handle_closed(&cause);
-                    relay_is_done = true;
+                    link.handle_closed(epoch.elapsed(), &cause);
+                    line.take().inspect(|line| line.receiver.close());
                 }
+            },
+            Some(attempt) = attempts.join_next() => match attempt {
+                Ok(Ok(new)) if link.wants_connection(epoch.elapsed()) => {
+                    line.replace(new).inspect(|old| old.receiver.close());
+                    link.handle_connected(epoch.elapsed());
+                }
+                Ok(Ok(spare)) => spare.receiver.close(),
+                Ok(Err(SessionError::Unreachable { .. })) | Err(_) => {}
+                Ok(Err(error)) => link.fail(error),
             },
             () = wake.notified() => {}
             () = tokio::time::sleep_until((epoch + timeout).into()) => {}
         }
     }
+    let Some(Line { endpoint, mut sender, mut receiver }) = line else { return };
     // The link may have closed since it was last drained.
     std::iter::from_fn(|| link.poll_output(epoch.elapsed())).chain([Output::Finish]).for_each(|last| sender.send(last));
     // The relay ends its stream when it has read our goodbye. We read last, so we close.
-    let relay_finishes = async { while !relay_is_done && !matches!(receiver.next().await, Input::Closed(_)) {} };
+    let relay_finishes = async { while !matches!(receiver.next().await, Input::Closed(_)) {} };
     let _ = tokio::time::timeout(GOODBYE_PATIENCE, relay_finishes).await;
-    receiver.linger(Duration::ZERO).await;
+    receiver.close();
+    let _ = tokio::time::timeout(CLOSE_PATIENCE, endpoint.wait_idle()).await;
 }
 
-type Dialled = (quinn::Endpoint, Sender, Receiver);
-
 /// Tries all of a name's addresses at once, since the relay may listen on only one family.
-async fn dial(relay: &RelayAddress) -> Result<Dialled, SessionError> {
+async fn dial(relay: &RelayAddress) -> Result<Line, SessionError> {
     let first_to_answer = async {
         let addresses = tokio::net::lookup_host((relay.host(), relay.port())).await;
         let addresses = addresses.map_err(|error| unreachable(relay, error))?;
@@ -144,7 +169,7 @@ async fn dial(relay: &RelayAddress) -> Result<Dialled, SessionError> {
     })
 }
 
-async fn dial_one(relay: RelayAddress, address: SocketAddr) -> Result<Dialled, SessionError> {
+async fn dial_one(relay: RelayAddress, address: SocketAddr) -> Result<Line, SessionError> {
     let failed = |cause: &dyn Display| unreachable(&relay, cause);
     let impostor = Arc::new(OnceLock::new());
     let tls = trust::client_config(relay.fingerprint(), impostor.clone()).map_err(|error| failed(&error))?;
@@ -159,11 +184,16 @@ async fn dial_one(relay: RelayAddress, address: SocketAddr) -> Result<Dialled, S
     let connection = connecting.await.map_err(|error| match (relay.fingerprint(), impostor.get(), &error) {
         (Some(expected), Some(&found), _) => SessionError::WrongFingerprint { expected, found },
         (None, _, quinn::ConnectionError::TransportError(tls)) => SessionError::Untrusted(tls.reason.clone()),
+        (.., quinn::ConnectionError::ConnectionClosed(close))
+            if close.error_code == quinn::TransportErrorCode::CONNECTION_REFUSED =>
+        {
+            failed(&"it is taking no more connections just now")
+        }
         _ => failed(&error),
     })?;
     let streams = connection.open_bi().await.map_err(|error| failed(&error))?;
     let (sender, receiver) = pipe::open(connection, streams);
-    Ok((endpoint, sender, receiver))
+    Ok(Line { endpoint, sender, receiver })
 }
 
 fn unreachable(relay: &RelayAddress, cause: impl Display) -> SessionError {

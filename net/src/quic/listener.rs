@@ -18,13 +18,16 @@ pub struct Identity {
 }
 
 impl Identity {
-    /// Reads PEM text that holds the relay's certificate, any that vouch for it, and the key.
-    pub fn from_pem(pem: &[u8]) -> io::Result<Self> {
-        let invalid =
-            |what: &str| io::Error::new(io::ErrorKind::InvalidData, format!("it holds no readable {what} in PEM form"));
-        let chain = CertificateDer::pem_slice_iter(pem).collect::<Result<Vec<_>, _>>().ok();
-        let chain = chain.filter(|chain| !chain.is_empty()).ok_or_else(|| invalid("certificate"))?;
-        Ok(Self { chain, key: PrivateKeyDer::from_pem_slice(pem).map_err(|_| invalid("private key"))? })
+    /// Reads PEM text that holds the relay's certificate and any that vouch for it, and text that holds its key.
+    pub fn from_pem(chain: &[u8], key: &[u8]) -> io::Result<Self> {
+        let invalid = |what: &str| io::Error::new(io::ErrorKind::InvalidData, what);
+        let chain = CertificateDer::pem_slice_iter(chain).collect::<Result<Vec<_>, _>>().ok();
+        let chain =
+            chain.filter(|chain| !chain.is_empty()).ok_or_else(|| invalid("there is no certificate in PEM form"))?;
+        let key = PrivateKeyDer::from_pem_slice(key).map_err(|_| invalid("there is no private key in PEM form"))?;
+        let paired = rustls::sign::CertifiedKey::from_der(chain.clone(), key.clone_key(), &crypto());
+        paired.map_err(|error| invalid(&format!("the key is not a usable one for the certificate ({error})")))?;
+        Ok(Self { chain, key })
     }
 
     /// What clients pin.
@@ -49,7 +52,7 @@ impl Listener {
         tls.alpn_protocols = vec![ALPN.to_vec()];
         let mut config =
             quinn::ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(tls).map_err(io::Error::other)?));
-        config.transport_config(transport(1));
+        config.transport_config(transport(1)).max_incoming(4096).incoming_buffer_size(64 << 10);
         endpoint(address, Some(config)).map(Self)
     }
 
@@ -71,6 +74,26 @@ impl Listener {
 }
 
 impl Handshake {
+    /// Where it comes from, which may be forged unless it [is proven](Self::is_proven).
+    pub fn address(&self) -> SocketAddr {
+        self.0.remote_address()
+    }
+
+    /// Whether the client has shown that it can be reached at that address.
+    pub fn is_proven(&self) -> bool {
+        self.0.remote_address_validated()
+    }
+
+    /// Makes the client prove its address and come again. It costs the relay no memory.
+    pub fn challenge(self) {
+        let _ = self.0.retry();
+    }
+
+    /// Turns it away with no handshake, and so with no reason.
+    pub fn refuse(self) {
+        self.0.refuse();
+    }
+
     /// Finishes the handshake, and waits for the client's stream.
     pub async fn complete(self) -> io::Result<(Sender, Receiver)> {
         let connection = self.0.await?;

@@ -28,7 +28,7 @@ fn transport(streams_accepted: u8) -> Arc<quinn::TransportConfig> {
         .max_concurrent_uni_streams(0u8.into())
         .stream_receive_window((1u32 << 20).into())
         .receive_window((1u32 << 20).into())
-        .send_window(1 << 20)
+        .send_window(512 << 10)
         .datagram_receive_buffer_size(Some(256 << 10))
         .datagram_send_buffer_size(32 << 10)
         .initial_rtt(Duration::from_millis(100))
@@ -41,6 +41,10 @@ fn endpoint(address: SocketAddr, server: Option<quinn::ServerConfig>) -> io::Res
     let socket = socket2::Socket::new(socket2::Domain::for_address(address), socket2::Type::DGRAM, None)?;
     // The system may grant less, and the defaults still work.
     let _ = (socket.set_recv_buffer_size(SOCKET_BUFFER_BYTES), socket.set_send_buffer_size(SOCKET_BUFFER_BYTES));
+    if address.is_ipv6() {
+        // So that `[::]` serves both families wherever the system can.
+        let _ = socket.set_only_v6(false);
+    }
     socket.bind(&address.into())?;
     quinn::Endpoint::new(Default::default(), server, socket.into(), Arc::new(quinn::TokioRuntime))
 }

@@ -4,19 +4,18 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use intercut_sim::limits::MAX_SETUP_BYTES;
 use tokio::sync::mpsc;
 
 use crate::relay::Output;
-
-/// A peer that leaves this much of the stream unread is cut off.
-const MAX_UNREAD_BYTES: usize = MAX_SETUP_BYTES + (16 << 20);
 
 /// The sending half of a connection. It never blocks. Dropping it ends the stream.
 pub struct Sender {
     connection: quinn::Connection,
     stream: Option<mpsc::UnboundedSender<Vec<u8>>>,
     unread: Arc<AtomicUsize>,
+    /// How much may be waiting besides the longest message so far.
+    backlog: usize,
+    longest: usize,
 }
 
 /// The receiving half of a connection.
@@ -43,7 +42,13 @@ pub(super) fn open(
     let (mut writer, reader) = streams;
     let (queue, mut queued) = mpsc::unbounded_channel::<Vec<u8>>();
     let unread = Arc::new(AtomicUsize::new(0));
-    let sender = Sender { connection: connection.clone(), stream: Some(queue), unread: unread.clone() };
+    let sender = Sender {
+        connection: connection.clone(),
+        stream: Some(queue),
+        unread: unread.clone(),
+        backlog: usize::MAX,
+        longest: 0,
+    };
     tokio::spawn(async move {
         while let Some(bytes) = queued.recv().await {
             if writer.write_all(&bytes).await.is_err() {
@@ -57,12 +62,19 @@ pub(super) fn open(
 }
 
 impl Sender {
+    /// Cuts off a peer that leaves more than this unread, whatever it claims to have read.
+    #[must_use]
+    pub fn with_backlog(self, backlog: usize) -> Self {
+        Self { backlog, ..self }
+    }
+
     /// Does what a state machine asked for. A failure shows on the receiving half.
     pub fn send(&mut self, output: Output) {
         match (output, &self.stream) {
             (Output::Datagram(bytes), _) => _ = self.connection.send_datagram(bytes.into()),
             (Output::Stream(bytes), Some(stream)) => {
-                if self.unread.fetch_add(bytes.len(), Ordering::Relaxed) > MAX_UNREAD_BYTES {
+                self.longest = self.longest.max(bytes.len());
+                if self.unread.fetch_add(bytes.len(), Ordering::Relaxed) > self.backlog.saturating_add(self.longest) {
                     self.connection.close(0u8.into(), b"too much was left unread");
                 }
                 let _ = stream.send(bytes);
@@ -92,6 +104,10 @@ impl Receiver {
     /// Closing first could discard bytes that the peer has acknowledged but not read.
     pub async fn linger(self, patience: Duration) {
         let _ = tokio::time::timeout(patience, self.connection.closed()).await;
+        self.close();
+    }
+
+    pub(super) fn close(&self) {
         self.connection.close(0u8.into(), b"");
     }
 }

@@ -5,16 +5,18 @@ use std::time::Duration;
 
 use intercut_sim::{PlayerId, TICKS_PER_SECOND, Tick, Ticks};
 
+use super::Terms;
+use super::feed::Feed;
 use super::history::History;
-use crate::limits::{DATAGRAM_BYTES, DEPARTURE_SILENCE, STALL_TIMEOUT};
-use crate::wire::{Down, DownDatagram, Frames, Redundancy};
+use crate::allowance::Allowance;
+use crate::bytes::{Malformed, Parsed};
+use crate::keyframe::Place;
+use crate::limits::{DATAGRAM_BYTES, DEPARTURE_SILENCE, LOADING_TIMEOUT, STALL_TIMEOUT, WISH_BURST, WISH_INTERVAL};
+use crate::wire::{Begin, Down, DownDatagram, Frames, Redundancy, Standing};
 use crate::{Refusal, RefusalKind};
 
 /// Turns that do not fit in a datagram go on the stream in pieces of this size.
-const PIECE_BYTES: usize = 64 << 10;
-/// The stream carries no more turns while this much is unacknowledged, so a client that never reads
-/// holds little of the relay's memory.
-const WINDOW_BYTES: usize = 256 << 10;
+const PIECE_BYTES: usize = 32 << 10;
 /// A player who is behind must get through this many ticks in each [`STALL_TIMEOUT`], which is normal speed.
 /// One who cannot would keep the others waiting for the result, longer the longer the match.
 const LEAST_PROGRESS: Ticks = Ticks::new(STALL_TIMEOUT.as_secs() as u32 * TICKS_PER_SECOND);
@@ -37,46 +39,107 @@ pub enum Output {
 
 pub(super) type Outputs = VecDeque<(ClientId, Output)>;
 
+/// What a client that has yet to begin could begin from.
+#[derive(Clone)]
+pub(super) struct Plan {
+    pub(super) standing: Standing,
+    pub(super) own: Option<Place>,
+    /// A snapshot is of use from the first of these ticks on, and none need be fetched if one is from the second on.
+    pub(super) worthwhile: Tick,
+    pub(super) fresh: Tick,
+    pub(super) until: Duration,
+}
+
 pub(super) struct Client {
     pub(super) id: ClientId,
     pub(super) seat: Option<PlayerId>,
+    pub(super) name: String,
     pub(super) frames: Frames,
+    pub(super) feed: Feed,
     pub(super) redundancy: Redundancy,
     pub(super) last_heard: Duration,
+    pub(super) waiting: Option<Plan>,
+    pub(super) has_begun: bool,
     /// The first turn that it does not have, and the first that has not gone on its stream.
     pub(super) wants_turn: Tick,
     streamed: Tick,
+    window: usize,
     /// The first tick whose hash it has not reported.
     pub(super) wants_hash: Tick,
     /// Whether it has reported its game's last tick, and so owes no more.
     pub(super) has_finished: bool,
     /// A time, and the tick that its reports must have reached by then.
     deadline: (Duration, Tick),
+    /// When a player who is loading last got on.
+    loading: (Duration, Tick),
+    packets: Allowance,
+    pub(super) wishes: Allowance,
 }
 
 impl Client {
-    pub(super) fn new(id: ClientId, seat: Option<PlayerId>, frames: Frames, now: Duration) -> Self {
+    pub(super) fn new(
+        (id, seat, name): (ClientId, Option<PlayerId>, String),
+        frames: Frames,
+        start: Tick,
+        now: Duration,
+        terms: &Terms,
+    ) -> Self {
+        let rate = terms.packets_per_second;
         Self {
             id,
             seat,
+            name,
             frames,
+            feed: Feed::new(id, terms.backlog_bytes),
             redundancy: Redundancy::default(),
             last_heard: now,
-            wants_turn: Tick::ZERO,
-            streamed: Tick::ZERO,
-            wants_hash: Tick::ZERO,
+            waiting: None,
+            has_begun: false,
+            wants_turn: start,
+            streamed: start,
+            window: terms.backlog_bytes,
+            wants_hash: start,
             has_finished: false,
             deadline: (now, Tick::ZERO),
+            loading: (now, start),
+            packets: Allowance::new(Duration::from_secs(1) / rate, rate.saturating_mul(2)),
+            wishes: Allowance::new(WISH_INTERVAL, WISH_BURST),
         }
     }
 
-    pub(super) fn say(&self, message: &Down<'_>, out: &mut Outputs) {
-        out.push_back((self.id, Output::Stream(message.encode())));
+    pub(super) fn say(&mut self, message: &Down<'_>, out: &mut Outputs) {
+        self.feed.push(message.encode().into(), out);
     }
 
-    /// Streams the turns that are too much for a datagram, as far as the window allows.
+    /// Notes that so many packets have come.
+    pub(super) fn hear(&mut self, now: Duration, packets: usize) -> Parsed<()> {
+        self.last_heard = now;
+        self.packets
+            .spend(now, packets)
+            .then_some(())
+            .ok_or(Malformed("it sends more packets a second than the relay allows"))
+    }
+
+    pub(super) fn begin(&mut self, now: Duration, begin: &Begin, out: &mut Outputs) {
+        (self.wants_turn, self.wants_hash) = (begin.place.next, begin.wants_hash);
+        (self.has_begun, self.loading) = (true, (now, begin.wants_hash));
+        self.say(&Down::Begin(*begin), out);
+    }
+
+    /// Sends its last words, and ends its stream.
+    pub(super) fn part(self, why: Option<&Refusal>, out: &mut Outputs) {
+        self.feed.flush(out);
+        out.extend(why.map(|why| (self.id, Output::Stream(why.to_stream_bytes()))));
+        out.push_back((self.id, Output::Finish));
+    }
+
+    /// Streams the turns that are too much for a datagram. A client whose game is far behind acknowledges none, and
+    /// gets no more than a window's worth.
     pub(super) fn stream_backlog(&mut self, history: &History, out: &mut Outputs) {
-        while !self.backlog_fits(history) && history.between(self.wants_turn, self.streamed).bytes.len() < WINDOW_BYTES
+        while self.has_begun
+            && self.feed.is_open()
+            && !self.backlog_fits(history)
+            && history.between(self.wants_turn, self.streamed).bytes.len() < self.window
         {
             let first = self.first_unsent();
             self.streamed = history.end_within(first, PIECE_BYTES);
@@ -95,37 +158,49 @@ impl Client {
     ) {
         self.stream_backlog(history, out);
         let first = self.first_unsent();
-        let turns = history.between(first, if self.backlog_fits(history) { history.head() } else { first });
+        let turns =
+            history.between(first, if self.has_begun && self.backlog_fits(history) { history.head() } else { first });
         let stamp = self.redundancy.stamp(now, news);
         let datagram = DownDatagram { stamp, commands_sealed, wants_hash: self.wants_hash, turns };
         out.push_back((self.id, Output::Datagram(datagram.encode())));
     }
 
-    /// Why it must go, if it has fallen silent or, as a voter, keeps the others' hashes waiting.
-    pub(super) fn lapse(&mut self, now: Duration, head: Tick, votes: bool) -> Option<Refusal> {
-        if now >= self.last_heard + DEPARTURE_SILENCE {
-            let seconds = DEPARTURE_SILENCE.as_secs();
-            return Some(Refusal::new(
-                RefusalKind::TimedOut,
-                format!("the relay heard nothing from this client for {seconds} s"),
-            ));
-        }
-        if !votes || self.has_finished || self.wants_hash >= self.deadline.1 {
+    /// Why it must go, if it has fallen silent, does not read, or as a player does not get on. `is_ready` is for players.
+    pub(super) fn lapse(&mut self, now: Duration, head: Tick, is_ready: Option<bool>) -> Option<Refusal> {
+        if is_ready != Some(true) || self.has_finished || self.wants_hash >= self.deadline.1 {
             self.deadline = (now + STALL_TIMEOUT, head.min(self.wants_hash + LEAST_PROGRESS));
         }
-        (now >= self.deadline.0).then(|| {
-            let (tick, seconds) = (self.wants_hash, STALL_TIMEOUT.as_secs());
-            Refusal::new(
+        if is_ready != Some(false) || self.wants_hash >= self.loading.1 + LEAST_PROGRESS {
+            self.loading = (now, self.wants_hash);
+        }
+        let (kind, message) = if now >= self.last_heard + DEPARTURE_SILENCE {
+            (RefusalKind::TimedOut, format!("the relay heard nothing from this client for {DEPARTURE_SILENCE:?}"))
+        } else if now >= self.deadline.0 {
+            let tick = self.wants_hash;
+            (
                 RefusalKind::TimedOut,
-                format!("this client's game stood still or fell behind near tick {tick}, for {seconds} s"),
+                format!("this client's game stood still or fell behind near tick {tick}, for {STALL_TIMEOUT:?}"),
             )
-        })
+        } else if now >= self.loading.0 + LOADING_TIMEOUT {
+            (RefusalKind::TooSlow, format!("this client did not finish loading the match in {LOADING_TIMEOUT:?}"))
+        } else if self.feed.is_overrun() {
+            (RefusalKind::TooSlow, format!("this client left over {} KiB unread", self.window >> 10))
+        } else {
+            return None;
+        };
+        Some(Refusal::new(kind, message))
+    }
+
+    /// A new connection gets no new time to catch up in.
+    pub(super) fn take_over_from(&mut self, older: &Self) {
+        self.deadline = older.deadline;
     }
 
     /// Forgives time during which the relay itself was not running.
     pub(super) fn excuse(&mut self, pause: Duration) {
         self.last_heard += pause;
         self.deadline.0 += pause;
+        self.loading.0 += pause;
     }
 
     fn first_unsent(&self) -> Tick {

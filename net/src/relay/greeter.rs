@@ -2,12 +2,12 @@
 
 use intercut_sim::limits::MAX_SETUP_BYTES;
 
-use crate::invite::Key;
-use crate::wire::{Frames, Hello, MAGIC, PROTOCOL_VERSION, Up};
+use crate::invite::{Key, Ticket};
+use crate::wire::{Frames, Hello, MAGIC, PROTOCOL_VERSION, Standing, Up};
 use crate::{MatchId, MatchSetup, Refusal, RefusalKind};
 
-/// A `Host` or a `Join` holds two names and a key.
-const MAX_HELLO_BYTES: usize = 1024;
+/// A `Host` or a `Join` holds two names, keys and a few places.
+const MAX_HELLO_BYTES: usize = 2048;
 
 /// Reads a new connection's stream until it says what it wants.
 #[derive(Default)]
@@ -15,6 +15,9 @@ pub struct Greeter {
     frames: Frames,
     versions_agree: bool,
     host: Option<Hello>,
+    host_key: Option<blake3::Hash>,
+    /// Why no match can be made now.
+    closed: Option<Refusal>,
 }
 
 /// What a new connection wants.
@@ -26,7 +29,7 @@ pub enum Greeting {
     Join(Arrival),
 }
 
-/// A request for a new match. Give it to [`Sequencer::new`](super::Sequencer::new).
+/// A request for a new match. Make a [`Sequencer`](super::Sequencer) of its setup, and admit it as the host.
 pub struct Hosting {
     pub(super) hello: Hello,
     pub(super) setup: MatchSetup,
@@ -38,7 +41,16 @@ pub struct Arrival {
     pub(super) hello: Hello,
     pub(super) id: MatchId,
     pub(super) key: Key,
+    pub(super) ticket: Option<Ticket>,
+    pub(super) standing: Standing,
     pub(super) frames: Frames,
+}
+
+impl Hosting {
+    /// What the host uploaded.
+    pub fn setup(&self) -> &MatchSetup {
+        &self.setup
+    }
 }
 
 impl Arrival {
@@ -54,6 +66,18 @@ impl Greeter {
         Self::default()
     }
 
+    /// Makes hosts show this key, before they upload anything.
+    #[must_use]
+    pub fn with_host_key(self, key: &str) -> Self {
+        Self { host_key: Some(blake3::hash(key.as_bytes())), ..self }
+    }
+
+    /// Turns hosts away with this, before they upload anything.
+    #[must_use]
+    pub fn with_no_hosting(self, why: Refusal) -> Self {
+        Self { closed: Some(why), ..self }
+    }
+
     /// Takes the stream's next bytes. After a greeting or a refusal, the greeter is spent.
     pub fn handle_stream(&mut self, bytes: &[u8]) -> Result<Option<Greeting>, Refusal> {
         self.frames.extend(bytes);
@@ -66,19 +90,19 @@ impl Greeter {
             let limit = if self.host.is_some() { MAX_SETUP_BYTES + 1 } else { MAX_HELLO_BYTES };
             let Some(message) = self.frames.next(limit).map_err(Refusal::misbehaved)? else { return Ok(None) };
             match (Up::decode(message).map_err(Refusal::misbehaved)?, self.host.take()) {
-                (Up::Host(hello), None) => self.host = Some(hello),
-                (Up::Join(hello, id, key), None) => {
+                (Up::Host(hello, key), None) => self.host = Some(self.check_host(&key).map(|()| hello)?),
+                (Up::Join(hello, id, key, ticket, standing), None) => {
                     return Ok(Some(Greeting::Join(Arrival {
                         hello,
                         id,
                         key,
+                        ticket,
+                        standing,
                         frames: std::mem::take(&mut self.frames),
                     })));
                 }
                 (Up::Setup(setup), Some(hello)) => {
-                    let unplayable =
-                        |error| Refusal::new(RefusalKind::BadSetup, format!("the setup cannot be played: {error}"));
-                    setup.check().map_err(unplayable)?;
+                    setup.check().map_err(Refusal::unplayable)?;
                     return Ok(Some(Greeting::Host(Hosting {
                         hello,
                         setup,
@@ -88,6 +112,15 @@ impl Greeter {
                 _ => return Err(Refusal::misbehaved("it neither hosts nor joins")),
             }
         }
+    }
+
+    fn check_host(&self, key: &str) -> Result<(), Refusal> {
+        // Digests compare in constant time.
+        if self.host_key.is_some_and(|wanted| wanted != blake3::hash(key.as_bytes())) {
+            let message = if key.is_empty() { "this relay needs a host key" } else { "the host key is wrong" };
+            return Err(Refusal::new(RefusalKind::HostKey, format!("{message}. Ask its operator for the key")));
+        }
+        self.closed.clone().map_or(Ok(()), Err)
     }
 }
 

@@ -1,28 +1,53 @@
 //! Every sealed turn, laid out as the wire carries it.
 
-use intercut_sim::Tick;
+use intercut_sim::{Tick, Ticks};
 
 use crate::bytes::Put;
+use crate::keyframe::Place;
 use crate::wire::Turns;
+
+/// The chain is kept once in so many turns, and worked out for those between.
+const TURNS_PER_MILESTONE: usize = 256;
 
 pub(super) struct History {
     bytes: Vec<u8>,
     /// Where each turn starts, and one more for the end of the last.
-    offsets: Vec<usize>,
+    offsets: Vec<u32>,
+    milestones: Vec<Place>,
+    head: Place,
 }
 
 impl History {
-    pub(super) fn new() -> Self {
-        Self { bytes: Vec::new(), offsets: vec![0] }
+    pub(super) fn new(start: Place) -> Self {
+        Self { bytes: Vec::new(), offsets: vec![0], milestones: vec![start], head: start }
+    }
+
+    /// The place before the first turn.
+    pub(super) fn start(&self) -> Place {
+        self.milestones[0]
     }
 
     /// The next tick to be sealed.
     pub(super) fn head(&self) -> Tick {
-        Tick::new(self.offsets.len() as u32 - 1)
+        self.head.next
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.bytes.is_empty()
     }
 
     pub(super) fn push(&mut self, turn: &[u8]) {
-        self.offsets.push(self.bytes.run(turn).len());
+        self.offsets.push(self.bytes.run(turn).len() as u32);
+        self.head.pass(turn);
+        self.milestones.extend(self.index(self.head()).is_multiple_of(TURNS_PER_MILESTONE).then_some(self.head));
+    }
+
+    /// The place before a tick, if the match has been there.
+    pub(super) fn place(&self, next: Tick) -> Option<Place> {
+        let is_known = (self.start().next..=self.head()).contains(&next);
+        let mut place = self.milestones[is_known.then(|| self.index(next))? / TURNS_PER_MILESTONE];
+        self.between(place.next, next).iter().flatten().for_each(|turn| place.pass(turn));
+        Some(place)
     }
 
     /// The turns from `first` up to but not including `end`.
@@ -33,10 +58,15 @@ impl History {
     /// The end of the longest run from `first` that fits in `budget` bytes, but of one turn at least.
     pub(super) fn end_within(&self, first: Tick, budget: usize) -> Tick {
         let limit = self.offset(first) + budget;
-        Tick::new(self.offsets.partition_point(|offset| *offset <= limit) as u32 - 1).max(first.next())
+        let turns = self.offsets.partition_point(|offset| *offset as usize <= limit) as u32 - 1;
+        (self.start().next + Ticks::new(turns)).max(first.next())
+    }
+
+    fn index(&self, tick: Tick) -> usize {
+        (tick - self.start().next).get() as usize
     }
 
     fn offset(&self, tick: Tick) -> usize {
-        self.offsets[tick.get() as usize]
+        self.offsets[self.index(tick)] as usize
     }
 }

@@ -5,12 +5,21 @@
 //! yourself to run matches over another transport, or on virtual time.
 
 mod client;
+mod depot;
+mod feed;
 mod greeter;
 mod history;
+mod recovery;
 mod referee;
 mod seat;
 mod sequencer;
+mod terms;
 
 pub use client::{ClientId, Output};
 pub use greeter::{Arrival, Greeter, Greeting, Hosting};
-pub use sequencer::{Sequencer, Terms};
+pub use recovery::Recovery;
+pub use sequencer::{Sequencer, Tally};
+pub use terms::Terms;
+
+pub use crate::allowance::Allowance;
+pub use crate::log::set_aside;

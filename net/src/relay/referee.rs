@@ -3,12 +3,13 @@
 use std::collections::VecDeque;
 
 use intercut_sim::limits::MAX_PLAYERS;
-use intercut_sim::{PlayerId, PlayerSet, StateHash, Tick};
+use intercut_sim::{PlayerId, PlayerSet, StateHash, Tick, Ticks};
 
 use crate::Desync;
 
-#[derive(Default)]
 pub(super) struct Referee {
+    /// The agreed hashes, and the tick of the first.
+    first: Tick,
     agreed: Vec<StateHash>,
     /// Each seat's reports, from the first tick that is not yet agreed.
     ballots: [VecDeque<Vote>; MAX_PLAYERS],
@@ -26,8 +27,8 @@ pub(super) enum Reception {
     Taken,
     /// It is from a spectator, for a tick that the players have yet to agree on.
     TooEarly,
-    /// It differs from the agreed hash.
-    Wrong,
+    /// It differs from this agreed hash.
+    Wrong(StateHash),
 }
 
 /// The result for one tick.
@@ -39,10 +40,24 @@ pub(super) struct Ruling {
 }
 
 impl Referee {
+    pub(super) fn new(first: Tick) -> Self {
+        Self { first, agreed: Vec::new(), ballots: Default::default() }
+    }
+
+    /// The first tick that is not agreed.
+    pub(super) fn next(&self) -> Tick {
+        self.first + Ticks::new(self.agreed.len() as u32)
+    }
+
+    /// Takes the next agreed hashes from a log.
+    pub(super) fn recall(&mut self, hashes: &[StateHash]) {
+        self.agreed.extend(hashes);
+    }
+
     /// Takes a client's report for the tick after its last.
     pub(super) fn report(&mut self, seat: Option<PlayerId>, tick: Tick, vote: Vote) -> Reception {
-        match (self.agreed.get(tick.get() as usize), seat) {
-            (Some(agreed), _) if *agreed != vote.hash => return Reception::Wrong,
+        match (self.agreed.get((tick - self.first).get() as usize), seat) {
+            (Some(agreed), _) if *agreed != vote.hash => return Reception::Wrong(*agreed),
             (Some(_), _) => {}
             (None, Some(seat)) => self.ballots[seat.index()].push_back(vote),
             (None, None) => return Reception::TooEarly,
@@ -50,7 +65,7 @@ impl Referee {
         Reception::Taken
     }
 
-    /// Drops what a seat has reported, once it is known to be wrong.
+    /// Drops what a seat has reported, once it is known to be wrong or will come again.
     pub(super) fn disregard(&mut self, seat: PlayerId) {
         self.ballots[seat.index()].clear();
     }
@@ -69,7 +84,7 @@ impl Referee {
         if everyone.is_empty() {
             return None;
         }
-        let tick = Tick::new(self.agreed.len() as u32);
+        let tick = self.next();
         let agreed = votes.iter().map(|cast| cast.1).find(|vote| backers(*vote).len() * 2 > votes.len());
         self.agreed.extend(agreed.map(|vote| vote.hash));
         let desync = (agreed.map(backers) != Some(everyone)).then(|| Desync {

@@ -5,44 +5,63 @@ use std::time::Duration;
 
 use intercut_sim::PlayerId;
 
+use crate::allowance::Allowance;
 use crate::bytes::{Malformed, Parsed};
-use crate::limits::{ORDER_BURST_BYTES, ORDER_BYTES_PER_SECOND};
+use crate::limits::{MAX_REPAIRS, ORDER_BURST_BYTES, ORDER_BYTES_PER_SECOND, REPAIR_INTERVAL};
 use crate::turn::{Command, OpenTurn};
 use crate::wire::Occupant;
 
 pub(super) struct Seat {
     pub(super) occupant: Occupant,
+    /// The number in its holder's ticket, and whether that is in the log, which keeps the seat for them.
+    pub(super) tenure: u64,
+    pub(super) is_kept: bool,
+    /// Whether its holder went without a goodbye.
+    pub(super) is_missed: bool,
+    pub(super) paused_for: Duration,
+    pub(super) repairs: Allowance,
     /// Commands that have arrived but are over the allowance, and their cost.
     waiting: VecDeque<Command>,
     waiting_cost: usize,
-    /// How many commands have gone into turns, and how many of those turns are sealed.
+    /// How many commands have gone into turns: all of them, those that are closed, and those that are in the log.
     admitted: u64,
+    closed: u64,
     pub(super) sealed: u64,
-    /// The allowance, kept as the time until which it is spent.
-    spent_until: Duration,
+    allowance: Allowance,
 }
 
 impl Seat {
-    pub(super) fn new(seat: PlayerId, name: String) -> Self {
-        let occupant = Occupant { seat, name, ready: false };
+    /// A seat with so many commands in the log already.
+    pub(super) fn new(seat: PlayerId, tenure: u64, sealed: u64) -> Self {
         Self {
-            occupant,
+            occupant: Occupant { seat, name: String::new(), ready: false, connected: false },
+            tenure,
+            is_kept: false,
+            is_missed: true,
+            paused_for: Duration::ZERO,
+            repairs: Allowance::new(REPAIR_INTERVAL, MAX_REPAIRS),
             waiting: VecDeque::new(),
             waiting_cost: 0,
-            admitted: 0,
-            sealed: 0,
-            spent_until: Duration::ZERO,
+            admitted: sealed,
+            closed: sealed,
+            sealed,
+            allowance: Allowance::new(Duration::from_secs(1) / ORDER_BYTES_PER_SECOND as u32, ORDER_BURST_BYTES as u32),
         }
+    }
+
+    pub(super) fn received(&self) -> u64 {
+        self.admitted + self.waiting.len() as u64
     }
 
     /// Takes the commands that are new, provided that none before them is missing.
     pub(super) fn receive(&mut self, first: u64, commands: Vec<Command>) -> Parsed<()> {
-        let Some(repeats) = (self.admitted + self.waiting.len() as u64).checked_sub(first) else { return Ok(()) };
+        let Some(repeats) = self.received().checked_sub(first) else { return Ok(()) };
         for command in commands.into_iter().skip(usize::try_from(repeats).unwrap_or(usize::MAX)) {
-            self.waiting_cost += command.cost();
-            if self.waiting_cost > ORDER_BURST_BYTES {
-                return Err(Malformed("its waiting orders are over the limit of 256 KiB"));
+            // What a player left waiting before a crash comes on top of what their new session may send.
+            if self.waiting_cost + command.cost() > 2 * ORDER_BURST_BYTES {
+                return Err(Malformed("its waiting orders are over the limit of 512 KiB"));
             }
+            self.waiting_cost += command.cost();
             self.waiting.push_back(command);
         }
         Ok(())
@@ -50,31 +69,28 @@ impl Seat {
 
     /// Moves waiting commands into the turn, as far as the allowance goes.
     pub(super) fn admit(&mut self, now: Duration, turn: &mut OpenTurn) {
-        let time_for = |cost: usize| Duration::from_secs(cost as u64) / ORDER_BYTES_PER_SECOND as u32;
-        while let Some(command) = self.waiting.front() {
-            let spent_until = self.spent_until.max(now) + time_for(command.cost());
-            if spent_until > now + time_for(ORDER_BURST_BYTES) {
-                return;
-            }
-            self.spent_until = spent_until;
-            self.admit_next(turn);
-        }
+        self.admit_while(turn, |allowance, cost| allowance.spend(now, cost));
     }
 
-    /// Moves every waiting command into the turn, ahead of the player's departure.
-    pub(super) fn admit_all(&mut self, turn: &mut OpenTurn) {
-        while !self.waiting.is_empty() {
-            self.admit_next(turn);
-        }
+    /// The same ahead of the player's departure, on credit, so that their last commands count.
+    pub(super) fn admit_last(&mut self, now: Duration, turn: &mut OpenTurn) {
+        self.admit_while(turn, |allowance, cost| allowance.borrow(now, cost));
     }
 
-    /// Notes that the open turn is in the log.
+    /// Notes that the open turn takes no more.
+    pub(super) fn close_turn(&mut self) {
+        self.closed = self.admitted;
+    }
+
+    /// Notes that the closed turn is in the log.
     pub(super) fn seal(&mut self) {
-        self.sealed = self.admitted;
+        self.sealed = self.closed;
     }
 
-    fn admit_next(&mut self, turn: &mut OpenTurn) {
-        if let Some(command) = self.waiting.pop_front() {
+    fn admit_while(&mut self, turn: &mut OpenTurn, pays: impl Fn(&mut Allowance, usize) -> bool) {
+        while let Some(command) =
+            self.waiting.pop_front_if(|it| turn.has_room() && pays(&mut self.allowance, it.cost()))
+        {
             turn.command(self.occupant.seat, &command);
             self.waiting_cost -= command.cost();
             self.admitted += 1;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use intercut_sim::{CodecError, SetupError, Tick};
 
-use crate::limits::ORDER_BURST_BYTES;
+use crate::limits::{MAX_CHAT_BYTES, ORDER_BURST_BYTES};
 use crate::{Fingerprint, Refusal};
 
 /// Why a session did not start, or ended before its match did.
@@ -72,12 +72,12 @@ impl SessionError {
     }
 }
 
-/// Why an order was not sent.
+/// Why an order, a request or a chat message was not sent.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum OrderError {
     /// This client has no seat.
-    #[error("a spectator cannot give orders")]
+    #[error("a spectator cannot give orders, pause or change the speed")]
     Spectator,
     /// The session has ended.
     #[error("the match is over for this client")]
@@ -88,4 +88,10 @@ pub enum OrderError {
     /// Too many orders are still on their way. Try again later.
     #[error("the orders that the relay has yet to seal are at the limit of {} KiB", ORDER_BURST_BYTES >> 10)]
     Backlog,
+    /// There is no connection just now. Orders never give this: they wait.
+    #[error("there is no connection to the relay just now")]
+    Offline,
+    /// A chat message is too long.
+    #[error("a chat message is at most {MAX_CHAT_BYTES} bytes")]
+    ChatTooLong,
 }

@@ -6,7 +6,10 @@ use std::time::Duration;
 use intercut_sim::Tick;
 
 use super::pacer::Pacer;
+use crate::Speed;
 use crate::bytes::{Malformed, Parsed};
+use crate::keyframe::Place;
+use crate::limits::KEYFRAME_INTERVAL;
 use crate::wire::Turns;
 
 /// With this much waiting, turns go unacknowledged, which makes the relay hold back the rest.
@@ -19,37 +22,55 @@ const BURST: u32 = 4;
 pub(super) struct Inbox {
     waiting: VecDeque<Vec<u8>>,
     bytes: usize,
-    /// The first turn that has not arrived, and the first that the relay will be told has not.
-    next: Tick,
+    /// The place after the last turn that has arrived, and the first turn that the relay will be told has not.
+    end: Place,
     wanted: Tick,
-    /// Turns before this one were sealed before this client came.
+    /// Turns before this one were sealed before this connection was made.
     live_from: Tick,
     pub(super) pacer: Pacer,
 }
 
 impl Inbox {
-    pub(super) fn new(live_from: Tick, period: Duration) -> Self {
-        let pacer = Pacer::new(period);
-        Self { waiting: VecDeque::new(), bytes: 0, next: Tick::ZERO, wanted: Tick::ZERO, live_from, pacer }
+    pub(super) fn new(end: Place) -> Self {
+        let pacer = Pacer::new(Speed::NORMAL.period());
+        Self { waiting: VecDeque::new(), bytes: 0, end, wanted: end.next, live_from: end.next, pacer }
+    }
+
+    pub(super) fn go_live_from(&mut self, head: Tick) {
+        self.live_from = head;
+    }
+
+    pub(super) fn push(&mut self, turn: Vec<u8>) {
+        self.bytes += turn.len() + TURN_OVERHEAD;
+        self.end.pass(&turn);
+        self.waiting.push_back(turn);
+    }
+
+    pub(super) fn end(&self) -> Place {
+        self.end
+    }
+
+    /// Whether a tick is one that a joiner could still want a snapshot of.
+    pub(super) fn is_recent(&self, tick: Tick) -> bool {
+        tick + KEYFRAME_INTERVAL + KEYFRAME_INTERVAL >= self.live_from.max(self.end.next)
     }
 
     /// Takes the turns that are new, provided that none before them is missing.
     pub(super) fn receive(&mut self, now: Duration, turns: Turns<'_>) -> Parsed<()> {
-        let Some(repeats) = self.next.get().checked_sub(turns.first.get()) else { return Ok(()) };
-        let first_new = self.next;
+        let Some(repeats) = self.end.next.get().checked_sub(turns.first.get()) else { return Ok(()) };
+        let first_new = self.end.next;
         for (index, turn) in turns.iter().enumerate() {
             let turn = turn?;
             if index >= repeats as usize {
-                self.bytes += turn.len() + TURN_OVERHEAD;
                 if self.bytes > 2 * FULL_BYTES {
                     return Err(Malformed("it sends turns far past those acknowledged"));
                 }
-                self.waiting.push_back(turn.to_vec());
-                self.next = self.next.next();
+                self.push(turn.to_vec());
             }
         }
-        let first_sample = if (self.next - first_new).get() > BURST { self.next.get() - 1 } else { first_new.get() };
-        for tick in first_sample.max(self.live_from.get())..self.next.get() {
+        let first_sample =
+            if (self.end.next - first_new).get() > BURST { self.end.next.get() - 1 } else { first_new.get() };
+        for tick in first_sample.max(self.live_from.get())..self.end.next.get() {
             self.pacer.observe(Tick::new(tick), now);
         }
         Ok(())
@@ -58,13 +79,13 @@ impl Inbox {
     /// The acknowledgement to send.
     pub(super) fn wanted(&mut self) -> Tick {
         if self.bytes < FULL_BYTES {
-            self.wanted = self.next;
+            self.wanted = self.end.next;
         }
         self.wanted
     }
 
     pub(super) fn next(&self) -> Tick {
-        self.next
+        self.end.next
     }
 
     pub(super) fn live_from(&self) -> Tick {

@@ -2,69 +2,143 @@
 
 use std::fs::{File, OpenOptions};
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use intercut_sim::{StateHash, Tick};
 
 use super::SessionError;
+use super::memory::{Extent, Memory};
+use crate::keyframe::{Keyframe, Place};
 use crate::log::LogWriter;
-use crate::verdict::End;
+use crate::{LogError, LogReader, MatchEnd, MatchId};
 
-/// A file that is ready for a log. It is claimed before the relay is dialled, so that a bad path costs no seat.
-pub(super) struct Claim {
-    path: PathBuf,
-    file: Option<File>,
-    created: bool,
-}
-
-impl Claim {
-    pub(super) fn new(path: PathBuf) -> Result<Self, SessionError> {
-        let created = !path.exists();
-        let file = OpenOptions::new().append(true).create(true).open(&path).and_then(|file| {
-            let is_taken = matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock));
-            if is_taken || file.metadata()?.len() > 0 {
-                return Err(io::Error::other(
-                    "the file exists already, and a log never overwrites one. Choose another name",
-                ));
-            }
-            Ok(file)
-        });
-        Ok(Self { file: Some(file.map_err(|error| SessionError::log(&path, &error))?), path, created })
-    }
-
-    pub(super) fn start(mut self, header: &[u8]) -> Result<Journal, SessionError> {
-        let writer = self.file.take().map(|file| LogWriter::start(Box::new(file), header)).transpose();
-        Ok(Journal { writer: writer.map_err(|error| SessionError::log(&self.path, &error))?, path: self.path.clone() })
-    }
-}
-
-impl Drop for Claim {
-    /// A match that was never entered leaves no empty file behind.
-    fn drop(&mut self) {
-        if self.file.take().is_some() && self.created {
-            let _ = std::fs::remove_file(&self.path);
-        }
-    }
-}
-
-/// The log of a session, if it keeps one and has not closed it.
-#[derive(Default)]
+/// The log of a session. It is claimed before the relay is dialled, so that a bad path costs no seat.
 pub(super) struct Journal {
     path: PathBuf,
+    file: Arc<File>,
+    /// Whether to remove it if the match is never entered.
+    is_blank: bool,
     writer: Option<LogWriter>,
+    /// What it held already, which is not written again.
+    extent: Option<Extent>,
 }
 
 impl Journal {
-    pub(super) fn write(&mut self, write: impl FnOnce(&mut LogWriter) -> io::Result<()>) -> Result<(), SessionError> {
-        self.writer.as_mut().map_or(Ok(()), write).map_err(|error| {
-            // Nothing may follow half a record.
-            self.writer = None;
-            SessionError::log(&self.path, &error)
-        })
+    /// Opens an empty file, or else one that is this player's own unfinished log of the match `returns_to`.
+    pub(super) fn claim(path: PathBuf, returns_to: Option<MatchId>) -> Result<(Self, Option<Memory>), SessionError> {
+        let is_blank = !path.exists();
+        let open = || {
+            let taken =
+                || io::Error::other("the file exists already, and a log never overwrites one. Choose another name");
+            let file = Arc::new(OpenOptions::new().read(true).append(true).create(true).open(&path)?);
+            if matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock)) {
+                return Err(taken());
+            }
+            let memory = match (file.metadata()?.len(), returns_to) {
+                (0, _) => return Ok((file, None)),
+                (_, None) => return Err(taken()),
+                (_, Some(id)) => match LogReader::new(file.clone()) {
+                    Ok(log) if log.match_id() == id => Some(Memory::read(log)?.ok_or_else(taken)?),
+                    Err(LogError::CutHeader) => None,
+                    _ => return Err(taken()),
+                },
+            };
+            if memory.as_ref().is_some_and(|memory| memory.is_damaged) {
+                crate::log::set_aside(&path)?;
+            }
+            cut(&path, memory.as_ref().map_or(0, |memory| memory.extent.length))?;
+            Ok((file, memory))
+        };
+        let (file, memory) = open().map_err(|error| SessionError::log(&path, &error))?;
+        let extent = memory.as_ref().map(|memory| memory.extent);
+        let writer = extent.map(|it| LogWriter::resume(Box::new(file.clone()), it.turns_end.chain, it.length));
+        Ok((Self { path, file, is_blank, writer, extent }, memory))
     }
 
-    pub(super) fn close(&mut self, end: Option<End>) -> Result<(), SessionError> {
-        self.writer
-            .take()
-            .map_or(Ok(()), |writer| writer.close(end))
-            .map_err(|error| SessionError::log(&self.path, &error))
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Writes the header, unless the log has it.
+    pub(super) fn start(&mut self, header: &[u8], start: Place) -> io::Result<()> {
+        self.is_blank = false;
+        if self.extent.is_none() {
+            let length = self.writer.insert(LogWriter::start(Box::new(self.file.clone()), header)).length();
+            self.extent = Some(Extent { header_length: length, length, turns_end: start, hashes_end: start.next });
+        }
+        self.write(|_| {})
+    }
+
+    /// Each call is one write, so a process that dies loses nothing that it has acted on.
+    pub(super) fn write(&mut self, write: impl FnOnce(&mut LogWriter)) -> io::Result<()> {
+        let Some(writer) = &mut self.writer else { return Ok(()) };
+        write(writer);
+        writer.flush().inspect_err(|_| self.writer = None)
+    }
+
+    pub(super) fn turn(&mut self, tick: Tick, turn: &[u8]) -> io::Result<()> {
+        if self.extent.is_some_and(|had| tick < had.turns_end.next) { Ok(()) } else { self.write(|log| log.turn(turn)) }
+    }
+
+    pub(super) fn hash(&mut self, tick: Tick, hash: StateHash) -> io::Result<()> {
+        if self.extent.is_some_and(|had| tick < had.hashes_end) {
+            Ok(())
+        } else {
+            self.write(|log| log.hash(tick, hash))
+        }
+    }
+
+    /// Gives the log's length after it, if it is written.
+    pub(super) fn keyframe(&mut self, keyframe: &Keyframe) -> io::Result<Option<u64>> {
+        if self.extent.is_some_and(|had| keyframe.place.next < had.turns_end.next) {
+            return Ok(None);
+        }
+        self.write(|log| log.keyframe(keyframe))?;
+        Ok(self.writer.as_ref().map(LogWriter::length))
+    }
+
+    /// Goes on from another state, and keeps what is there. It gives the log's length.
+    pub(super) fn leap(&mut self, base: &Keyframe) -> io::Result<Option<u64>> {
+        self.write(|log| log.base(base))?;
+        self.stand_at(base.place);
+        Ok(self.writer.as_ref().map(LogWriter::length))
+    }
+
+    /// Drops turns that the relay has lost, by cutting back to a keyframe or else to the header.
+    pub(super) fn roll_back(&mut self, place: Place, length: Option<u64>) -> io::Result<()> {
+        let Some(extent) = self.writer.take().and(self.extent) else { return Ok(()) };
+        let length = length.unwrap_or(extent.header_length);
+        cut(&self.path, length)?;
+        self.writer = Some(LogWriter::resume(Box::new(self.file.clone()), place.chain, length));
+        self.stand_at(place);
+        Ok(())
+    }
+
+    /// Writes what is held back, and the end mark if the match has one. The file stays claimed until this is dropped.
+    pub(super) fn close(&mut self, end: Option<MatchEnd>) -> io::Result<()> {
+        let written = self.write(|log| match end {
+            Some(end) => log.end(end),
+            None => log.write_hashes(),
+        });
+        self.writer = None;
+        written
+    }
+
+    fn stand_at(&mut self, place: Place) {
+        self.extent = self.extent.map(|extent| Extent { turns_end: place, hashes_end: place.next, ..extent });
+    }
+}
+
+/// Not every system lets a file that is open for appending be cut.
+fn cut(path: &Path, length: u64) -> io::Result<()> {
+    OpenOptions::new().write(true).open(path)?.set_len(length)
+}
+
+impl Drop for Journal {
+    fn drop(&mut self) {
+        if self.is_blank {
+            let _ = std::fs::remove_file(&self.path);
+        }
     }
 }

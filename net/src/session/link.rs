@@ -4,21 +4,23 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use intercut_sim::limits::MAX_NAME_BYTES;
-use intercut_sim::{Game, GameId, SetupError, Simulation};
+use intercut_sim::{Game, GameId, SetupError};
 
 use super::conversation::Conversation;
-use super::journal::Claim;
+use super::files::Files;
+use super::locker::Locker;
 use super::{Options, Session, SessionError};
 use crate::relay::Output;
 use crate::wire::{Hello, Up};
-use crate::{Invite, MatchSetup, RelayAddress};
+use crate::{Invite, Invites, MatchSetup, RelayAddress};
 
 /// A connection to a relay, with no socket and no clock: bytes and the time go in, and bytes come out.
 ///
 /// `Session::connect` and `Session::host` put one on QUIC. Drive one yourself for another transport, or for
 /// virtual time: drain [`poll_output`](Self::poll_output) after anything happens to the link or its session,
 /// and at each [`poll_timeout`](Self::poll_timeout). Give the link and its session times from the same clock.
-/// Clones are handles to the same link.
+/// While it [`wants_connection`](Self::wants_connection), dial the relay again, and keep the old connection until
+/// the new one is up. Clones are handles to the same link.
 #[derive(Clone)]
 pub struct Link(Arc<Shared>);
 
@@ -26,42 +28,66 @@ struct Shared {
     conversation: Mutex<Conversation>,
     /// Signalled when anything has come from the relay.
     news: Condvar,
-    relay: RelayAddress,
-    log: Mutex<Option<Claim>>,
+    options: Options,
+    files: Mutex<Files>,
 }
 
 impl Link {
     /// A link that will make a match of `G` on `relay`, and take its first human seat.
     pub fn host<G: Game>(relay: &RelayAddress, setup: MatchSetup, options: Options) -> Result<Self, SessionError> {
         setup.check()?;
-        Simulation::<G>::start(setup.scenario())?;
-        Self::new(relay, &[Up::Host(hello::<G>(&options)?), Up::Setup(setup)], options)
+        setup.start::<G>()?;
+        let (hello, files) = (hello::<G>(&options)?, Files::open(&options, None)?.0);
+        let mut conversation = Conversation::new(hello.clone(), relay.clone(), options.patience);
+        conversation.greet(&[Up::Host(hello, options.host_key.clone()), Up::Setup(setup)]);
+        Ok(Self::new(conversation, options, files))
     }
 
-    /// A link that will enter the match of `G` that `invite` names.
+    /// A link that will enter the match of `G` that `invite` names, or return to it.
     pub fn join<G: Game>(invite: &Invite, options: Options) -> Result<Self, SessionError> {
-        Self::new(invite.relay(), &[Up::Join(hello::<G>(&options)?, invite.id, invite.key)], options)
+        let mut conversation = Conversation::new(hello::<G>(&options)?, invite.relay().clone(), options.patience);
+        let (files, memory) = Files::open(&options, Some(invite))?;
+        (conversation.invite, conversation.ticket) =
+            (Some(invite.clone()), files.locker.as_ref().and_then(Locker::ticket));
+        memory.into_iter().for_each(|memory| conversation.recall(invite.id, memory));
+        conversation.join();
+        Ok(Self::new(conversation, options, files))
     }
 
-    fn new(relay: &RelayAddress, greeting: &[Up], options: Options) -> Result<Self, SessionError> {
-        Ok(Self(Arc::new(Shared {
-            conversation: Mutex::new(Conversation::open(greeting)),
-            news: Condvar::new(),
-            relay: relay.clone(),
-            log: Mutex::new(options.log.map(Claim::new).transpose()?),
-        })))
+    fn new(conversation: Conversation, options: Options, files: Files) -> Self {
+        let (conversation, files) = (Mutex::new(conversation), Mutex::new(files));
+        Self(Arc::new(Shared { conversation, news: Condvar::new(), options, files }))
     }
 
     /// Gives the session, once, when the relay has let this client in.
     pub fn poll_session<G: Game>(&self) -> Result<Option<Session<G>>, SessionError> {
         let mut conversation = self.lock();
-        let Some(welcome) = conversation.welcome.take() else {
-            return conversation.failure.clone().filter(|_| !conversation.is_admitted()).map_or(Ok(None), Err);
-        };
-        let invites = conversation.keys.map(|keys| keys.invites(&self.0.relay));
+        if !conversation.has_entered {
+            return conversation.failure.clone().map_or(Ok(None), Err);
+        }
+        let Some(entry) = conversation.entry.take() else { return Ok(None) };
+        let invites = conversation.created.take().map(|(keys, public)| {
+            let relay = &conversation.relay;
+            Invites::new(&public.map_or(relay.clone(), |it| it.with_fingerprint(relay.fingerprint())), entry.id, keys)
+        });
         drop(conversation);
-        let log = self.0.log.lock().unwrap_or_else(PoisonError::into_inner).take();
-        Session::new(self.clone(), welcome, invites, log).map(Some).inspect_err(|_| self.lock().say_goodbye())
+        let mut files = std::mem::take(&mut *self.0.files.lock().unwrap_or_else(PoisonError::into_inner));
+        if let Some(invites) = &invites {
+            files.open_locker(&self.0.options, invites.play());
+            files.note(Locker::note_host);
+        }
+        self.0.options.log.iter().for_each(|path| files.note(|locker| locker.note_log(path)));
+        Session::new(self.clone(), entry, invites, files).map(Some).inspect_err(|_| self.lock().say_goodbye())
+    }
+
+    /// Whether the relay has been out of reach for long enough to dial it again.
+    pub fn wants_connection(&self, now: Duration) -> bool {
+        self.lock().wants_connection(now)
+    }
+
+    /// Notes that a new connection takes the old one's place. Nothing more from the old one may be given to the link.
+    pub fn handle_connected(&self, now: Duration) {
+        self.change(|conversation| conversation.handle_connected(now));
     }
 
     /// Takes the next bytes of the relay's stream.
@@ -75,13 +101,18 @@ impl Link {
     }
 
     /// Notes that the relay's stream has ended, or that the connection has gone for this cause.
-    pub fn handle_closed(&self, cause: &str) {
-        self.fail(SessionError::Lost(cause.into()));
+    pub fn handle_closed(&self, now: Duration, cause: &str) {
+        self.change(|conversation| conversation.lose_line(now, Duration::ZERO, SessionError::Lost(cause.into())));
     }
 
     /// The next thing to send.
     pub fn poll_output(&self, now: Duration) -> Option<Output> {
-        self.lock().poll_output(now)
+        let mut conversation = self.lock();
+        let output = conversation.poll_output(now);
+        if conversation.is_closed() {
+            self.0.news.notify_all();
+        }
+        output
     }
 
     /// When [`poll_output`](Self::poll_output) will have something, if nothing else happens.
@@ -94,6 +125,7 @@ impl Link {
         self.lock().say_goodbye();
     }
 
+    #[cfg(feature = "quic")]
     pub(crate) fn fail(&self, error: SessionError) {
         self.change(|conversation| conversation.close(Some(error)));
     }
@@ -109,9 +141,7 @@ impl Link {
     #[cfg(feature = "quic")]
     pub(crate) fn await_answer(&self) {
         drop(
-            self.0
-                .news
-                .wait_while(self.lock(), |conversation| !conversation.is_admitted() && !conversation.is_closed()),
+            self.0.news.wait_while(self.lock(), |conversation| !conversation.has_entered && !conversation.is_closed()),
         );
     }
 
@@ -128,6 +158,9 @@ impl Link {
 fn hello<G: Game>(options: &Options) -> Result<Hello, SetupError> {
     if options.name.len() > MAX_NAME_BYTES {
         return Err(SetupError::new(format!("the player's name is over the limit of {MAX_NAME_BYTES} bytes")));
+    }
+    if options.host_key.len() > MAX_NAME_BYTES {
+        return Err(SetupError::new(format!("the host key is over the limit of {MAX_NAME_BYTES} bytes")));
     }
     Ok(Hello { game: GameId::of::<G>(), name: options.name.clone() })
 }

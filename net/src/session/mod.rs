@@ -2,24 +2,39 @@
 
 mod conversation;
 mod error;
+mod files;
+mod hearing;
 mod inbox;
 mod journal;
 mod link;
+mod locker;
+mod memory;
+mod notice;
 mod options;
 mod outbox;
 mod pacer;
+mod recent;
+mod requests;
+mod restoring;
+mod shelf;
 mod stepping;
 
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::path::Path;
 use std::time::Duration;
 
-use intercut_sim::{Game, Ledger, PlayerId, PlayingId, Simulation, Skips, encode_order};
+use intercut_sim::{Game, Ledger, PlayerId, PlayingId, Simulation, Skips, Tick};
 
 pub use error::{OrderError, SessionError};
 pub use link::Link;
+pub use notice::Notice;
 pub use options::Options;
 
-use crate::turn::Command;
-use crate::{Desync, Invites, MatchId, MatchSetup, Occupant};
+use crate::keyframe::Place;
+use crate::{Desync, Invites, MatchId, MatchSetup, Occupant, Pause, Speed};
+
+/// Notices that nobody takes are dropped, the oldest first.
+const MAX_NOTICES: usize = 1024;
 
 /// Where a session stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +46,10 @@ pub enum Status {
     Playing,
     /// The next turn is overdue.
     Stalled,
+    /// The match stands still. [`Session::pause`] says why.
+    Paused,
+    /// The relay is out of reach, and is being dialled again.
+    Reconnecting,
     /// The game is well behind the relay, and runs as fast as it can.
     CatchingUp,
     /// The game has finished here, and the other players' hashes are awaited.
@@ -61,10 +80,24 @@ pub struct Session<G: Game> {
     invites: Option<Invites>,
     sim: Simulation<G>,
     skips: Skips,
-    journal: journal::Journal,
+    /// The playing whose skip is on its way.
+    skip_sent: Option<PlayingId>,
+    /// Where the match starts, where the simulation is, and the first tick that it ran since it was last restored.
+    start: Place,
+    place: Place,
+    ran_from: Tick,
+    recent: recent::Recent,
+    /// Bad ticks whose state has yet to be kept, and the last that was.
+    suspects: BTreeSet<Tick>,
+    evidence: Option<(Tick, Vec<u8>)>,
+    files: files::Files,
+    /// The names that are in the log.
+    named: BTreeMap<PlayerId, String>,
+    notices: VecDeque<Notice>,
+    pace: (Speed, Option<Pause>),
     occupants: Vec<Occupant>,
     desyncs: Vec<Desync>,
-    said_ready: bool,
+    is_live: bool,
     status: Status,
     failure: Option<SessionError>,
     /// The link's time at the last step.
@@ -75,24 +108,45 @@ pub struct Session<G: Game> {
 impl<G: Game> Session<G> {
     fn new(
         link: Link,
-        welcome: conversation::Welcome,
+        entry: conversation::Entry,
         invites: Option<Invites>,
-        log: Option<journal::Claim>,
+        mut files: files::Files,
     ) -> Result<Self, SessionError> {
-        let conversation::Welcome { seat, id, setup, header } = welcome;
+        let conversation::Entry { id, setup, header } = entry;
+        let (mut sim, start) = (setup.start()?, setup.start_place(&header));
+        let conversation = link.lock();
+        // A returning player goes on from the last keyframe in their log, unless the relay has already said otherwise.
+        let own =
+            conversation.shelf.recent.front().filter(|_| conversation.restart.is_none()).map(|it| it.keyframe.clone());
+        let ticket = conversation.ticket;
+        drop(conversation);
+        ticket.into_iter().for_each(|ticket| files.note(|locker| locker.note_ticket(ticket)));
+        files.log(|journal| journal.start(&header, start))?;
+        own.iter().try_for_each(|own| own.packed.restore(&mut sim, own.place.next))?;
+        let place = own.map_or(start, |own| own.place);
         Ok(Self {
-            sim: Simulation::start(setup.scenario())?,
-            journal: log.map(|claim| claim.start(&header)).transpose()?.unwrap_or_default(),
             link,
             transport: None,
             id,
+            pace: (setup.speed(), None),
             setup,
-            seat,
+            seat: ticket.map(|ticket| ticket.seat),
             invites,
-            skips: Skips::new(),
+            sim,
+            skips: files.locker.as_ref().map(locker::Locker::skips).unwrap_or_default(),
+            skip_sent: None,
+            start,
+            place,
+            ran_from: place.next,
+            recent: Default::default(),
+            suspects: BTreeSet::new(),
+            evidence: None,
+            files,
+            named: BTreeMap::new(),
+            notices: VecDeque::new(),
             occupants: Vec::new(),
             desyncs: Vec::new(),
-            said_ready: false,
+            is_live: false,
             status: Status::Lobby,
             failure: None,
             now: Duration::ZERO,
@@ -106,24 +160,6 @@ impl<G: Game> Session<G> {
         self
     }
 
-    /// Sends an order. It is applied exactly once, in order, on the same tick everywhere.
-    pub fn order(&mut self, order: &G::Order) -> Result<(), OrderError> {
-        self.seat.ok_or(OrderError::Spectator)?;
-        if self.link.lock().is_closed() {
-            return Err(OrderError::Closed);
-        }
-        if self.send(Command::Order(encode_order::<G>(order)?)) { Ok(()) } else { Err(OrderError::Backlog) }
-    }
-
-    /// Skips a playing. It shows in [`skips`](Self::skips) at once, which frees this screen, and then travels
-    /// as an order does. A repeat, or a skip of what cannot be skipped, does nothing.
-    pub fn skip(&mut self, playing: PlayingId) {
-        let is_skippable = self.ledger().playing(playing).is_some_and(|playing| playing.scene().skippable());
-        if is_skippable && self.skips.insert(playing) && self.seat.is_some() {
-            self.send(Command::Skip(playing));
-        }
-    }
-
     /// Says goodbye, and closes this client's log. Dropping the session does the same, but hides any error.
     pub fn leave(&mut self) -> Result<(), SessionError> {
         self.link.lock().say_goodbye();
@@ -131,7 +167,7 @@ impl<G: Game> Session<G> {
         if self.status != Status::Finished {
             self.status = Status::Closed;
         }
-        self.journal.close(None)
+        self.files.close(None, false)
     }
 
     /// The game and its ledger.
@@ -195,10 +231,40 @@ impl<G: Game> Session<G> {
         &self.desyncs
     }
 
-    fn send(&mut self, command: Command) -> bool {
-        let had_room = self.link.lock().command(command);
-        self.wake();
-        had_room
+    /// The last bad tick, and this machine's snapshot from it. The log holds that too. If the news took so long that the
+    /// state was gone, the snapshot is the earliest one since.
+    pub fn desync_state(&self) -> Option<(Tick, &[u8])> {
+        self.evidence.as_ref().map(|(tick, snapshot)| (*tick, &snapshot[..]))
+    }
+
+    /// Where this client's log is, while it has one.
+    pub fn log_path(&self) -> Option<&Path> {
+        self.files.log_path()
+    }
+
+    /// Whether the game has caught up with the match. Until it has, its ticks are the past: play no sound for them.
+    pub fn is_live(&self) -> bool {
+        self.is_live
+    }
+
+    /// How fast the match runs now.
+    pub fn speed(&self) -> Speed {
+        self.pace.0
+    }
+
+    /// Why the match stands still, if it does.
+    pub fn pause(&self) -> Option<Pause> {
+        self.pace.1
+    }
+
+    /// The next thing that an update has found to tell the player.
+    pub fn poll_notice(&mut self) -> Option<Notice> {
+        self.notices.pop_front().or_else(|| self.files.trouble.take().map(Notice::Unsaved))
+    }
+
+    fn notify(&mut self, notice: Notice) {
+        self.notices.drain(..(self.notices.len() + 1).saturating_sub(MAX_NOTICES));
+        self.notices.push_back(notice);
     }
 
     fn wake(&self) {

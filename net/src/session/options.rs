@@ -1,16 +1,29 @@
 //! A player's own choices.
 
+use std::fmt;
 use std::path::PathBuf;
+use std::time::Duration;
 
-/// How to take part in a match.
-#[derive(Clone, Debug, Default)]
+use crate::limits::RECONNECT_PATIENCE;
+
+/// How to take part in a match. `Debug` hides the host key.
+#[derive(Clone)]
 pub struct Options {
     pub(super) name: String,
     pub(super) log: Option<PathBuf>,
+    pub(super) state: Option<PathBuf>,
+    pub(super) host_key: String,
+    pub(super) patience: Duration,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { name: String::new(), log: None, state: None, host_key: String::new(), patience: RECONNECT_PATIENCE }
+    }
 }
 
 impl Options {
-    /// No name and no log.
+    /// No name and no files.
     pub fn new() -> Self {
         Self::default()
     }
@@ -21,9 +34,36 @@ impl Options {
         Self { name: name.into(), ..self }
     }
 
-    /// Writes this client's own log of the match. A file that holds anything is never overwritten.
+    /// Writes this client's own log of the match. A file that holds anything is never overwritten, and only the
+    /// returning player whose log it is appends to it.
     #[must_use]
     pub fn with_log(self, path: impl Into<PathBuf>) -> Self {
         Self { log: Some(path.into()), ..self }
+    }
+
+    /// Keeps the seat's secret, its skips and a log in this folder, so that after a crash the same invite and name
+    /// return to the seat. They are removed when the match ends well, and otherwise after a week.
+    #[must_use]
+    pub fn with_state(self, folder: impl Into<PathBuf>) -> Self {
+        Self { state: Some(folder.into()), ..self }
+    }
+
+    /// Sets the key that a relay may need before it makes a match.
+    #[must_use]
+    pub fn with_host_key(self, key: impl Into<String>) -> Self {
+        Self { host_key: key.into(), ..self }
+    }
+
+    /// Sets how long to keep dialling a relay that has gone: one minute.
+    #[must_use]
+    pub fn with_patience(self, patience: Duration) -> Self {
+        Self { patience: patience.min(Duration::from_secs(1 << 32)), ..self }
+    }
+}
+
+impl fmt::Debug for Options {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { name, log, state, .. } = self;
+        f.debug_struct("Options").field("name", name).field("log", log).field("state", state).finish_non_exhaustive()
     }
 }

@@ -17,6 +17,8 @@ const SKIP_RESERVE: usize = 4 << 10;
 /// Hashes are sent once, since none is urgent, and again if none is acknowledged for this long.
 const HASH_RETRY: Duration = Duration::from_millis(400);
 const HASHES_IN_FLIGHT: usize = 20 * HASH_BUDGET;
+/// Acknowledged hashes are kept for a relay that loses its log's tail: as many as can be unagreed at the top speed.
+const KEPT_HASHES: usize = 16_384;
 
 #[derive(Default)]
 pub(super) struct Commands {
@@ -26,6 +28,10 @@ pub(super) struct Commands {
     first: u64,
     /// How many of them have gone on the stream, and so need no repeating.
     streamed: usize,
+    /// The latest sealed ones and their cost, which a relay that loses its log's tail needs again.
+    sealed: VecDeque<Command>,
+    sealed_cost: usize,
+    is_numbered: bool,
 }
 
 impl Commands {
@@ -40,6 +46,24 @@ impl Commands {
         has_room
     }
 
+    /// Falls in with what a new connection's relay has of this seat.
+    pub(super) fn begin(&mut self, sealed: u64, received: u64) {
+        while self.first > received
+            && let Some(command) = self.sealed.pop_back()
+        {
+            (self.sealed_cost, self.cost) = (self.sealed_cost - command.cost(), self.cost + command.cost());
+            self.first -= 1;
+            self.unsealed.push_front(command);
+        }
+        // Any other numbers belong to an earlier session.
+        let ours = self.first..=self.first + self.unsealed.len() as u64;
+        if !std::mem::replace(&mut self.is_numbered, true) || !ours.contains(&received) {
+            self.first = received;
+        }
+        self.streamed = 0;
+        self.acknowledge(sealed);
+    }
+
     pub(super) fn acknowledge(&mut self, sealed: u64) {
         while self.first < sealed
             && let Some(command) = self.unsealed.pop_front()
@@ -47,6 +71,11 @@ impl Commands {
             self.cost -= command.cost();
             self.first += 1;
             self.streamed = self.streamed.saturating_sub(1);
+            self.sealed_cost += command.cost();
+            self.sealed.push_back(command);
+        }
+        while let Some(oldest) = self.sealed.pop_front_if(|_| self.sealed_cost > ORDER_BURST_BYTES) {
+            self.sealed_cost -= oldest.cost();
         }
     }
 
@@ -59,51 +88,104 @@ impl Commands {
         self.unsealed.range(self.streamed..).map(Command::cost).sum::<usize>() <= COMMAND_BUDGET
     }
 
-    /// Hands those same commands over to the stream.
-    pub(super) fn stream(&mut self) -> Up {
-        let (first, commands) = self.to_repeat();
-        self.streamed = self.unsealed.len();
-        Up::Commands(first, commands)
+    /// Hands those same commands over to the stream, as many as one message holds.
+    pub(super) fn stream(&mut self) -> Option<Up> {
+        let (first, mut room) = (self.first + self.streamed as u64, ORDER_BURST_BYTES);
+        let fits = |command: &&Command| room.checked_sub(command.cost()).map(|left| room = left).is_some();
+        let commands: Vec<_> = self.unsealed.range(self.streamed..).take_while(fits).cloned().collect();
+        self.streamed += commands.len();
+        (!commands.is_empty()).then_some(Up::Commands(first, commands))
     }
 }
 
-#[derive(Default)]
 pub(super) struct Hashes {
-    /// Those that the relay has not acknowledged, the tick of the first, and how many have been sent.
-    unacknowledged: VecDeque<StateHash>,
+    /// The hashes from tick `first` on.
+    kept: VecDeque<StateHash>,
     first: Tick,
-    sent: usize,
+    /// The first that the relay has not acknowledged, and the first that has not been sent.
+    unacknowledged: Tick,
+    unsent: Tick,
     retry_at: Duration,
     finished: bool,
 }
 
 impl Hashes {
+    pub(super) fn new(first: Tick) -> Self {
+        Self {
+            kept: VecDeque::new(),
+            first,
+            unacknowledged: first,
+            unsent: first,
+            retry_at: Duration::ZERO,
+            finished: false,
+        }
+    }
+
     /// Adds the next tick's hash.
     pub(super) fn push(&mut self, hash: StateHash, finished: bool) {
-        self.unacknowledged.push_back(hash);
+        self.kept.push_back(hash);
         self.finished = finished;
     }
 
+    /// Adds one from a log.
+    pub(super) fn recall(&mut self, hash: StateHash) {
+        self.push(hash, false);
+        self.acknowledge(Duration::ZERO, self.end());
+    }
+
+    pub(super) fn oldest(&self) -> Tick {
+        self.first
+    }
+
+    pub(super) fn unacknowledged(&self) -> Tick {
+        self.unacknowledged
+    }
+
+    /// Forgets those from this tick on.
+    pub(super) fn go_back_to(&mut self, next: Tick) {
+        if (self.first..=self.end()).contains(&next) {
+            self.finished &= next == self.end();
+            self.kept.truncate(self.index(next));
+            self.send_from(self.unacknowledged);
+        } else {
+            *self = Self::new(next);
+        }
+    }
+
+    pub(super) fn send_from(&mut self, wanted: Tick) {
+        self.unacknowledged = wanted.clamp(self.first, self.end());
+        self.unsent = self.unacknowledged;
+    }
+
     pub(super) fn acknowledge(&mut self, now: Duration, wanted: Tick) {
-        while self.first < wanted && self.unacknowledged.pop_front().is_some() {
-            self.first = self.first.next();
-            self.sent = self.sent.saturating_sub(1);
-            self.retry_at = now + HASH_RETRY;
+        if wanted.min(self.end()) > self.unacknowledged {
+            (self.unacknowledged, self.retry_at) = (wanted.min(self.end()), now + HASH_RETRY);
+            self.unsent = self.unsent.max(self.unacknowledged);
+            let spare = self.index(self.unacknowledged).saturating_sub(KEPT_HASHES);
+            self.first = self.first + Ticks::new(self.kept.drain(..spare).len() as u32);
         }
     }
 
     pub(super) fn any_to_send(&self) -> bool {
-        self.sent < self.unacknowledged.len().min(HASHES_IN_FLIGHT)
+        self.unsent < self.end() && ((self.unsent - self.unacknowledged).get() as usize) < HASHES_IN_FLIGHT
     }
 
     /// The hashes for one datagram, the tick of the first, and whether the last ends the game.
     pub(super) fn take(&mut self, now: Duration) -> (Tick, Vec<StateHash>, bool) {
-        if self.sent == 0 || now >= self.retry_at {
-            (self.sent, self.retry_at) = (0, now + HASH_RETRY);
+        if self.unsent == self.unacknowledged || now >= self.retry_at {
+            (self.unsent, self.retry_at) = (self.unacknowledged, now + HASH_RETRY);
         }
-        let first = self.first + Ticks::new(self.sent as u32);
-        let hashes: Vec<_> = self.unacknowledged.range(self.sent..).take(HASH_BUDGET).copied().collect();
-        self.sent += hashes.len();
-        (first, hashes, self.finished && self.sent == self.unacknowledged.len())
+        let first = self.unsent;
+        let hashes: Vec<_> = self.kept.range(self.index(first)..).take(HASH_BUDGET).copied().collect();
+        self.unsent = first + Ticks::new(hashes.len() as u32);
+        (first, hashes, self.finished && self.unsent == self.end())
+    }
+
+    fn end(&self) -> Tick {
+        self.first + Ticks::new(self.kept.len() as u32)
+    }
+
+    fn index(&self, tick: Tick) -> usize {
+        (tick - self.first).get() as usize
     }
 }

@@ -26,12 +26,29 @@ pub(super) struct Pacer {
     target: f64,
     offset: Option<f64>,
     steered_at: f64,
+    /// The buffer's depth before the last restart, which stands in until there are samples enough.
+    old_depth: f64,
+    depth: f64,
 }
 
 impl Pacer {
     pub(super) fn new(period: Duration) -> Self {
         let period = period.as_secs_f64();
-        Self { period, samples: VecDeque::new(), sorted: Vec::new(), target: 0.0, offset: None, steered_at: 0.0 }
+        Self {
+            period,
+            samples: VecDeque::new(),
+            sorted: Vec::new(),
+            target: 0.0,
+            offset: None,
+            steered_at: 0.0,
+            old_depth: 0.0,
+            depth: 0.0,
+        }
+    }
+
+    /// The relay's clock has started afresh, after a pause or at a new speed.
+    pub(super) fn restart(&mut self, period: Duration) {
+        *self = Self { old_depth: self.depth, depth: self.depth, steered_at: self.steered_at, ..Self::new(period) };
     }
 
     pub(super) fn observe(&mut self, tick: Tick, arrived: Duration) {
@@ -43,7 +60,9 @@ impl Pacer {
         self.sorted.extend(&self.samples);
         let earliest = self.sorted.iter().copied().fold(f64::INFINITY, f64::min);
         let rank = self.sorted.len() * PERCENTILE / 100;
-        self.target = self.sorted.select_nth_unstable_by(rank, f64::total_cmp).1.min(earliest + DEEPEST);
+        let least = if self.samples.len() < WINDOW / 5 { self.old_depth } else { 0.0 };
+        self.depth = (*self.sorted.select_nth_unstable_by(rank, f64::total_cmp).1 - earliest).max(least).min(DEEPEST);
+        self.target = earliest + self.depth;
         self.offset.get_or_insert(self.target);
     }
 

@@ -2,13 +2,12 @@
 
 use std::time::Duration;
 
-use intercut_sim::{Game, Simulation};
+use intercut_sim::{Game, Simulation, Tick};
 
-use super::conversation::Conversation;
-use super::{Session, SessionError, Status};
-use crate::turn;
-use crate::verdict::End;
+use super::conversation::{Conversation, Line};
+use super::{Notice, Session, SessionError, Status};
 use crate::wire::Up;
+use crate::{MatchEnd, Occupant, turn};
 
 /// The most ticks in one update, so that a client that is far behind still draws frames.
 const TICKS_PER_UPDATE: usize = 40;
@@ -18,7 +17,8 @@ const BEHIND_AFTER: Duration = Duration::from_secs(1);
 
 impl<G: Game> Session<G> {
     /// Runs every tick that is due, and calls `on_tick` after each. Call it once a frame. The first call tells
-    /// the relay that this player is ready, so load what the match needs before it.
+    /// the relay that this player is ready, so load what the match needs before it. After a return, a rollback or a
+    /// repair, `on_tick` is also called on the restored state, whose tick does not follow the last.
     ///
     /// `now` is the time on the link's clock. A session on QUIC keeps that clock itself, and takes any value.
     /// An error ends the session, and every later call gives it again.
@@ -49,7 +49,9 @@ impl<G: Game> Session<G> {
     pub fn wait(&self, most: Duration) {
         let now = self.transport.as_ref().map_or(self.now, |transport| transport.now());
         self.link.wait(|link| match link.inbox.pacer.overdue(self.sim.next_tick(), now) {
-            _ if link.is_closed() || self.can_step(link, now) => Duration::ZERO,
+            _ if link.is_closed() || link.restart.is_some() || !link.notices.is_empty() || self.can_step(link, now) => {
+                Duration::ZERO
+            }
             Some(overdue) if overdue < 0.0 && self.has_turn(link) => link.inbox.pacer.time_of(-overdue).min(most),
             _ => most,
         });
@@ -59,33 +61,70 @@ impl<G: Game> Session<G> {
         let link = self.link.clone();
         let mut conversation = link.lock();
         conversation.inbox.pacer.steer(self.now);
-        let is_loaded = self.seat.is_some() && self.sim.next_tick() >= conversation.inbox.live_from();
-        if is_loaded && !std::mem::replace(&mut self.said_ready, true) {
-            conversation.say(&Up::Ready);
-            self.wake();
-        }
-        let turn = if self.can_step(&conversation, self.now) { conversation.inbox.pop() } else { None };
-        let (seats, desyncs) = (conversation.seats.take(), conversation.desyncs[self.desyncs.len()..].to_vec());
-        let (end, failure) = (conversation.end, conversation.failure.clone());
+        let has_come_live = self.go_live(&mut conversation);
+        let (notices, seats) = (std::mem::take(&mut conversation.notices), conversation.seats.take());
+        let (ticket, end, failure) = (conversation.ticket, conversation.end, conversation.failure.clone());
+        let restart = conversation.restart.take();
+        let turn =
+            (restart.is_none() && self.can_step(&conversation, self.now)).then(|| conversation.inbox.pop()).flatten();
         // The network's thread must not wait for the game's step or the disk.
         drop(conversation);
 
-        for occupant in seats.iter().flatten().filter(|it| it.ready && !self.occupants.contains(it)) {
-            self.journal.write(|log| log.name(occupant.seat, &occupant.name))?;
+        if has_come_live || ticket.map(|ticket| ticket.seat) != self.seat {
+            self.seat = ticket.map(|ticket| ticket.seat);
+            ticket.into_iter().for_each(|ticket| self.files.note(|locker| locker.note_ticket(ticket)));
         }
-        self.occupants = seats.unwrap_or_else(|| std::mem::take(&mut self.occupants));
-        for desync in desyncs {
-            self.journal.write(|log| log.desync(&desync))?;
-            self.desyncs.push(desync);
-        }
-        match (&turn, end.filter(|end| self.sim.is_finished() || self.sim.next_tick() > end.tick()), failure) {
-            (Some(turn), ..) => self.run(turn)?,
-            (None, Some(end), _) => return self.conclude(end).map(|()| false),
-            (None, None, Some(failure)) => return Err(failure),
-            (None, None, None) => {}
+        notices.into_iter().try_for_each(|notice| self.take_notice(notice))?;
+        let end = end.filter(|end| self.sim.is_finished() || self.sim.next_tick() > end.tick());
+        let has_moved = match (restart, turn, end, failure) {
+            (Some(restart), ..) => self.restart(restart).map(|()| self.sim.next_tick() > Tick::ZERO)?,
+            (None, Some(turn), ..) => self.run(&turn).map(|()| true)?,
+            (None, None, Some(end), _) => return self.conclude(end).map(|()| false),
+            (None, None, None, Some(failure)) => return Err(failure),
+            (None, None, None, None) => false,
+        };
+        self.take_seats(seats)?;
+        if self.is_live && (has_moved || has_come_live) {
+            self.repeat_skip();
         }
         self.take_stock(&link.lock());
-        Ok(turn.is_some())
+        Ok(has_moved)
+    }
+
+    /// Tells the relay once the game has reached the tick on which this connection began, and says whether it just has.
+    fn go_live(&mut self, link: &mut Conversation) -> bool {
+        let has_caught_up =
+            link.restart.is_none() && (self.sim.next_tick() >= link.inbox.live_from() || self.sim.is_finished());
+        let is_news =
+            has_caught_up && link.line == Line::Begun && !std::mem::replace(&mut link.connection.said_ready, true);
+        if is_news && link.ticket.is_some() {
+            link.say(&Up::Ready);
+            self.wake();
+        }
+        link.was_live |= is_news;
+        self.is_live = link.was_live;
+        is_news
+    }
+
+    fn take_notice(&mut self, notice: Notice) -> Result<(), SessionError> {
+        match &notice {
+            Notice::Desync(desync) if !self.note_desync(desync)? => return Ok(()),
+            Notice::Repairing(tick) => self.suspect(*tick)?,
+            _ => {}
+        }
+        self.notify(notice);
+        Ok(())
+    }
+
+    fn take_seats(&mut self, seats: Option<Vec<Occupant>>) -> Result<(), SessionError> {
+        self.occupants = seats.unwrap_or_else(|| std::mem::take(&mut self.occupants));
+        for Occupant { seat, name, .. } in self.occupants.iter().filter(|occupant| occupant.ready) {
+            if self.named.get(seat) != Some(name) {
+                self.files.log(|journal| journal.write(|log| log.name(*seat, name)))?;
+                self.named.insert(*seat, name.clone());
+            }
+        }
+        Ok(())
     }
 
     fn has_turn(&self, link: &Conversation) -> bool {
@@ -102,35 +141,51 @@ impl<G: Game> Session<G> {
     fn run(&mut self, turn: &[u8]) -> Result<(), SessionError> {
         let records = turn::decode(turn).map_err(|malformed| SessionError::Protocol(malformed.to_string()))?;
         // The turn is in the log first, so that a game that crashes on it can be made to again.
-        self.journal.write(|log| log.turn(turn))?;
+        let tick = self.sim.next_tick();
+        self.files.log(|journal| journal.turn(tick, turn))?;
         self.sim.step(&records);
-        self.link.lock().hashes.push(self.sim.hash(), self.sim.is_finished());
+        self.place.pass(turn);
+        let mut link = self.link.lock();
+        // The relay may have sent this client elsewhere while the game stepped.
+        if link.restart.is_none() {
+            link.hashes.push(self.sim.hash(), self.sim.is_finished());
+        }
+        drop(link);
         self.wake();
-        self.journal.write(|log| log.hash(self.sim.tick(), self.sim.hash()))
+        self.files.log(|journal| journal.hash(tick, self.sim.hash()))?;
+        self.remember()
     }
 
-    fn conclude(&mut self, end: End) -> Result<(), SessionError> {
-        self.journal.close(Some(end).filter(|end| self.sim.tick() >= end.tick()))?;
-        match end {
-            End::Finished(tick, hash) if (tick, hash) == (self.sim.tick(), self.sim.hash()) => {
-                (self.status, self.fraction) = (Status::Finished, 1.0);
-                self.leave()
-            }
-            End::Finished(tick, _) => Err(SessionError::Diverged(tick.min(self.sim.tick()))),
-            End::Disputed(tick) => Err(SessionError::Disputed(tick)),
-        }
+    fn conclude(&mut self, end: MatchEnd) -> Result<(), SessionError> {
+        let outcome = match end {
+            MatchEnd::Finished { tick, hash } if (tick, hash) == (self.sim.tick(), self.sim.hash()) => Ok(()),
+            MatchEnd::Finished { tick, .. } => Err(SessionError::Diverged(tick.min(self.sim.tick()))),
+            MatchEnd::Disputed { tick } => Err(SessionError::Disputed(tick)),
+        };
+        let had_desync = outcome.is_err() || self.evidence.is_some();
+        self.files.close(Some(end).filter(|end| self.sim.tick() >= end.tick()), had_desync)?;
+        outcome?;
+        (self.status, self.fraction) = (Status::Finished, 1.0);
+        self.leave()
     }
 
     fn take_stock(&mut self, link: &Conversation) {
         let pacer = &link.inbox.pacer;
         let since_last = pacer.overdue(self.sim.tick(), self.now);
-        self.fraction = since_last.unwrap_or(0.0).clamp(0.0, 1.0) as f32;
-        let overdue = since_last.map_or(Duration::MAX, |periods| pacer.time_of(periods - 1.0));
+        self.fraction = since_last.map_or(self.fraction, |periods| periods.clamp(0.0, 1.0) as f32);
+        let overdue = since_last.map_or(Duration::ZERO, |periods| pacer.time_of(periods - 1.0));
+        self.pace = link.pace;
         self.status = match link.inbox.waiting() {
+            0 if link.trouble.is_some() && link.spoilt.is_none() => Status::Reconnecting,
+            _ if link.spoilt.is_some() => Status::CatchingUp,
             _ if self.sim.is_finished() => Status::Confirming,
-            _ if link.inbox.next().max(link.inbox.live_from()).get() == 0 => Status::Lobby,
-            0 if since_last.is_some() && overdue > STALLED_AFTER => Status::Stalled,
-            _ if overdue > BEHIND_AFTER => Status::CatchingUp,
+            _ if link.inbox.next().max(link.inbox.live_from()) == self.start.next && link.line != Line::Welcomed => {
+                Status::Lobby
+            }
+            _ if !self.is_live => Status::CatchingUp,
+            0 if link.pace.1.is_some() => Status::Paused,
+            0 if overdue > STALLED_AFTER => Status::Stalled,
+            _ if overdue > BEHIND_AFTER && link.pace.1.is_none() => Status::CatchingUp,
             _ => Status::Playing,
         };
     }

@@ -46,6 +46,20 @@ pub(crate) struct UpDatagram {
 }
 
 impl UpDatagram {
+    /// One that says nothing but that its sender is there.
+    pub(crate) fn heartbeat(stamp: Stamp) -> Self {
+        let (wants_turn, first_hash) = (Tick::ZERO, Tick::ZERO);
+        Self {
+            stamp,
+            wants_turn,
+            first_command: 0,
+            commands: Vec::new(),
+            first_hash,
+            finished: false,
+            hashes: Vec::new(),
+        }
+    }
+
     pub(crate) fn encode(&self) -> Vec<u8> {
         let mut out = Vec::with_capacity(64);
         out.byte(self.stamp.0).tick(self.wants_turn).number(self.first_command).list(&self.commands, Command::put);

@@ -4,13 +4,14 @@ use intercut_sim::limits::MAX_PLAYERS;
 use intercut_sim::{GameId, PlayerId, Tick};
 
 use super::datagram::{MAX_COMMANDS, Turns};
-use super::{Frames, Refusal};
+use super::{Begin, Frames, Refusal, Standing};
 use crate::bytes::{Malformed, Parsed, Put, Reader};
-use crate::invite::Key;
+use crate::invite::{Key, Ticket};
+use crate::keyframe::Seal;
+use crate::limits::MAX_CHAT_BYTES;
 use crate::setup::{put_game, read_game};
 use crate::turn::Command;
-use crate::verdict::End;
-use crate::{Desync, MatchId, MatchKeys, MatchSetup};
+use crate::{Desync, MatchEnd, MatchId, MatchSetup, Pause, Speed};
 
 const UNKNOWN: Malformed = Malformed("a message is of an unknown kind");
 
@@ -37,6 +38,7 @@ pub struct Occupant {
     pub(crate) seat: PlayerId,
     pub(crate) name: String,
     pub(crate) ready: bool,
+    pub(crate) connected: bool,
 }
 
 impl Occupant {
@@ -54,43 +56,119 @@ impl Occupant {
     pub fn is_ready(&self) -> bool {
         self.ready
     }
+
+    /// Whether they are connected. One who is, and is not ready, is loading or catching up.
+    pub fn is_connected(&self) -> bool {
+        self.connected
+    }
+}
+
+/// Something that someone wrote to the others.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Chat {
+    pub(crate) seat: Option<PlayerId>,
+    pub(crate) name: String,
+    pub(crate) text: String,
+}
+
+impl Chat {
+    /// The writer's seat, as the relay knows it. A spectator has none.
+    pub fn seat(&self) -> Option<PlayerId> {
+        self.seat
+    }
+
+    /// The name that they gave, which may be empty, or anyone's.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What they wrote, as they wrote it.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+}
+
+fn chat_text(reader: &mut Reader<'_>) -> Parsed<String> {
+    let text = reader.text()?;
+    (text.len() <= MAX_CHAT_BYTES)
+        .then(|| text.into())
+        .ok_or(Malformed("a chat message is over the limit of 500 bytes"))
+}
+
+/// What a player asks of the match's clock.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Wish {
+    Pause,
+    Resume,
+    Speed(Speed),
 }
 
 /// From a client to the relay.
-#[derive(Debug)]
 pub(crate) enum Up {
-    /// A `Setup` follows.
-    Host(Hello),
-    Join(Hello, MatchId, Key),
+    /// With the host key, or an empty one. A `Setup` follows.
+    Host(Hello, String),
+    Join(Hello, MatchId, Key, Option<Ticket>, Standing),
     Setup(MatchSetup),
     /// The client has loaded the match and caught up with it.
     Ready,
     /// Commands that do not fit in a datagram, and the sequence number of the first.
     Commands(u64, Vec<Command>),
     Goodbye,
+    /// How much of the relay's stream it has read.
+    Read(u64),
+    Wish(Wish),
+    Chat(String),
+    Attest(Seal),
+    /// Part of the snapshot that was asked for, or word that it is gone.
+    Piece(Tick, Vec<u8>),
+    Lacks,
 }
 
 impl Up {
     pub(crate) fn encode(&self) -> Vec<u8> {
         Frames::encode(|out| match self {
-            Self::Host(hello) => hello.put(out.byte(1)),
-            Self::Join(hello, id, key) => hello.put(out.byte(2)).raw(&id.0).raw(&key.0),
+            Self::Host(hello, key) => hello.put(out.byte(1)).run(key),
+            Self::Join(hello, id, key, ticket, standing) => {
+                standing.put(hello.put(out.byte(2)).raw(&id.0).raw(&key.0).optional(*ticket, Ticket::put))
+            }
             Self::Setup(setup) => setup.put(out.byte(3)),
             Self::Ready => out.byte(4),
             Self::Commands(first, commands) => out.byte(5).number(*first).list(commands, Command::put),
             Self::Goodbye => out.byte(6),
+            Self::Read(bytes) => out.byte(7).number(*bytes),
+            Self::Wish(Wish::Pause) => out.byte(8),
+            Self::Wish(Wish::Resume) => out.byte(9),
+            Self::Wish(Wish::Speed(speed)) => out.byte(10).number(speed.percent()),
+            Self::Chat(text) => out.byte(11).run(text),
+            Self::Attest(seal) => seal.put(out.byte(12)),
+            Self::Piece(next, piece) => out.byte(13).tick(*next).raw(piece),
+            Self::Lacks => out.byte(14),
         })
     }
 
     pub(crate) fn decode(message: &[u8]) -> Parsed<Self> {
         Reader::whole(message, |reader| {
             Ok(match reader.byte()? {
-                1 => Self::Host(Hello::read(reader)?),
-                2 => Self::Join(Hello::read(reader)?, MatchId(reader.array()?), Key(reader.array()?)),
+                1 => Self::Host(Hello::read(reader)?, reader.text()?.into()),
+                2 => Self::Join(
+                    Hello::read(reader)?,
+                    MatchId(reader.array()?),
+                    Key(reader.array()?),
+                    reader.optional(Ticket::read)?,
+                    Standing::read(reader)?,
+                ),
                 3 => Self::Setup(MatchSetup::read(reader)?),
                 4 => Self::Ready,
                 5 => Self::Commands(reader.number()?, reader.list(MAX_COMMANDS, Command::read)?),
                 6 => Self::Goodbye,
+                7 => Self::Read(reader.number()?),
+                8 => Self::Wish(Wish::Pause),
+                9 => Self::Wish(Wish::Resume),
+                10 => Self::Wish(Wish::Speed(Speed::read(reader)?)),
+                11 => Self::Chat(chat_text(reader)?),
+                12 => Self::Attest(Seal::read(reader)?),
+                13 => Self::Piece(reader.tick()?, reader.rest().into()),
+                14 => Self::Lacks,
                 _ => return Err(UNKNOWN),
             })
         })
@@ -98,28 +176,63 @@ impl Up {
 }
 
 /// From the relay to a client.
-#[derive(Debug)]
 pub(crate) enum Down<'a> {
     Refused(Refusal),
-    Created(MatchKeys),
-    /// A seat or none, the next tick to be sealed, and the log's header.
-    Welcome(Option<PlayerId>, Tick, &'a [u8]),
+    /// The keys to play and to spectate, and the `HOST:PORT` that invites are to carry.
+    Created([Key; 2], Option<&'a str>),
+    /// The next part of the log's header.
+    Header(&'a [u8]),
+    /// A spectator has no ticket.
+    Welcome(Option<Ticket>),
     Seats(Vec<Occupant>),
+    /// A snapshot's pieces follow.
+    Snapshot(Seal),
+    Piece(&'a [u8]),
+    Begin(Begin),
     Turns(Turns<'a>),
+    Pace(Speed, Option<Pause>),
+    Chat(Chat),
+    /// Why a wish was not granted.
+    Declined(&'a str),
+    /// Keep the keyframe before this tick; send it.
+    Keep(Tick),
+    Fetch(Tick),
     Desync(Desync),
-    End(End),
+    /// This client's state is wrong from this tick on. The relay ends the stream, and the client dials again.
+    Spoilt(Tick),
+    End(MatchEnd),
+    /// From a later version, and safe to pass over.
+    Unknown,
 }
+
+/// A client passes over a message that it does not know, if its tag is this or more.
+const FIRST_OPTIONAL_TAG: u8 = 0x80;
 
 impl<'a> Down<'a> {
     pub(crate) fn encode(&self) -> Vec<u8> {
         Frames::encode(|out| match self {
             Self::Refused(refusal) => refusal.put(out.byte(0)),
-            Self::Created(keys) => out.byte(1).raw(&keys.id.0).raw(&keys.play.0).raw(&keys.spectate.0),
-            Self::Welcome(seat, head, header) => out.byte(2).optional(*seat, Put::player).tick(*head).raw(header),
-            Self::Seats(seats) => out.byte(3).list(seats, |out, it| out.player(it.seat).run(&it.name).byte(it.ready)),
-            Self::Turns(turns) => turns.put(out.byte(4)),
-            Self::Desync(desync) => desync.put(out.byte(5)),
-            Self::End(end) => end.put(out.byte(6)),
+            Self::Created([play, spectate], place) => {
+                out.byte(1).raw(&play.0).raw(&spectate.0).optional(*place, Put::run)
+            }
+            Self::Header(piece) => out.byte(2).raw(piece),
+            Self::Welcome(ticket) => out.byte(3).optional(*ticket, Ticket::put),
+            Self::Seats(seats) => {
+                out.byte(4).list(seats, |out, it| out.player(it.seat).run(&it.name).byte(it.ready).byte(it.connected))
+            }
+            Self::Snapshot(seal) => seal.put(out.byte(5)),
+            Self::Piece(piece) => out.byte(6).raw(piece),
+            Self::Begin(begin) => begin.put(out.byte(7)),
+            Self::Turns(turns) => turns.put(out.byte(8)),
+            Self::Pace(speed, pause) => out.byte(9).number(speed.percent()).optional(*pause, Pause::put),
+            Self::Chat(chat) => out.byte(10).optional(chat.seat, Put::player).run(&chat.name).run(&chat.text),
+            Self::Declined(why) => out.byte(11).run(why),
+            Self::Keep(next) => out.byte(12).tick(*next),
+            Self::Fetch(next) => out.byte(13).tick(*next),
+            Self::Desync(desync) => desync.put(out.byte(14)),
+            Self::Spoilt(tick) => out.byte(15).tick(*tick),
+            Self::End(end) => end.put(out.byte(16)),
+            Self::Unknown => out.byte(u8::MAX),
         })
     }
 
@@ -127,18 +240,33 @@ impl<'a> Down<'a> {
         Reader::whole(message, |reader| {
             Ok(match reader.byte()? {
                 0 => Self::Refused(Refusal::read(reader)?),
-                1 => Self::Created(MatchKeys {
-                    id: MatchId(reader.array()?),
-                    play: Key(reader.array()?),
-                    spectate: Key(reader.array()?),
-                }),
-                2 => Self::Welcome(reader.optional(Reader::player)?, reader.tick()?, reader.rest()),
-                3 => Self::Seats(reader.list(MAX_PLAYERS, |reader| {
-                    Ok(Occupant { seat: reader.player()?, name: reader.name()?.into(), ready: reader.flag()? })
+                1 => Self::Created([Key(reader.array()?), Key(reader.array()?)], reader.optional(Reader::text)?),
+                2 => Self::Header(reader.rest()),
+                3 => Self::Welcome(reader.optional(Ticket::read)?),
+                4 => Self::Seats(reader.list(MAX_PLAYERS, |reader| {
+                    let (seat, name) = (reader.player()?, reader.name()?.into());
+                    Ok(Occupant { seat, name, ready: reader.flag()?, connected: reader.flag()? })
                 })?),
-                4 => Self::Turns(Turns::read(reader)?),
-                5 => Self::Desync(Desync::read(reader)?),
-                6 => Self::End(End::read(reader)?),
+                5 => Self::Snapshot(Seal::read(reader)?),
+                6 => Self::Piece(reader.rest()),
+                7 => Self::Begin(Begin::read(reader)?),
+                8 => Self::Turns(Turns::read(reader)?),
+                9 => Self::Pace(Speed::read(reader)?, reader.optional(Pause::read)?),
+                10 => Self::Chat(Chat {
+                    seat: reader.optional(Reader::player)?,
+                    name: reader.name()?.into(),
+                    text: chat_text(reader)?,
+                }),
+                11 => Self::Declined(reader.name()?),
+                12 => Self::Keep(reader.tick()?),
+                13 => Self::Fetch(reader.tick()?),
+                14 => Self::Desync(Desync::read(reader)?),
+                15 => Self::Spoilt(reader.tick()?),
+                16 => Self::End(MatchEnd::read(reader)?),
+                FIRST_OPTIONAL_TAG.. => {
+                    reader.rest();
+                    Self::Unknown
+                }
                 _ => return Err(UNKNOWN),
             })
         })

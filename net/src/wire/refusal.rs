@@ -34,6 +34,14 @@ pub enum RefusalKind {
     Diverged = 8,
     /// The relay cannot go on with the match, or cannot take another.
     Unavailable = 9,
+    /// The relay needs a host key, and was shown none or a wrong one.
+    HostKey = 10,
+    /// The relay is at one of its caps, or is draining. Try later, or try another.
+    Busy = 11,
+    /// Another client has come to the seat, with its secret.
+    SeatTaken = 12,
+    /// The client did not load the match, or read what it was sent, in time.
+    TooSlow = 13,
 }
 
 impl Refusal {
@@ -60,6 +68,15 @@ impl Refusal {
         super::Down::Refused(self.clone()).encode()
     }
 
+    /// Whether a client that was in the match dials again.
+    pub(crate) fn is_passing(&self) -> bool {
+        matches!(self.kind, RefusalKind::TimedOut | RefusalKind::Busy)
+    }
+
+    pub(crate) fn unplayable(error: intercut_sim::SetupError) -> Self {
+        Self::new(RefusalKind::BadSetup, format!("the setup cannot be played: {error}"))
+    }
+
     pub(crate) fn misbehaved(what: impl std::fmt::Display) -> Self {
         Self::new(RefusalKind::Misbehaved, format!("this client broke the protocol: {what}"))
     }
@@ -70,8 +87,21 @@ impl Refusal {
 
     pub(super) fn read(reader: &mut Reader<'_>) -> Parsed<Self> {
         use RefusalKind::*;
-        let known =
-            [ProtocolVersion, OtherGame, WrongInvite, MatchFull, BadSetup, Misbehaved, TimedOut, Diverged, Unavailable];
+        let known = [
+            ProtocolVersion,
+            OtherGame,
+            WrongInvite,
+            MatchFull,
+            BadSetup,
+            Misbehaved,
+            TimedOut,
+            Diverged,
+            Unavailable,
+            HostKey,
+            Busy,
+            SeatTaken,
+            TooSlow,
+        ];
         let code = reader.byte()?;
         let kind = known.into_iter().find(|kind| *kind as u8 == code).unwrap_or(Other);
         // The message is bound for a terminal.

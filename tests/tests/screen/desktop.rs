@@ -11,29 +11,22 @@ pub(crate) fn tool(command: &mut Command) -> String {
     Process::start(command).ends_with(0).out
 }
 
-/// The colour channel that tells letters from what is behind them.
-#[derive(Clone, Copy)]
-enum Ink {
-    /// Reads pale letters over grass.
-    Red,
-    /// Reads green letters, and white ones on red.
-    Green,
-    /// Reads small, pale letters over bright ground.
-    Blue,
-}
-
-/// The words in a picture, and the middle of each.
-fn read_words(picture: &Path, ink: Ink) -> Vec<(String, [u32; 2])> {
-    let (channel, floor) = match ink {
-        Ink::Red => (0, 110),
-        Ink::Green => (1, 120),
-        Ink::Blue => (2, 70),
-    };
-    // The reader wants large, dark letters on white.
+/// The words in a picture, and the middle of each. Text is pale on a dark backing, and `floor` is how much paler.
+fn read_words(picture: &Path, floor: u8) -> Vec<(String, [u32; 2])> {
     let image = image::open(picture).unwrap().into_rgb8();
-    let ink = image::GrayImage::from_fn(image.width(), image.height(), |x, y| {
-        [255 - image[(x, y)][channel].saturating_sub(floor).saturating_mul(2)].into()
+    let (width, height) = (image.width() as usize, image.height() as usize);
+    let green: Vec<u8> = image.pixels().map(|pixel| pixel[1]).collect();
+    let darkest = |values: &[u8], step: usize| -> Vec<u8> {
+        let near =
+            |at: usize| (0..=12).filter_map(move |offset| values.get((at + offset * step).checked_sub(6 * step)?));
+        (0..values.len()).map(|at| near(at).copied().min().unwrap()).collect()
+    };
+    let backing = darkest(&darkest(&green, 1), width);
+    // The reader wants large, dark letters on white.
+    let letters = green.iter().zip(backing).map(|(green, backing)| {
+        255 - if backing < 90 { green.saturating_sub(floor.max(backing + 40)).saturating_mul(3) } else { 0 }
     });
+    let ink = image::GrayImage::from_raw(width as u32, height as u32, letters.collect()).unwrap();
     let prepared = picture.with_extension("ink.png");
     image::imageops::resize(&ink, ink.width() * 2, ink.height() * 2, image::imageops::Triangle)
         .save(&prepared)
@@ -52,7 +45,7 @@ fn read_words(picture: &Path, ink: Ink) -> Vec<(String, [u32; 2])> {
 }
 
 pub(crate) fn read_text(picture: &Path) -> String {
-    read_words(picture, Ink::Green).into_iter().map(|word| word.0).collect::<Vec<_>>().join(" ")
+    read_words(picture, 120).into_iter().map(|word| word.0).collect::<Vec<_>>().join(" ")
 }
 
 pub(crate) struct Desktop {
@@ -92,17 +85,21 @@ impl Desktop {
     /// Looks at the screen until it shows `phrase`, and gives the place of its first word.
     #[track_caller]
     pub(crate) fn wait_for(&self, phrase: &str) -> [u32; 2] {
-        let (phrase, mut seen) = (words(phrase), Vec::new());
-        for ink in [Ink::Red, Ink::Blue, Ink::Green].into_iter().cycle().take(30) {
+        let mut seen = Vec::new();
+        for floor in [110, 140, 80].into_iter().cycle().take(30) {
             self.run(
                 "ffmpeg",
                 &format!("-v error -y -f x11grab -draw_mouse 0 -i {} -frames:v 1 screen.png", self.display),
             );
-            seen = read_words(&self.path().join("screen.png"), ink);
-            if let Some(found) = seen.windows(phrase.len()).find(|run| {
-                run.iter().zip(&phrase).all(|(seen, word)| seen.0.to_lowercase().contains(&word.to_lowercase()))
-            }) {
-                return found[0].1;
+            seen = read_words(&self.path().join("screen.png"), floor);
+            // The reader may join words, or split one.
+            let letters = |word: &str| word.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "");
+            let starts_it = |first: &usize| {
+                let run: String = seen[*first..].iter().take(12).map(|word| letters(&word.0)).collect();
+                run.find(&letters(phrase)).is_some_and(|at| at < letters(&seen[*first].0).len())
+            };
+            if let Some(first) = (0..seen.len()).find(starts_it) {
+                return seen[first].1;
             }
         }
         panic!("{phrase:?} never showed; the screen says {seen:?}");

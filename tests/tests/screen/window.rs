@@ -241,3 +241,41 @@ fn a_changed_setting_is_still_there_after_a_restart() {
     assert_says(notices, &["settings.toml", "newer version"]);
     assert_eq!(fs::read_to_string(&path).unwrap(), "format = 2");
 }
+
+#[test]
+#[ignore = "needs Xvfb, Mesa, xdotool, ffmpeg and tesseract"]
+fn chat_pause_and_speed_work_during_a_scene_and_a_lost_relay_is_shown() {
+    let desktop = Desktop::new();
+    fs::write(desktop.path().join("map.toml"), MAP.replace("enters = \"east\", owner = \"Red\"", "time = 0")).unwrap();
+    let (relay, address) = relay(desktop.path(), &[]);
+    let mut host = Process::start(&mut desktop.intercut(&format!("host map.toml --relay {address} --json")));
+    let mut guest =
+        intercut(desktop.path(), words(&format!("join {} --headless --json", host.text_of("invite", "play"))));
+    desktop.wait_for("Nobody moves");
+    desktop.input("key Return");
+    desktop.wait_for("Enter to send");
+    // Neither the P nor the Escape that drops a draft reaches the game.
+    desktop.input("key p key Escape");
+    desktop.wait_for("Nobody moves");
+    desktop.input("key Return");
+    desktop.wait_for("Enter to send");
+    desktop.input("type spears");
+    desktop.input("key Return");
+    assert_eq!(guest.text_of("chat", "text"), "spears");
+    desktop.wait_for("Red spears");
+    desktop.input("key p");
+    assert_eq!(guest.text_of("paused", "player"), "Red");
+    desktop.wait_for("Paused by Red");
+    desktop.input("key F10");
+    for (button, event) in [("Faster", "speed"), ("Resume", "resumed")] {
+        let [x, y] = desktop.wait_for(button);
+        desktop.input(&format!("mousemove {x} {y} click 1"));
+        guest.event(event);
+    }
+    desktop.input("key F10");
+    desktop.wait_for("Nobody moves");
+    desktop.input("key bracketleft");
+    assert_eq!(guest.event("speed")["speed"], 1.0);
+    drop(relay);
+    desktop.wait_for("Reconnecting");
+}

@@ -59,17 +59,21 @@ fn each_kind_of_misbehaviour_costs_only_its_sender() {
     let attacks = [
         (vec![Output::Stream(vec![0xff; 4])], "over the limit"),
         (vec![frame(&[99])], "unknown kind"),
-        (vec![frame(&[4])], "out of place"),
+        (vec![frame(&[3])], "end too soon"),
+        (vec![frame(&[1, 0, 0, 0, 0, 0])], "out of place"),
+        (vec![frame(&[&[11, 0xf5, 0x03][..], &[b'x'; 501]].concat())], "500 bytes"),
+        (vec![Output::Datagram(vec![0; 6]); 7000], "packets a second"),
+        (vec![frame(&[7, 0]); 4000], "packets a second"),
         (vec![Output::Datagram(vec![])], "end too soon"),
         (vec![Output::Datagram(vec![0, 0xff, 0x7f, 0, 0, 0, 0])], "not sealed"),
         (vec![Output::Datagram(vec![0, 0, 0, 1, 0x11, 1, 0, 0])], "neither an order nor a skip"),
         (vec![frame(&[&[5, 0, 1, 0, 0x81, 0x80, 0x04][..], &[0; 65_537]].concat())], "64 KiB"),
-        ((0..10).map(flood).collect(), "256 KiB"),
+        ((0..14).map(flood).collect(), "512 KiB"),
     ];
     for (outputs, words) in attacks {
         let mut network = Network::<Theatre>::full(setup(2, &[]));
         network.run_to(0, 20);
-        outputs.into_iter().for_each(|output| network.peers[1].inject(output));
+        outputs.into_iter().for_each(|output| network.inject(1, output));
         assert_agree(&mut network, &[0]);
         assert_eq!((refusal(&network.peers[1]).kind(), network.peers[0].stalls), (RefusalKind::Misbehaved, 0));
         assert_says(refusal(&network.peers[1]), &[words]);
@@ -82,8 +86,7 @@ fn mutated_traffic_from_one_player_never_spoils_the_match_for_the_majority() {
     for _ in 0..400 {
         let mut network = Network::<Theatre>::full(setup(3, &[]).with_last_tick(Tick::new(30)));
         network.run_to(0, rng.below(25));
-        (0..3)
-            .for_each(|_| network.peers[2].inject(mutated_output(&up[rng.below(up.len() as u32) as usize], &mut rng)));
+        (0..3).for_each(|_| network.inject(2, mutated_output(&up[rng.below(up.len() as u32) as usize], &mut rng)));
         within_memory(|| assert_agree(&mut network, &[0, 1]));
     }
 }
@@ -92,10 +95,10 @@ fn mutated_traffic_from_one_player_never_spoils_the_match_for_the_majority() {
 fn a_client_that_acknowledges_nothing_holds_a_bounded_backlog() {
     let mut network = Network::<Theatre>::full(setup(1, &[]));
     let deaf = network.join(Invites::spectate);
-    network.peers[deaf].is_cut_off = true;
+    network.peers[deaf].weather.is_cut_off = true;
     network.run_until(|network| {
         let _ = network.session(0).order(&vec![0; 8 << 10]);
-        network.peers[deaf].inject(Output::Datagram(vec![0; 6]));
+        network.inject(deaf, Output::Datagram(vec![0; 6]));
         network.peers[0].is_done()
     });
     let streamed = network.peers[deaf].traffic[1]
@@ -138,7 +141,7 @@ fn mutated_traffic_from_a_relay_never_panics_a_client() {
             match if index == victim { mutated_output(output, &mut rng) } else { output.clone() } {
                 Output::Stream(bytes) => link.handle_stream(now, &bytes),
                 Output::Datagram(bytes) => link.handle_datagram(now, &bytes),
-                _ => link.handle_closed("done"),
+                _ => link.handle_closed(now, "done"),
             }
             while link.poll_output(now).is_some() {}
             session = session.take().or(link.poll_session::<Theatre>()?);

@@ -1,5 +1,6 @@
 //! Every whole-system test, in one binary so that it links once.
 
+mod agones;
 mod architecture;
 mod basic_camera;
 mod checker;
@@ -18,10 +19,15 @@ mod logs;
 mod map_files;
 mod matches;
 mod numbers;
+mod operating;
+mod outages;
 mod presenter;
 mod quic;
+mod returning;
 mod rigs;
 mod scene_rules;
+mod simulator;
 mod skirmish;
+mod table_talk;
 mod time_curves;
 mod triggers;

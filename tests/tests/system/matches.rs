@@ -2,18 +2,18 @@
 
 use std::time::Duration;
 
-use intercut_net::relay::Terms;
+use intercut_net::relay::{Output, Terms};
 use intercut_net::{
     Invites, Link, MatchSetup, Options, OrderError, Refusal, RefusalKind, SessionError, Status, Verdict,
 };
 use intercut_sim::EndReason::{PlayedOut, Skipped};
 use intercut_sim::skirmish::Skirmish;
 use intercut_sim::{Change, PlayerSet, PlayingId, Tick};
-use intercut_tests::network::{Network, Peer};
-use intercut_tests::theatre::{Cue, MACHINE, Theatre, play};
+use intercut_tests::network::{DOWN, Network, Peer};
+use intercut_tests::theatre::{Cue, Theatre, play};
 use intercut_tests::{A, B, C, assert_says};
 
-const FIRST: PlayingId = PlayingId::new(1);
+pub(crate) const FIRST: PlayingId = PlayingId::new(1);
 
 /// A scene on tick 100, and the end after tick 400.
 pub(crate) fn setup(humans: usize, more: &[(u32, Cue)]) -> MatchSetup {
@@ -28,8 +28,9 @@ pub(crate) fn assert_agree(network: &mut Network<Theatre>, peers: &[usize]) {
     assert_eq!((report.verdict(), report.compared().get()), (&Verdict::Ok, report.tick().get() + 1));
     for &peer in peers {
         assert_eq!(network.session(peer).status(), Status::Finished, "{:?}", network.peers[peer].error);
-        assert_eq!(network.peers[peer].hashes, network.peers[peers[0]].hashes);
-        assert_eq!(network.peers[peer].hashes.last(), Some(&report.hash()));
+        let mut pairs = network.peers[peer].hashes.iter().zip(&network.peers[peers[0]].hashes);
+        assert!(pairs.all(|(own, first)| own.zip(*first).is_none_or(|(own, first)| own == first)));
+        assert_eq!(network.session(peer).simulation().hash(), report.hash());
     }
 }
 
@@ -41,7 +42,7 @@ pub(crate) fn refusal(peer: &Peer<Theatre>) -> &Refusal {
     }
 }
 
-fn ticks_of(peer: &Peer<Theatre>, wanted: impl Fn(&Change) -> bool) -> Vec<u32> {
+pub(crate) fn ticks_of(peer: &Peer<Theatre>, wanted: impl Fn(&Change) -> bool) -> Vec<u32> {
     peer.changes.iter().filter(|(_, change)| wanted(change)).map(|change| change.0).collect()
 }
 
@@ -77,9 +78,8 @@ fn skips_from_a_spectator_and_from_outside_the_audience_change_nothing() {
 #[test]
 fn a_skip_and_an_instant_goodbye_reach_a_late_player_in_order() {
     let mut network = Network::<Theatre>::full(setup(3, &[]));
-    network.peers[1].delay = Duration::from_millis(300);
+    network.peers[1].weather.delay = Duration::from_millis(300);
     network.run_to(2, 150);
-    network.peers[2].loss = 100;
     network.session(2).skip(FIRST);
     network.session(2).leave().unwrap();
     assert_agree(&mut network, &[0, 1]);
@@ -94,7 +94,7 @@ fn silence_is_a_departure_after_three_seconds_and_slows_nobody() {
     let mut network = Network::<Theatre>::full(setup(3, &[]));
     network.run_to(0, 100);
     [0, 1].into_iter().for_each(|peer| network.session(peer).skip(FIRST));
-    network.peers[2].is_cut_off = true;
+    network.peers[2].weather.is_cut_off = true;
     assert_agree(&mut network, &[0, 1]);
     assert_eq!(network.session(0).game().ends, [(161, Skipped)]);
     assert_eq!((network.peers[0].stalls, network.peers[1].stalls), (0, 0));
@@ -105,7 +105,10 @@ fn silence_is_a_departure_after_three_seconds_and_slows_nobody() {
 #[test]
 fn orders_of_any_size_are_applied_once_and_in_order_on_a_bad_link() {
     let mut network = Network::<Theatre>::full(setup(2, &[]));
-    network.peers.iter_mut().for_each(|peer| (peer.delay, peer.loss) = (Duration::from_millis(100), 30));
+    network
+        .peers
+        .iter_mut()
+        .for_each(|peer| (peer.weather.delay, peer.weather.loss) = (Duration::from_millis(100), 30));
     let sizes = (0..200u8).map(|number| (number, if number % 50 == 7 { 60_000 } else { 1 + usize::from(number) * 3 }));
     for (number, size) in sizes.clone() {
         network.run_to(0, number.into());
@@ -122,7 +125,7 @@ fn orders_of_any_size_are_applied_once_and_in_order_on_a_bad_link() {
 fn copies_follow_only_on_a_lossy_link() {
     let datagrams = |loss| {
         let mut network = Network::<Theatre>::full(setup(1, &[]));
-        network.peers[0].loss = loss;
+        network.peers[0].weather.loss = loss;
         assert_agree(&mut network, &[0]);
         network.peers[0].traffic[1].len()
     };
@@ -203,14 +206,15 @@ fn spectators_have_a_limit() {
 }
 
 /// Adds A's skip of the first playing to turn 150, in the datagrams of a match with no orders.
-fn forge_skip(datagram: Vec<u8>) -> Vec<u8> {
+fn forge_skip(output: Output) -> Output {
+    let Output::Datagram(datagram) = output else { return output };
     let ends: Vec<usize> = (1..datagram.len()).filter(|at| datagram[*at] < 0x80).take(3).collect();
     let first =
         datagram[ends[1] + 1..=ends[2]].iter().rev().fold(0, |number, byte| number << 7 | u32::from(byte & 0x7f));
     let (head, turns) = datagram.split_at(ends[2] + 1);
     let turns =
         turns.iter().zip(first..).flat_map(|(byte, tick)| if tick == 150 { vec![2, 0x10, 1] } else { vec![*byte] });
-    head.iter().copied().chain(turns).collect()
+    Output::Datagram(head.iter().copied().chain(turns).collect())
 }
 
 #[test]
@@ -232,7 +236,7 @@ fn any_change_to_one_machines_state_is_reported_everywhere_on_its_tick() {
         let mut network = Network::<Theatre>::full(setup(2, &timetable));
         network.join(Invites::spectate);
         if timetable.is_empty() {
-            network.peers[1].tamper = Some(Box::new(forge_skip));
+            network.peers[1].tamper[DOWN] = Some(Box::new(forge_skip));
         }
         network.run_out();
         for peer in &network.peers {
@@ -241,34 +245,16 @@ fn any_change_to_one_machines_state_is_reported_everywhere_on_its_tick() {
                 "{what}: {:?}",
                 peer.error
             );
-            assert!(peer.session.as_ref().unwrap().desyncs()[0].outvoted().is_empty(), "nobody is blamed");
+            let session = peer.session.as_ref().unwrap();
+            assert!(session.desyncs()[0].outvoted().is_empty(), "nobody is blamed");
+            let (tick, snapshot) = session.desync_state().unwrap();
+            let mut kept = session.setup().start::<Theatre>().unwrap();
+            kept.restore(snapshot).unwrap();
+            assert_eq!((tick.get(), Some(kept.hash())), (150, peer.hashes[150]));
         }
         let report = network.verify();
         assert_eq!((report.verdict(), report.tick().get()), (&Verdict::Disputed(A.into()), 150), "{what}");
     }
-}
-
-#[test]
-fn a_majority_drops_the_odd_client_and_plays_on() {
-    let mut network = Network::<Theatre>::full(setup(3, &[(150, Cue::OnlyOn(2, Box::new(Cue::Count)))]));
-    assert_agree(&mut network, &[0, 1]);
-    assert_says(refusal(&network.peers[2]), &["tick 150"]);
-    for peer in 0..3 {
-        let desync = &network.session(peer).desyncs()[0];
-        assert_eq!((desync.tick().get(), desync.outvoted()), (150, C.into()));
-    }
-    MACHINE.set(2);
-    let on_the_odd_machine = network.verify();
-    assert!(matches!(on_the_odd_machine.verdict(), Verdict::Diverged(_)) && on_the_odd_machine.tick().get() == 150);
-}
-
-#[test]
-fn a_spectator_that_diverges_is_told_and_troubles_nobody() {
-    let mut network = Network::<Theatre>::full(setup(1, &[(150, Cue::OnlyOn(1, Box::new(Cue::Count)))]));
-    network.join(Invites::spectate);
-    assert_agree(&mut network, &[0]);
-    assert_says(refusal(&network.peers[1]), &["tick 150"]);
-    assert!(network.session(0).desyncs().is_empty());
 }
 
 #[test]
@@ -278,8 +264,8 @@ fn a_player_whose_game_stands_still_cannot_hold_up_the_end() {
     network.peers[1].is_frozen = true;
     network.run_until(|network| network.peers[0].is_done());
     network.peers[1].is_frozen = false;
-    assert_agree(&mut network, &[0]);
-    assert_says(refusal(&network.peers[1]), &["stood still"]);
+    assert_agree(&mut network, &[0, 1]);
+    assert_says(format!("{:?}", network.peers[1].notices), &["stood still"]);
 }
 
 #[test]
@@ -288,28 +274,17 @@ fn a_slow_reader_gets_the_end_or_reports_an_unfinished_match() {
         let mut network = Network::<Theatre>::full(setup(1, &[]));
         let slow = network.join(Invites::spectate);
         network.run_to(0, 370);
-        network.peers[slow].delay = Duration::from_secs(1);
-        network.peers[slow].is_cut_off = !relay_waits;
+        network.peers[slow].weather.delay = Duration::from_secs(1);
+        network.peers[slow].weather.is_cut_off = !relay_waits;
         network.run_until(|network| network.peers[0].is_done());
         if relay_waits {
             assert_agree(&mut network, &[0, slow]);
         } else {
-            network.peers[slow].link.handle_closed("the relay shut down");
+            network.kill_relay();
             network.run_out();
             assert_says(network.peers[slow].error.clone().unwrap(), &["unfinished"]);
         }
     }
-}
-
-#[test]
-fn a_turn_that_cannot_be_logged_is_never_sent() {
-    let mut network = Network::<Theatre>::full(setup(2, &[]));
-    network.run_to(0, 50);
-    network.disk.fill();
-    network.run_out();
-    assert_says(refusal(&network.peers[1]), &["cannot write the match's log"]);
-    let report = network.verify();
-    assert_eq!((report.verdict(), report.tick().get() + 1), (&Verdict::Unfinished, network.peers[1].next_tick()));
 }
 
 #[test]

@@ -12,11 +12,11 @@ use intercut_tests::theatre::{Cue, MACHINE, Theatre};
 
 use crate::matches::setup;
 
-fn config() -> Config {
+pub(crate) fn config() -> Config {
     Config::new().with_listen(([127, 0, 0, 1], 0).into())
 }
 
-fn play<G: Game>(mut session: Session<G>, machine: usize) -> Result<Session<G>, SessionError> {
+pub(crate) fn play<G: Game>(mut session: Session<G>, machine: usize) -> Result<Session<G>, SessionError> {
     MACHINE.set(machine);
     while session.status() != Status::Finished {
         session.update(Duration::ZERO, |_| {})?;
@@ -67,7 +67,7 @@ fn a_planted_nondeterminism_is_caught_live_and_in_every_log() {
         .read_dir()
         .unwrap()
         .map(|it| it.unwrap().path())
-        .filter(|it| it.extension().unwrap() == "iclog")
+        .filter(|it| it.extension() == Some("iclog".as_ref()))
         .collect();
     assert_eq!(logs.len(), 3);
     for log in logs {

@@ -2,22 +2,29 @@
 
 use std::time::Duration;
 
+use super::door::Parting;
 use super::{Phase, Sequencer};
 use crate::{Refusal, RefusalKind};
 
 /// A timer that fires this late shows that the relay itself was held up.
 const OWN_PAUSE: Duration = Duration::from_millis(500);
+const DISK_RETRY: Duration = Duration::from_millis(500);
 
 impl Sequencer {
     /// When to call [`handle_timeout`](Self::handle_timeout) next. Only a stream's bytes, an arrival or a
     /// closed connection can bring this forward.
     pub fn poll_timeout(&self) -> Option<Duration> {
         let own = match self.phase {
-            Phase::Lobby(_) | Phase::Sealed if self.is_deserted() => Some(Duration::ZERO),
-            Phase::Lobby(at) | Phase::Running(at) => Some(at),
-            Phase::Sealed | Phase::Over(..) => None,
+            Phase::Closed => return None,
+            Phase::Lobby(at) => Some(at),
+            Phase::Over(until) => {
+                self.holds.disk.or(Some(if self.is_awaiting_nobody() { Duration::ZERO } else { until }))
+            }
+            Phase::Running(_) | Phase::Sealed => self.next_seal(),
         };
-        self.clients.values().map(|client| client.redundancy.due()).chain(own).min()
+        let abandon_at = self.abandon_at.filter(|_| self.next_seal().is_none() && self.end.is_none());
+        let holds = [own, abandon_at, self.holds.disk, self.holds.restart, self.pause_ends()];
+        self.clients.values().map(|client| client.redundancy.due()).chain(holds.into_iter().flatten()).min()
     }
 
     /// Does all that is due.
@@ -27,76 +34,120 @@ impl Sequencer {
             self.start(now);
         }
         let head = self.history.head();
+        if self.holds.disk.is_some_and(|retry| now >= retry) {
+            self.write_log(now);
+        }
+        self.review_holds(now);
         // The clock is absolute: a late timer seals every turn that it missed.
-        while let Phase::Running(due) = self.phase
-            && due <= now
-        {
+        while let Some(due) = self.next_seal().filter(|due| *due <= now) {
             self.seal(now, due);
         }
+        self.review_holds(now);
         let news = self.history.head() > head;
         for client in self.clients.values_mut().filter(|client| news || now >= client.redundancy.due()) {
             let sealed = client.seat.and_then(|seat| self.seats.get(&seat)).map_or(0, |seat| seat.sealed);
             client.send_turns(now, news, &self.history, sealed, &mut self.outputs);
         }
         self.take_rulings(now);
-
-        // A running match seals its last departure before it is given up.
-        let can_end = news || matches!(self.phase, Phase::Lobby(_) | Phase::Sealed);
-        if can_end && self.is_deserted() && !matches!(self.phase, Phase::Over(..)) {
-            tracing::info!(id = %self.keys.id, "every player has left");
-            self.abort(&Refusal::new(RefusalKind::Unavailable, "every player has left the match"));
-        }
+        self.serve_waiting(now);
+        self.close_if_done(now);
     }
 
-    /// Seats that are not ready count as having left before tick 0.
+    /// When the next turn is sealed, unless the match is not running or is held.
+    pub(super) fn next_seal(&self) -> Option<Duration> {
+        let Phase::Running(due) = self.phase else { return None };
+        self.pause().is_none().then_some(due)
+    }
+
+    /// Seats that are not ready count as having left before the first tick.
     pub(super) fn start(&mut self, now: Duration) {
-        tracing::info!(id = %self.keys.id, players = self.present().len(), "the match started");
-        (self.humans - self.present()).iter().for_each(|absent| self.open.left(absent));
+        tracing::info!(id = %self.match_id(), players = self.present().len(), "the match started");
         self.phase = Phase::Running(now);
+        if self.seats.is_empty() {
+            self.abandon_at.get_or_insert(now);
+        }
+        self.record_presence(now);
+    }
+
+    /// Writes what the log holds back. A closed turn counts as sealed only once that has worked.
+    pub(super) fn write_log(&mut self, now: Duration) {
+        if let Err(error) = self.log.flush() {
+            if self.holds.disk.replace(now + DISK_RETRY).is_none() {
+                tracing::error!(id = %self.match_id(), %error, "cannot write the match's log, so it waits");
+            }
+            return;
+        }
+        self.holds.disk = None;
+        let Some(turn) = self.unlogged.take() else { return };
+        if Some(self.history.head()) == self.last_tick {
+            self.phase = Phase::Sealed;
+        }
+        self.history.push(&turn);
+        self.seats.values_mut().for_each(|seat| seat.seal());
+        self.tally.turns += 1;
     }
 
     fn seal(&mut self, now: Duration, due: Duration) {
-        for seat in self.seats.values_mut().filter(|seat| seat.occupant.ready) {
-            seat.admit(now, &mut self.open);
+        for seat in self.seats.values_mut() {
+            if seat.occupant.ready {
+                seat.admit(now, &mut self.open);
+            }
+            seat.close_turn();
         }
-        let is_last = Some(self.history.head()) == self.last_tick;
-        if is_last {
+        if Some(self.history.head()) == self.last_tick {
             self.open.last_tick();
         }
-        let turn = self.open.seal();
-        if self.write(|log| log.turn(&turn)) {
-            self.history.push(&turn);
-            self.seats.values_mut().for_each(|seat| seat.seal());
-            self.phase = if is_last { Phase::Sealed } else { Phase::Running(due + self.period) };
+        self.log.turn(self.unlogged.insert(self.open.seal()));
+        self.tally.lateness = self.tally.lateness.max(now - due);
+        self.phase = Phase::Running(due + self.speed.period());
+        self.write_log(now);
+    }
+
+    fn close_if_done(&mut self, now: Duration) {
+        let why = match self.phase {
+            Phase::Closed => return,
+            Phase::Over(until) if self.holds.disk.is_none() && (now >= until || self.is_awaiting_nobody()) => {
+                Refusal::new(RefusalKind::TooSlow, "the match ended, and this client did not catch up with it")
+            }
+            Phase::Over(_) => return,
+            // A running match seals its last departure before it is given up.
+            _ if self.abandon_at.is_some_and(|at| now >= at) && self.next_seal().is_none() => {
+                Refusal::new(RefusalKind::Unavailable, "every player has left the match")
+            }
+            _ if self.log.length() > self.terms.log_bytes => {
+                let limit = self.terms.log_bytes as f64 / f64::from(1 << 20);
+                Refusal::new(
+                    RefusalKind::Unavailable,
+                    format!("the match's log has reached the relay's limit of {limit} MiB"),
+                )
+            }
+            _ => return,
+        };
+        if self.end.is_none() {
+            tracing::info!(id = %self.match_id(), %why, "the match was given up");
         }
+        self.abort(&why);
+    }
+
+    fn is_awaiting_nobody(&self) -> bool {
+        self.clients.is_empty() && self.seats.values().all(|seat| !seat.is_missed)
     }
 
     fn drop_lapsed_clients(&mut self, now: Duration) {
         let last_sent = self.clients.values().map(|client| client.redundancy.last_sent()).max().unwrap_or_default();
         let pause = now.saturating_sub(last_sent);
         let was_held_up = last_sent > Duration::ZERO && pause > OWN_PAUSE;
-        let (head, present) = (self.history.head(), self.present());
+        let (head, present, has_ended) = (self.history.head(), self.present(), self.end.is_some());
         let mut lapsed = Vec::new();
         for client in self.clients.values_mut() {
             if was_held_up {
                 client.excuse(pause);
             }
-            let lapse = match self.phase {
-                Phase::Over(_, until) if now >= until => Some(Refusal::new(
-                    RefusalKind::TimedOut,
-                    "the match ended, and this client did not catch up with it",
-                )),
-                Phase::Over(..) => client.lapse(now, head, false),
-                _ => client.lapse(now, head, client.seat.is_some_and(|seat| present.contains(seat))),
-            };
-            lapsed.extend(lapse.map(|why| (client.id, why)));
+            let is_ready = client.seat.filter(|_| !has_ended).map(|seat| present.contains(seat));
+            lapsed.extend(client.lapse(now, head, is_ready).map(|why| (client.id, why)));
         }
         for (client, why) in lapsed {
-            self.dismiss(client, Some(&why));
+            self.dismiss(now, client, Parting::Refused(&why));
         }
-    }
-
-    fn is_deserted(&self) -> bool {
-        self.clients.values().all(|client| client.seat.is_none())
     }
 }

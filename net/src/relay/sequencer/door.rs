@@ -1,142 +1,199 @@
 //! Who comes into a match, and who leaves.
 
-use std::collections::BTreeMap;
-use std::io::Write;
 use std::time::Duration;
 
 use intercut_sim::PlayerId;
 
-use super::{Phase, Sequencer, Terms, log_failure};
+use super::{Phase, Sequencer};
+use crate::invite::Pass;
 use crate::limits::MAX_SPECTATORS;
-use crate::log::LogWriter;
 use crate::relay::client::Client;
-use crate::relay::history::History;
 use crate::relay::seat::Seat;
-use crate::relay::{Arrival, ClientId, Hosting, Output};
-use crate::wire::Down;
-use crate::{MatchKeys, Refusal, RefusalKind, setup};
+use crate::relay::{Arrival, ClientId, Hosting};
+use crate::wire::{Down, Standing};
+use crate::{Refusal, RefusalKind};
+
+/// Why a client's part ends.
+#[derive(Clone, Copy)]
+pub(super) enum Parting<'a> {
+    Goodbye,
+    /// It is expected to dial again.
+    Interlude,
+    Refused(&'a Refusal),
+}
 
 impl Sequencer {
-    /// Makes a match, starts its log, and seats its host.
-    pub fn new(
-        now: Duration,
-        hosting: Hosting,
-        keys: MatchKeys,
-        terms: &Terms,
-        log: impl Write + Send + 'static,
-    ) -> Result<(Self, ClientId), Refusal> {
-        let Hosting { hello, setup, frames } = hosting;
-        let header = setup::encode_header(keys.id, &setup);
-        let log = LogWriter::start(Box::new(log), &header).map_err(|error| log_failure(keys.id, &error))?;
-        let mut sequencer = Self {
-            keys,
-            game: setup.scenario().game().clone(),
-            humans: setup.scenario().humans(),
-            period: setup.speed().period(),
-            last_tick: setup.last_tick(),
-            header,
-            log: Some(log),
-            phase: Phase::Lobby(now.saturating_add(terms.lobby_timeout)),
-            clients: BTreeMap::new(),
-            next_client: ClientId(0),
-            seats: BTreeMap::new(),
-            open: Default::default(),
-            history: History::new(),
-            referee: Default::default(),
-            outputs: Default::default(),
-        };
-        sequencer.outputs.push_back((sequencer.next_client, Output::Stream(Down::Created(keys).encode())));
-        let host = sequencer.admit(now, Arrival { hello, id: keys.id, key: keys.play, frames })?;
-        Ok((sequencer, host))
+    /// Gives the client who asked for this match its invites, and the first human seat.
+    pub fn admit_host(&mut self, now: Duration, hosting: Hosting) -> Result<ClientId, Refusal> {
+        let Hosting { hello, frames, .. } = hosting;
+        self.has_host = true;
+        self.log.speed(self.speed);
+        let (id, key, standing) = (self.match_id(), self.keys.key(Pass::Play), Standing::default());
+        self.let_in(now, Arrival { hello, id, key, ticket: None, standing, frames }, true)
     }
 
-    /// Gives a joiner the first human seat that nobody has held, or a spectator's place.
+    /// Gives a joiner the seat that is theirs, or else the first that is free, or a spectator's place.
     pub fn admit(&mut self, now: Duration, arrival: Arrival) -> Result<ClientId, Refusal> {
-        let plays = arrival.key == self.keys.play;
-        let is_invited = arrival.id == self.keys.id && (plays || arrival.key == self.keys.spectate);
-        if !is_invited || matches!(self.phase, Phase::Over(..)) {
-            return Err(Refusal::wrong_invite());
+        self.let_in(now, arrival, false)
+    }
+
+    /// Notes that a client's connection has gone. Without a goodbye that is only silence, since they may dial again.
+    pub fn handle_closed(&mut self, now: Duration, client: ClientId) {
+        let seat = self.clients.get(&client).and_then(|client| client.seat);
+        if seat.is_none_or(|seat| !self.present().contains(seat)) {
+            self.dismiss(now, client, Parting::Interlude);
         }
+    }
+
+    fn let_in(&mut self, now: Duration, mut arrival: Arrival, is_host: bool) -> Result<ClientId, Refusal> {
+        let has_ended =
+            matches!(self.phase, Phase::Over(_)) && arrival.standing.places.is_empty() && arrival.ticket.is_none();
+        let pass =
+            self.keys.pass(&arrival.key).filter(|_| arrival.id == self.match_id() && !has_ended && !self.is_over());
+        let pass = pass.ok_or_else(Refusal::wrong_invite)?;
         if arrival.hello.game != self.game {
             let message = format!("it is a match of {}, and this client plays {}", self.game, arrival.hello.game);
             return Err(Refusal::new(RefusalKind::OtherGame, message));
         }
-        let seat = self.find_place(plays)?;
+        let seat = self.find_place(pass, &arrival)?;
         let id = self.next_client;
         self.next_client.0 += 1;
-        let client = Client::new(id, seat, arrival.frames, now);
-        client.say(&Down::Welcome(seat, self.history.head(), &self.header), &mut self.outputs);
-        tracing::info!(id = %self.keys.id, seat = ?seat.map(PlayerId::index), "a client entered");
-        match seat {
-            Some(seat) => {
-                self.clients.insert(id, client);
-                self.seats.insert(seat, Seat::new(seat, arrival.hello.name));
-                self.broadcast(&self.seating());
-            }
-            None => {
-                client.say(&self.seating(), &mut self.outputs);
-                self.clients.insert(id, client);
-            }
+        tracing::info!(id = %self.match_id(), seat = ?seat.map(PlayerId::index), "a client entered");
+
+        let (name, frames) = (arrival.hello.name.clone(), std::mem::take(&mut arrival.frames));
+        let mut client = Client::new((id, seat, name), frames, self.history.start().next, now, &self.terms);
+        let ticket = seat.map(|seat| {
+            let tenure = self.take_seat(now, seat, &arrival, &mut client);
+            self.keys.ticket(seat, tenure)
+        });
+        if is_host {
+            let [play, spectate] = [Pass::Play, Pass::Spectate].map(|pass| self.keys.key(pass));
+            let place = self.terms.public_address.as_ref().map(|address| address.place());
+            client.say(&Down::Created([play, spectate], place.as_deref()), &mut self.outputs);
         }
+        if arrival.standing.places.is_empty() {
+            client.feed.push_bulk(&self.header, &mut self.outputs);
+        }
+        client.say(&Down::Welcome(ticket), &mut self.outputs);
+        client.waiting = Some(self.plan(now, arrival.standing, seat));
+        self.clients.insert(id, client);
+        self.tell(&self.seating(), |client| seat.is_some() || client.id == id);
+        self.serve_waiting(now);
         self.handle_stream(now, id, &[]);
         Ok(id)
     }
 
-    /// Notes that a client's connection has gone.
-    pub fn handle_closed(&mut self, client: ClientId) {
-        self.dismiss(client, None);
-    }
-
-    fn find_place(&self, plays: bool) -> Result<Option<PlayerId>, Refusal> {
-        let full = |message: String| Refusal::new(RefusalKind::MatchFull, format!("the match is full: {message}"));
-        if plays {
+    fn find_place(&self, pass: Pass, arrival: &Arrival) -> Result<Option<PlayerId>, Refusal> {
+        let full = |message: &str| Refusal::new(RefusalKind::MatchFull, format!("the match is full: {message}"));
+        let free = || {
             let seat = self.humans.iter().find(|seat| !self.seats.contains_key(seat));
-            return seat
-                .map(Some)
-                .ok_or_else(|| full("every seat is taken. Ask the host for the spectators' invite".into()));
+            seat.map(Some).ok_or_else(|| full("every seat is taken. Ask the host for the spectators' invite"))
+        };
+        match (pass, arrival.ticket) {
+            (Pass::Seat(seat), _) if self.humans.contains(seat) => Ok(Some(seat)),
+            (Pass::Seat(_), _) => Err(Refusal::wrong_invite()),
+            (Pass::Play, None) => free(),
+            (Pass::Play, Some(ticket)) if self.keys.ticket(ticket.seat, ticket.tenure) != ticket => {
+                Err(Refusal::new(RefusalKind::WrongInvite, "this client's secret is not that of the seat it asks for"))
+            }
+            (Pass::Play, Some(ticket)) => match self.seats.get(&ticket.seat) {
+                Some(seat) if seat.tenure != ticket.tenure => free(),
+                _ => Ok(Some(ticket.seat)),
+            },
+            (Pass::Spectate, _) => {
+                let spectators = self.clients.values().filter(|client| client.seat.is_none()).count();
+                (spectators < MAX_SPECTATORS)
+                    .then_some(None)
+                    .ok_or_else(|| full(&format!("it has {MAX_SPECTATORS} spectators")))
+            }
         }
-        let spectators = self.clients.values().filter(|client| client.seat.is_none()).count();
-        (spectators < MAX_SPECTATORS).then_some(None).ok_or_else(|| full(format!("it has {MAX_SPECTATORS} spectators")))
     }
 
-    /// A player has loaded the match. One who comes after its start counts as returning.
+    /// Gives the tenure. A session that only changes its connection stays in the game.
+    fn take_seat(&mut self, now: Duration, player: PlayerId, arrival: &Arrival, client: &mut Client) -> u64 {
+        if let Some(older) = self.client_in(player).and_then(|id| self.clients.remove(&id)) {
+            let why = Refusal::new(RefusalKind::SeatTaken, "another client has come to this seat, with its secret");
+            self.depot.fetch.take_if(|fetch| fetch.from.0 == older.id);
+            client.take_over_from(&older);
+            older.part(Some(&why), &mut self.outputs);
+        }
+        let fresh = self.keys.tenure(now, self.next_client.0);
+        let tenure = arrival.ticket.filter(|ticket| ticket.seat == player).map_or(fresh, |ticket| ticket.tenure);
+        let stays =
+            arrival.standing.was_live && self.own_place(&arrival.standing) == arrival.standing.places.first().copied();
+        let seat = self.seats.entry(player).or_insert_with(|| Seat::new(player, tenure, 0));
+        self.tally.returns += u64::from(seat.is_kept);
+        seat.occupant.name.clone_from(&arrival.hello.name);
+        (seat.occupant.connected, seat.is_missed, self.abandon_at) = (true, false, None);
+        seat.occupant.ready &= stays;
+        let tenure = seat.tenure;
+        // Whatever it reported before, it will again.
+        self.referee.disregard(player);
+        self.record_presence(now);
+        tenure
+    }
+
+    /// A player has loaded the match and caught up with it.
     pub(super) fn seat_is_ready(&mut self, now: Duration, player: PlayerId) {
-        let Some(seat) = self.seats.get_mut(&player) else { return };
+        let Some(seat) = self.seats.get_mut(&player).filter(|seat| !seat.occupant.ready && self.end.is_none()) else {
+            return;
+        };
         seat.occupant.ready = true;
-        let name = seat.occupant.name.clone();
-        self.write(|log| log.name(player, &name));
         self.broadcast(&self.seating());
-        match self.phase {
-            Phase::Lobby(_) if self.present() == self.humans => self.start(now),
-            Phase::Running(_) => self.open.returned(player),
-            _ => {}
+        if matches!(self.phase, Phase::Lobby(_)) && self.present() == self.humans {
+            self.start(now);
+        }
+        self.record_presence(now);
+        self.review_holds(now);
+    }
+
+    /// Puts in the open turn whoever has come or gone. A departure follows that player's last command.
+    pub(super) fn record_presence(&mut self, now: Duration) {
+        if !matches!(self.phase, Phase::Running(_)) || self.holds.restart.is_some() {
+            return;
+        }
+        let present = self.present();
+        for player in (self.in_game - present).iter() {
+            self.seats.get_mut(&player).into_iter().for_each(|seat| seat.admit_last(now, &mut self.open));
+            self.open.left(player);
+        }
+        (present - self.in_game).iter().for_each(|player| self.open.returned(player));
+        self.in_game = present;
+        for seat in self.seats.values_mut().filter(|seat| seat.occupant.ready && !seat.is_kept) {
+            seat.is_kept = true;
+            self.log.tenure(seat.occupant.seat, seat.tenure);
+            self.log.name(seat.occupant.seat, &seat.occupant.name);
         }
     }
 
-    /// Ends a client's part in the match. A player's departure follows their last command.
-    pub(super) fn dismiss(&mut self, id: ClientId, why: Option<&Refusal>) {
+    /// Ends a client's part in the match.
+    pub(super) fn dismiss(&mut self, now: Duration, id: ClientId, parting: Parting<'_>) {
         let Some(client) = self.clients.remove(&id) else { return };
+        let (player, why) = (client.seat, if let Parting::Refused(why) = parting { Some(why) } else { None });
         if let Some(why) = why {
-            tracing::info!(id = %self.keys.id, seat = ?client.seat.map(PlayerId::index), %why, "a client was dropped");
-            client.say(&Down::Refused(why.clone()), &mut self.outputs);
+            tracing::info!(id = %self.match_id(), seat = ?player.map(PlayerId::index), %why, "a client was dropped");
+            self.tally.dropped += 1;
         }
-        self.outputs.push_back((id, Output::Finish));
-        let Some(player) = client.seat else { return };
-        match (self.phase, self.seats.get_mut(&player)) {
-            (Phase::Over(..), _) | (_, None) => return,
-            (Phase::Lobby(_), _) => _ = self.seats.remove(&player),
-            (_, Some(seat)) if seat.occupant.ready => {
-                seat.occupant.ready = false;
-                seat.admit_all(&mut self.open);
-                self.open.left(player);
-            }
+        client.part(why, &mut self.outputs);
+        let Some((player, seat)) = player.and_then(|player| Some((player, self.seats.get_mut(&player)?))) else {
+            return;
+        };
+        let is_missed = !matches!(parting, Parting::Goodbye) && why.is_none_or(Refusal::is_passing);
+        (seat.occupant.ready, seat.occupant.connected, seat.is_missed) = (false, false, is_missed);
+        self.depot.fetch.take_if(|fetch| fetch.from.0 == id);
+        if !seat.is_kept {
             // They never entered the game, so the seat is free for another.
-            _ => {
-                self.seats.remove(&player);
-                self.referee.disregard(player);
-            }
+            self.seats.remove(&player);
+            self.referee.disregard(player);
+            self.depot.distrust(player);
+        }
+        if self.clients.values().all(|client| client.seat.is_none()) {
+            let is_awaited = is_missed || self.seats.values().any(|seat| seat.is_missed);
+            let at = now + if is_awaited { self.terms.return_timeout } else { Duration::ZERO };
+            self.abandon_at = Some(at).filter(|_| self.has_host || !matches!(self.phase, Phase::Lobby(_)));
         }
         self.broadcast(&self.seating());
+        self.record_presence(now);
     }
 
     fn seating(&self) -> Down<'static> {

@@ -4,46 +4,71 @@ use std::time::Duration;
 
 use intercut_sim::{Tick, Ticks};
 
-use super::{Phase, Sequencer};
+use super::Sequencer;
+use super::door::Parting;
+use crate::Refusal;
 use crate::bytes::{Malformed, Parsed};
-use crate::limits::{LINGER, ORDER_BURST_BYTES};
+use crate::limits::ORDER_BURST_BYTES;
 use crate::relay::ClientId;
-use crate::relay::referee::{Reception, Ruling, Vote};
+use crate::relay::referee::{Reception, Vote};
 use crate::turn::Command;
-use crate::verdict::End;
-use crate::wire::{Down, Up, UpDatagram};
-use crate::{Refusal, RefusalKind};
+use crate::wire::{Up, UpDatagram};
 
 /// The longest message from a client that is in a match: all the commands that may be waiting.
 const MAX_MESSAGE_BYTES: usize = ORDER_BURST_BYTES + 64;
+/// So many bytes of a stream count as one packet against a client's rate, and so does each message.
+const PACKET_BYTES: usize = 1200;
 
 impl Sequencer {
     /// Takes the next bytes of a client's stream.
     pub fn handle_stream(&mut self, now: Duration, id: ClientId, bytes: &[u8]) {
-        if let Some(client) = self.clients.get_mut(&id) {
-            client.last_heard = now;
-            client.frames.extend(bytes);
+        if let Err(malformed) = self.read_messages(now, id, bytes) {
+            self.dismiss(now, id, Parting::Refused(&Refusal::misbehaved(malformed)));
         }
-        if let Err(malformed) = self.read_messages(now, id) {
-            self.dismiss(id, Some(&Refusal::misbehaved(malformed)));
-        }
+        self.take_rulings(now);
     }
 
     /// Takes a datagram from a client.
     pub fn handle_datagram(&mut self, now: Duration, id: ClientId, bytes: &[u8]) {
         if let Err(malformed) = UpDatagram::decode(bytes).and_then(|datagram| self.take_datagram(now, id, datagram)) {
-            self.dismiss(id, Some(&Refusal::misbehaved(malformed)));
+            self.dismiss(now, id, Parting::Refused(&Refusal::misbehaved(malformed)));
         }
         self.take_rulings(now);
     }
 
-    fn read_messages(&mut self, now: Duration, id: ClientId) -> Parsed<()> {
+    fn read_messages(&mut self, now: Duration, id: ClientId, bytes: &[u8]) -> Parsed<()> {
+        let Some(client) = self.clients.get_mut(&id) else { return Ok(()) };
+        client.hear(now, 1 + bytes.len() / PACKET_BYTES)?;
+        client.frames.extend(bytes);
         while let Some(client) = self.clients.get_mut(&id) {
             let Some(message) = client.frames.next(MAX_MESSAGE_BYTES)? else { break };
-            match (Up::decode(message)?, client.seat) {
-                (Up::Ready, Some(seat)) if !self.present().contains(seat) => self.seat_is_ready(now, seat),
+            let message = Up::decode(message)?;
+            client.hear(now, 1)?;
+            match (message, client.seat.filter(|_| client.has_begun)) {
+                (Up::Read(bytes), _) => {
+                    client.feed.acknowledge(bytes, &mut self.outputs);
+                    client.stream_backlog(&self.history, &mut self.outputs);
+                }
+                (Up::Goodbye, _) => self.dismiss(now, id, Parting::Goodbye),
                 (Up::Commands(first, commands), _) => self.take_commands(now, id, first, commands)?,
-                (Up::Goodbye, _) => self.dismiss(id, None),
+                (Up::Chat(text), _) => self.chat(now, id, &text),
+                (Up::Ready, Some(seat)) => self.seat_is_ready(now, seat),
+                (Up::Wish(wish), Some(seat)) => self.grant(now, id, seat, wish),
+                (Up::Attest(seal), Some(seat)) if seal.next <= self.history.head() => {
+                    // Each is weighed against all the others, so it counts for more.
+                    client.hear(now, 20)?;
+                    self.depot.attest(seat, seal);
+                    self.review_attestations();
+                    self.serve_waiting(now);
+                }
+                (Up::Piece(next, piece), Some(seat)) => {
+                    self.depot.take_piece(now, id, next, &piece).inspect_err(|_| self.depot.distrust(seat))?;
+                    self.serve_waiting(now);
+                }
+                (Up::Lacks, Some(seat)) => {
+                    self.depot.distrust(seat);
+                    self.serve_waiting(now);
+                }
                 _ => return Err(Malformed("a message is out of place")),
             }
         }
@@ -56,14 +81,14 @@ impl Sequencer {
         if datagram.wants_turn.max(hashes_end) > self.history.head() {
             return Err(Malformed("it speaks of a tick that is not sealed"));
         }
-        client.last_heard = now;
+        client.hear(now, 1)?;
         client.redundancy.observe(now, datagram.stamp);
+        if !client.has_begun {
+            return Ok(());
+        }
         client.wants_turn = client.wants_turn.max(datagram.wants_turn);
         client.stream_backlog(&self.history, &mut self.outputs);
-        if let Phase::Over(last, _) = self.phase {
-            if client.wants_turn > last {
-                self.dismiss(id, None);
-            }
+        if self.end.is_some() {
             return Ok(());
         }
 
@@ -76,8 +101,8 @@ impl Sequencer {
             match self.referee.report(client.seat, tick, Vote { hash: *hash, is_last }) {
                 Reception::Taken => (client.wants_hash, client.has_finished) = (tick.next(), is_last),
                 Reception::TooEarly => break,
-                Reception::Wrong => {
-                    self.dismiss(id, Some(&diverged(tick)));
+                Reception::Wrong(agreed) => {
+                    self.overrule(now, id, tick, [*hash, agreed]);
                     return Ok(());
                 }
             }
@@ -87,52 +112,12 @@ impl Sequencer {
 
     /// A spectator has no seat, so its commands go nowhere.
     fn take_commands(&mut self, now: Duration, id: ClientId, first: u64, commands: Vec<Command>) -> Parsed<()> {
-        let player = self.clients.get(&id).and_then(|client| client.seat);
+        let (player, is_sealing) = (self.clients.get(&id).and_then(|client| client.seat), self.next_seal().is_some());
         let Some(seat) = player.and_then(|player| self.seats.get_mut(&player)) else { return Ok(()) };
         seat.receive(first, commands)?;
-        if seat.occupant.ready && matches!(self.phase, Phase::Running(_)) {
+        if seat.occupant.ready && is_sealing {
             seat.admit(now, &mut self.open);
         }
         Ok(())
     }
-
-    /// Acts on every tick whose hashes are all in.
-    pub(super) fn take_rulings(&mut self, now: Duration) {
-        while matches!(self.phase, Phase::Running(_) | Phase::Sealed) {
-            let Some(Ruling { tick, agreed, desync }) = self.referee.rule(self.present()) else { return };
-            if let Some(desync) = desync {
-                tracing::warn!(id = %self.keys.id, %tick, outvoted = ?desync.outvoted, "the players' hashes differ");
-                self.write(|log| log.desync(&desync));
-                self.broadcast(&Down::Desync(desync.clone()));
-                for player in desync.outvoted.iter() {
-                    self.referee.disregard(player);
-                    if let Some(client) = self.clients.values().find(|client| client.seat == Some(player)) {
-                        self.dismiss(client.id, Some(&diverged(tick)));
-                    }
-                }
-            }
-            match agreed {
-                Some(vote) if self.write(|log| log.hash(tick, vote.hash)) && vote.is_last => {
-                    self.end(now, End::Finished(tick, vote.hash));
-                }
-                Some(_) => {}
-                None => self.end(now, End::Disputed(tick)),
-            }
-        }
-    }
-
-    fn end(&mut self, now: Duration, end: End) {
-        tracing::info!(id = %self.keys.id, ?end, "the match ended");
-        self.close_log(Some(end));
-        self.broadcast(&Down::End(end));
-        self.phase = Phase::Over(end.tick(), now + LINGER);
-        let served = self.clients.values().filter(|client| client.wants_turn > end.tick());
-        for client in served.map(|client| client.id).collect::<Vec<_>>() {
-            self.dismiss(client, None);
-        }
-    }
-}
-
-fn diverged(tick: Tick) -> Refusal {
-    Refusal::new(RefusalKind::Diverged, format!("this client's game differs from the other players' on tick {tick}"))
 }

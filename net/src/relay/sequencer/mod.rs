@@ -1,61 +1,73 @@
-//! One match on the relay. Its work is split by what sets it off: an arrival, a client's bytes, or the clock.
+//! One match on the relay. Its work is split by job: the door, catching up, a client's bytes, the players' wishes,
+//! rulings on hashes, and the clock.
 
+mod catch_up;
 mod clock;
 mod door;
 mod input;
+mod rulings;
+mod start;
+mod wishes;
 
-use std::collections::BTreeMap;
-use std::io;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use intercut_sim::{GameId, PlayerId, PlayerSet, Tick};
 
 use super::client::{Client, Outputs};
+use super::depot::Depot;
+use super::feed::Frame;
 use super::history::History;
 use super::referee::Referee;
 use super::seat::Seat;
-use super::{ClientId, Output};
+use super::{ClientId, Output, Terms};
 use crate::log::LogWriter;
 use crate::turn::OpenTurn;
-use crate::verdict::End;
 use crate::wire::Down;
-use crate::{MatchId, MatchKeys, Refusal, RefusalKind};
+use crate::{Desync, MatchEnd, MatchId, MatchKeys, Pause, Refusal, Speed};
 
-/// What the relay's operator decides about a match.
-#[derive(Clone, Debug)]
-pub struct Terms {
-    lobby_timeout: Duration,
-}
-
-impl Default for Terms {
-    fn default() -> Self {
-        Self { lobby_timeout: Duration::from_secs(300) }
-    }
-}
-
-impl Terms {
-    /// A lobby that waits five minutes.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Sets how long the lobby waits for every human seat before the match starts without some.
-    #[must_use]
-    pub fn with_lobby_timeout(self, lobby_timeout: Duration) -> Self {
-        Self { lobby_timeout }
-    }
-}
-
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Phase {
     /// The match starts when everyone is ready, or else at this time.
     Lobby(Duration),
-    /// The next turn is sealed at this time.
+    /// Unless something holds it, the next turn is sealed at this time.
     Running(Duration),
     /// The last turn is sealed, and its hashes are awaited.
     Sealed,
-    /// The log is closed. Clients that lack turns up to this tick have until this time to take them.
-    Over(Tick, Duration),
+    /// The end is known. Clients that lack it have until this time.
+    Over(Duration),
+    Closed,
+}
+
+/// What keeps a running match from sealing.
+#[derive(Default)]
+struct Holds {
+    /// When to try the disk again.
+    disk: Option<Duration>,
+    /// When a restarted relay stops waiting for its players.
+    restart: Option<Duration>,
+    /// Who has paused, and since when.
+    player: Option<(PlayerId, Duration)>,
+    /// What the clients were last told.
+    told: Option<Pause>,
+}
+
+/// What has happened in a match since it was last asked, for an operator's metrics.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Tally {
+    /// Turns sealed.
+    pub turns: u64,
+    /// The longest that one of them was sealed after its time.
+    pub lateness: Duration,
+    /// Players who came back to their seats.
+    pub returns: u64,
+    /// Ticks on which hashes differed.
+    pub desyncs: u64,
+    /// Snapshots sent to joiners.
+    pub snapshots: u64,
+    /// Clients dropped for a fault of their own or of their link.
+    pub dropped: u64,
 }
 
 /// Seals one turn each tick from whatever has arrived, logs it, sends it, and compares the hashes that come
@@ -64,27 +76,44 @@ enum Phase {
 /// Times are measured from any fixed moment. After each `handle_` call, drain [`poll_output`](Self::poll_output).
 pub struct Sequencer {
     keys: MatchKeys,
+    terms: Terms,
     game: GameId,
     humans: PlayerSet,
-    period: Duration,
     last_tick: Option<Tick>,
-    header: Vec<u8>,
-    log: Option<LogWriter>,
+    header: Vec<Frame>,
+    /// Whether a player made it. A matchmaker's match keeps its speed, and its lobby waits even when empty.
+    has_host: bool,
 
     phase: Phase,
+    speed: Speed,
+    holds: Holds,
+    /// When to give up on a match that has no player.
+    abandon_at: Option<Duration>,
+    end: Option<MatchEnd>,
+
     clients: BTreeMap<ClientId, Client>,
     next_client: ClientId,
     seats: BTreeMap<PlayerId, Seat>,
+    /// The players who are connected as the turns tell it, the open one included.
+    in_game: PlayerSet,
+
     open: OpenTurn,
+    /// A turn that is closed, and that the disk has yet to take.
+    unlogged: Option<Vec<u8>>,
+    log: LogWriter,
     history: History,
     referee: Referee,
+    /// The latest, for clients who were away.
+    desyncs: VecDeque<Desync>,
+    depot: Depot,
+    tally: Tally,
     outputs: Outputs,
 }
 
 impl Sequencer {
     /// The match's id.
     pub fn match_id(&self) -> MatchId {
-        self.keys.id
+        self.keys.id()
     }
 
     /// The next thing to send, and to whom.
@@ -92,18 +121,40 @@ impl Sequencer {
         self.outputs.pop_front()
     }
 
-    /// Whether the match has ended and its last client has gone.
-    pub fn is_over(&self) -> bool {
-        matches!(self.phase, Phase::Over(..)) && self.clients.is_empty()
+    /// How the match ended, once that is known. One that was given up has no end.
+    pub fn end(&self) -> Option<MatchEnd> {
+        self.end
     }
 
-    /// Stops the match where it is, and tells everyone why. The log is left unfinished.
+    /// Whether it has nothing more to do.
+    pub fn is_over(&self) -> bool {
+        self.phase == Phase::Closed
+    }
+
+    /// Why no turns are being sealed, if the match has begun and not ended.
+    pub fn pause(&self) -> Option<Pause> {
+        let by_player = |(seat, _): (PlayerId, _)| Pause::Player { seat, budget: self.pause_budget(seat) };
+        let is_deserted = self.in_game.is_empty() && self.open.is_empty();
+        (self.holds.disk.map(|_| Pause::DiskFull))
+            .or(self.holds.restart.map(|_| Pause::RelayRestarted))
+            .or(self.holds.player.map(by_player))
+            .or(is_deserted.then_some(Pause::Deserted))
+            .filter(|_| matches!(self.phase, Phase::Running(_)))
+    }
+
+    /// What has happened since the last call.
+    pub fn take_tally(&mut self) -> Tally {
+        std::mem::take(&mut self.tally)
+    }
+
+    /// Stops the match where it is, and tells everyone why. Unless it had ended, its log can be resumed.
     pub fn abort(&mut self, why: &Refusal) {
-        self.close_log(None);
-        self.phase = Phase::Over(Tick::ZERO, Duration::ZERO);
-        while let Some(&client) = self.clients.keys().next() {
-            self.dismiss(client, Some(why));
+        self.phase = Phase::Closed;
+        self.log.write_hashes();
+        if let Err(error) = self.log.flush() {
+            tracing::error!(id = %self.match_id(), %error, "cannot write the last of the match's log");
         }
+        std::mem::take(&mut self.clients).into_values().for_each(|client| client.part(Some(why), &mut self.outputs));
     }
 
     /// The players who are ready and connected. Their hashes are waited for.
@@ -111,25 +162,17 @@ impl Sequencer {
         self.seats.values().filter(|seat| seat.occupant.ready).map(|seat| seat.occupant.seat).collect()
     }
 
+    fn client_in(&self, seat: PlayerId) -> Option<ClientId> {
+        self.clients.values().find(|client| client.seat == Some(seat)).map(|client| client.id)
+    }
+
     fn broadcast(&mut self, message: &Down<'_>) {
-        let bytes = message.encode();
-        self.outputs.extend(self.clients.keys().map(|client| (*client, Output::Stream(bytes.clone()))));
+        self.tell(message, |_| true);
     }
 
-    /// Writes to the log, and says whether that worked. A match that cannot be logged does not go on.
-    fn write(&mut self, write: impl FnOnce(&mut LogWriter) -> io::Result<()>) -> bool {
-        let Some(written) = self.log.as_mut().map(write) else { return false };
-        written.map_err(|error| self.abort(&log_failure(self.keys.id, &error))).is_ok()
+    fn tell(&mut self, message: &Down<'_>, hears: impl Fn(&Client) -> bool) {
+        let frame: Frame = message.encode().into();
+        let audience = self.clients.values_mut().filter(|client| hears(client));
+        audience.for_each(|client| client.feed.push(frame.clone(), &mut self.outputs));
     }
-
-    fn close_log(&mut self, end: Option<End>) {
-        if let Some(Err(error)) = self.log.take().map(|log| log.close(end)) {
-            log_failure(self.keys.id, &error);
-        }
-    }
-}
-
-fn log_failure(id: MatchId, error: &io::Error) -> Refusal {
-    tracing::error!(%id, %error, "cannot write the match's log");
-    Refusal::new(RefusalKind::Unavailable, format!("the relay cannot write the match's log: {error}"))
 }

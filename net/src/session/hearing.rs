@@ -1,0 +1,193 @@
+//! What the relay's bytes do to a conversation.
+
+use std::time::Duration;
+
+use intercut_sim::limits::MAX_SETUP_BYTES;
+
+use super::conversation::{Conversation, Entry, Line, Restart};
+use super::inbox::Inbox;
+use super::outbox::Hashes;
+use super::shelf::{Kept, Shelf};
+use super::{Notice, SessionError};
+use crate::bytes::{Malformed, Parsed};
+use crate::invite::Ticket;
+use crate::keyframe::{Delivery, Keyframe};
+use crate::limits::{MAX_TURN_BYTES, REDIAL_SILENCE};
+use crate::wire::{Begin, Down, DownDatagram, Source, Up};
+use crate::{Invites, Pause, RefusalKind, Speed, setup};
+
+/// The longest message from a relay holds one turn.
+const MAX_MESSAGE_BYTES: usize = MAX_TURN_BYTES + 1024;
+/// The relay is told each time that this much more of its stream has been read.
+const RECEIPT_BYTES: u64 = 16 << 10;
+const OUT_OF_PLACE: Malformed = Malformed("a message is out of place");
+
+impl Conversation {
+    pub(super) fn handle_stream(&mut self, now: Duration, bytes: &[u8]) {
+        self.hear(now, |this| {
+            let mut frames = std::mem::take(&mut this.connection.frames);
+            frames.extend(bytes);
+            while let (true, Some(message)) = (this.is_listening(), frames.next(MAX_MESSAGE_BYTES)?) {
+                this.take_message(now, Down::decode(message)?)?;
+            }
+            this.connection.frames = frames;
+            let [read, told] = &mut this.connection.read;
+            *read += bytes.len() as u64;
+            if *read >= *told + RECEIPT_BYTES {
+                *told = *read;
+                this.say(&Up::Read(this.connection.read[0]));
+            }
+            Ok(())
+        });
+    }
+
+    pub(super) fn handle_datagram(&mut self, now: Duration, bytes: &[u8]) {
+        self.hear(now, |this| {
+            let datagram = DownDatagram::decode(bytes)?;
+            this.connection.redundancy.observe(now, datagram.stamp);
+            // A datagram can overtake the beginning. Its turns will come again.
+            if this.line != Line::Begun {
+                return Ok(());
+            }
+            this.commands.acknowledge(datagram.commands_sealed);
+            this.hashes.acknowledge(now, datagram.wants_hash);
+            this.connection.owes_acknowledgement |= !datagram.turns.bytes.is_empty();
+            this.inbox.receive(now, datagram.turns)
+        });
+    }
+
+    fn is_listening(&self) -> bool {
+        !matches!(self.line, Line::Down | Line::Closed)
+    }
+
+    fn hear(&mut self, now: Duration, read: impl FnOnce(&mut Self) -> Parsed<()>) {
+        if !self.is_listening() {
+            return;
+        }
+        if let Err(malformed) = read(self) {
+            return self.close(Some(SessionError::Protocol(malformed.to_string())));
+        }
+        if self.is_listening() {
+            self.deadlines = Some((now + REDIAL_SILENCE, now + self.patience.max(2 * REDIAL_SILENCE)));
+        }
+        if self.line == Line::Begun && self.trouble.take().is_some() {
+            self.notify(Notice::Reconnected);
+        }
+        if self.line == Line::Begun && self.end.is_some_and(|end| self.inbox.next() > end.tick()) {
+            self.say_goodbye();
+        }
+    }
+
+    fn take_message(&mut self, now: Duration, message: Down<'_>) -> Parsed<()> {
+        match (message, self.line) {
+            (Down::Unknown, _) => {}
+            (Down::Refused(refusal), _) if refusal.is_passing() => {
+                let delay = if refusal.kind() == RefusalKind::Busy { REDIAL_SILENCE } else { Duration::ZERO };
+                self.lose_line(now, delay, SessionError::Refused(refusal));
+            }
+            (Down::Refused(refusal), _) => self.close(Some(SessionError::Refused(refusal))),
+            (Down::Created(keys, place), Line::Greeting) if self.invite.is_none() => {
+                let public =
+                    place.map(str::parse).transpose().map_err(|_| Malformed("its public address is not one"))?;
+                self.created = Some((keys, public));
+            }
+            (Down::Header(piece), Line::Greeting) if self.connection.header.len() <= MAX_SETUP_BYTES => {
+                self.connection.header.extend(piece);
+            }
+            (Down::Welcome(ticket), Line::Greeting) => self.take_welcome(ticket)?,
+            (_, Line::Greeting) => return Err(OUT_OF_PLACE),
+            (Down::Seats(seats), _) => self.seats = Some(seats),
+            (Down::Pace(speed, pause), _) => self.take_pace(speed, pause),
+            (Down::Chat(chat), _) => self.notify(Notice::Chat(chat)),
+            (Down::Declined(why), _) => self.notify(Notice::Declined(why.into())),
+            (Down::Keep(next), _) => self.shelf.keep(next),
+            (Down::Snapshot(seal), Line::Welcomed) => self.connection.delivery = Some(Delivery::new(seal)),
+            (Down::Piece(piece), Line::Welcomed) => {
+                let mut delivery = self.connection.delivery.take().ok_or(OUT_OF_PLACE)?;
+                match delivery.add(piece)? {
+                    Some(packed) => self.connection.snapshot = Some((delivery.seal, packed)),
+                    None => self.connection.delivery = Some(delivery),
+                }
+            }
+            (Down::Begin(begin), Line::Welcomed) => self.begin(&begin)?,
+            (Down::Turns(turns), Line::Begun) => {
+                self.connection.owes_acknowledgement = true;
+                self.inbox.receive(now, turns)?;
+            }
+            (Down::Fetch(next), Line::Begun) => _ = self.shelf.start_upload(now, next) || self.say(&Up::Lacks),
+            (Down::Desync(desync), Line::Begun) => self.notify(Notice::Desync(desync)),
+            (Down::Spoilt(tick), Line::Begun) => {
+                self.spoilt = Some(tick);
+                self.notify(Notice::Repairing(tick));
+                // The relay counts a seat's repairs. A spectator has none, and counts its own.
+                if self.ticket.is_none() && !self.repairs.spend(now, 1) {
+                    self.close(Some(SessionError::Diverged(tick)));
+                }
+            }
+            (Down::End(end), Line::Begun) => self.end = Some(end),
+            _ => return Err(OUT_OF_PLACE),
+        }
+        Ok(())
+    }
+
+    fn take_welcome(&mut self, ticket: Option<Ticket>) -> Parsed<()> {
+        let header = std::mem::take(&mut self.connection.header);
+        if self.start.is_none() {
+            let (id, setup) = setup::decode_header(&header)?;
+            if self.invite.is_none() {
+                let keys = self.created.as_ref().ok_or(OUT_OF_PLACE)?.0;
+                self.invite = Some(Invites::new(&self.relay, id, keys).play().clone());
+            }
+            self.learn(Entry { id, setup, header });
+        }
+        (self.ticket, self.has_entered, self.line) = (ticket, true, Line::Welcomed);
+        Ok(())
+    }
+
+    fn take_pace(&mut self, speed: Speed, pause: Option<Pause>) {
+        let before = std::mem::replace(&mut self.pace, (speed, pause));
+        if pause.is_none() {
+            self.inbox.pacer.restart(speed.period());
+        }
+        if speed != before.0 {
+            self.notify(Notice::Speed(speed));
+        }
+        if pause != before.1 {
+            self.notify(pause.map_or(Notice::Resumed, Notice::Paused));
+        }
+    }
+
+    fn begin(&mut self, begin: &Begin) -> Parsed<()> {
+        let (place, is_rollback) = (begin.place, self.spoilt.take().is_none());
+        let own = self.shelf.iter().find(|kept| kept.keyframe.place == place).cloned();
+        let restart = match (begin.source, self.connection.snapshot.take(), own) {
+            (Source::Own | Source::Setup, ..) if place == self.inbox.end() && is_rollback => None,
+            (Source::Own, _, Some(kept)) => {
+                self.shelf.go_back_to(place.next);
+                self.hashes.go_back_to(place.next);
+                Some(Restart { to: Some(kept), is_rollback })
+            }
+            (Source::Snapshot, Some((seal, packed)), _) if seal.next == place.next => {
+                let kept = Kept { keyframe: Keyframe { place, packed }, seal, log_length: None };
+                (self.shelf, self.hashes) = (Shelf::with([kept.clone()].into()), Hashes::new(place.next));
+                Some(Restart { to: Some(kept), is_rollback: false })
+            }
+            (Source::Setup, ..) if Some(place) == self.start => {
+                (self.shelf, self.hashes) = (Shelf::default(), Hashes::new(place.next));
+                Some(Restart { to: None, is_rollback })
+            }
+            _ => return Err(Malformed("it has this client begin from a state that it does not have")),
+        };
+        if restart.is_some() {
+            (self.restart, self.inbox, self.was_live) = (restart, Inbox::new(place), false);
+        }
+        self.inbox.go_live_from(begin.head);
+        self.hashes.send_from(begin.wants_hash);
+        self.commands.begin(begin.commands_sealed, begin.commands_received);
+        self.line = Line::Begun;
+        // A restarted relay has forgotten them.
+        let seals: Vec<_> = self.shelf.iter().rev().map(|kept| kept.seal).filter(|_| self.ticket.is_some()).collect();
+        seals.into_iter().for_each(|seal| _ = self.say(&Up::Attest(seal)));
+        Ok(())
+    }
+}

@@ -1,0 +1,32 @@
+//! The states of the last ticks. A desync is told a round trip after it, and by then the game has moved on.
+
+use std::collections::VecDeque;
+
+use intercut_sim::Tick;
+
+use crate::keyframe::Place;
+
+/// As many are kept as fit in this, but no fewer and no more than these.
+const BUDGET_BYTES: usize = 32 << 20;
+const FEWEST: usize = 8;
+const MOST: usize = 1200;
+
+#[derive(Default)]
+pub(super) struct Recent(VecDeque<(Place, Vec<u8>)>);
+
+impl Recent {
+    pub(super) fn push(&mut self, place: Place, snapshot: &[u8]) {
+        let room = (BUDGET_BYTES / snapshot.len().max(1)).clamp(FEWEST, MOST);
+        let mut bytes =
+            self.0.drain(..(self.0.len() + 1).saturating_sub(room)).next().map_or_else(Vec::new, |old| old.1);
+        bytes.clear();
+        bytes.reserve_exact(snapshot.len());
+        bytes.extend_from_slice(snapshot);
+        self.0.push_back((place, bytes));
+    }
+
+    /// The state after a tick, or if that is gone, the earliest one since.
+    pub(super) fn after(&self, tick: Tick) -> Option<(Place, &[u8])> {
+        self.0.iter().find(|(place, _)| place.next > tick).map(|(place, bytes)| (*place, &bytes[..]))
+    }
+}

@@ -1,0 +1,110 @@
+//! `intercut-relay`: runs a relay until it is stopped or has drained.
+
+mod flags;
+
+use std::error::Error;
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use clap::Parser;
+use flags::Flags;
+use intercut_server::Relay;
+use serde_json::{Value, json};
+use tracing_subscriber::EnvFilter;
+
+/// A drain looks for a second signal this often.
+const DRAIN_STEP: Duration = Duration::from_millis(100);
+
+#[derive(PartialEq)]
+enum Signal {
+    Stop,
+    #[cfg_attr(not(unix), allow(dead_code))]
+    Drain,
+}
+
+fn main() -> ExitCode {
+    let flags = Flags::parse();
+    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new("warn,intercut=info"));
+    let colour = io::stderr().is_terminal();
+    // Diagnostics may be going to the disk that is full, and that must not stop the relay.
+    tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_writer(io::stderr)
+        .with_ansi(colour)
+        .log_internal_errors(false)
+        .init();
+    match run(&flags) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(flags: &Flags) -> Result<(), Box<dyn Error>> {
+    let signals = signals()?;
+    let relay = Relay::start(flags.config())?;
+    let say = |event: Value, text: String| {
+        _ = writeln!(io::stdout(), "{}", if flags.json { event.to_string() } else { text })
+    };
+    let (event, text) = announcement(&relay, flags);
+    say(event, text);
+    if signals.recv()? == Signal::Drain {
+        let (deadline, _) = (Instant::now() + flags.drain_timeout, relay.drain(Duration::ZERO));
+        let matches = relay.matches();
+        say(json!({ "event": "draining", "matches": matches }), format!("Draining. Matches left: {matches}"));
+        while !relay.drain(DRAIN_STEP) && Instant::now() < deadline && signals.try_recv().is_err() {}
+    }
+    relay.shut_down();
+    Ok(())
+}
+
+fn announcement(relay: &Relay, flags: &Flags) -> (Value, String) {
+    let (address, public, metrics) = (relay.address(), relay.public_address(), relay.metrics_address());
+    // A key that the operator gave is never repeated.
+    let made_key = relay.host_key().filter(|_| flags.host_key.is_none());
+    let mut event = json!({ "event": "listening", "address": address.to_string() });
+    let mut text = format!("Listening on {address}\nLogs go to {}\n", flags.data.display());
+    if let Some(public) = &public {
+        event["public_address"] = public.to_string().into();
+        text += &format!(
+            "Invites carry {public}\nForward UDP port {} there to port {} here\n",
+            public.port(),
+            address.port()
+        );
+    } else if !flags.listen.ip().is_loopback() {
+        text += &format!("Open UDP port {}. Invites carry the address that their host dials\n", address.port());
+    }
+    if let Some(metrics) = metrics {
+        event["metrics"] = metrics.to_string().into();
+        text += &format!("Metrics are at http://{metrics}/metrics\n");
+    }
+    made_key.inspect(|key| event["host_key"] = (*key).into());
+    let key = relay.host_key().map_or(String::new(), |_| format!(" --host-key {}", made_key.unwrap_or("KEY")));
+    let dial = match (public, address.fingerprint()) {
+        (None, Some(fingerprint)) if flags.listen.ip().is_unspecified() => {
+            format!("HOST:{}#{fingerprint}", address.port())
+        }
+        (public, _) => public.as_ref().unwrap_or(address).to_string(),
+    };
+    (event, format!("{text}Make a match with:\n  intercut host demo --relay '{dial}'{key}"))
+}
+
+#[cfg(unix)]
+fn signals() -> io::Result<mpsc::Receiver<Signal>> {
+    use signal_hook::consts::{SIGINT, SIGTERM};
+    let ((sender, receiver), mut signals) = (mpsc::channel(), signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?);
+    let forward = move || {
+        signals.forever().try_for_each(|it| sender.send(if it == SIGTERM { Signal::Drain } else { Signal::Stop }))
+    };
+    std::thread::Builder::new().spawn(forward).map(|_| receiver)
+}
+
+#[cfg(not(unix))]
+fn signals() -> io::Result<mpsc::Receiver<Signal>> {
+    let (sender, receiver) = mpsc::channel();
+    ctrlc::set_handler(move || _ = sender.send(Signal::Stop)).map(|()| receiver).map_err(io::Error::other)
+}

@@ -1,0 +1,150 @@
+//! How to run a relay.
+
+use std::fmt;
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use intercut_net::relay::Terms;
+use intercut_net::{DEFAULT_PORT, RelayAddress};
+
+/// How to run a relay. Each setter names its default.
+#[derive(Clone, Debug)]
+pub struct Config {
+    pub(crate) listen: SocketAddr,
+    pub(crate) public_address: Option<RelayAddress>,
+    pub(crate) data: Option<PathBuf>,
+    pub(crate) certificate: Option<[PathBuf; 2]>,
+    pub(crate) host_key: Option<Secret>,
+    pub(crate) terms: Terms,
+    pub(crate) max_matches: usize,
+    pub(crate) max_connections: usize,
+    pub(crate) max_per_address: usize,
+    pub(crate) connects_per_second: u32,
+    pub(crate) max_disk: u64,
+    pub(crate) retention: Option<Duration>,
+    pub(crate) metrics: Option<SocketAddr>,
+    pub(crate) agones_port: Option<u16>,
+}
+
+/// Text that `Debug` hides.
+#[derive(Clone)]
+pub(crate) struct Secret(pub(crate) String);
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("..")
+    }
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            listen: ([127, 0, 0, 1], DEFAULT_PORT).into(),
+            public_address: None,
+            data: None,
+            certificate: None,
+            host_key: None,
+            terms: Terms::new(),
+            max_matches: 500,
+            max_connections: 2000,
+            max_per_address: 64,
+            connects_per_second: 20,
+            max_disk: 10 << 30,
+            retention: None,
+            metrics: None,
+            agones_port: None,
+        }
+    }
+}
+
+impl Config {
+    /// A relay on `127.0.0.1:7420` that keeps nothing: it has a new certificate each time, and writes no logs.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the UDP address. Port 0 picks a free one. Off loopback, hosts need a [key](crate::Relay::host_key).
+    #[must_use]
+    pub fn with_listen(self, listen: SocketAddr) -> Self {
+        Self { listen, ..self }
+    }
+
+    /// Sets the host and port that invites carry.
+    #[must_use]
+    pub fn with_public_address(self, address: RelayAddress) -> Self {
+        Self { public_address: Some(address), ..self }
+    }
+
+    /// Keeps the certificate and a log of every match in this folder, and resumes the matches that it holds.
+    #[must_use]
+    pub fn with_data(self, folder: impl Into<PathBuf>) -> Self {
+        Self { data: Some(folder.into()), ..self }
+    }
+
+    /// Uses a certificate chain and its private key from PEM files, in place of its own.
+    #[must_use]
+    pub fn with_certificate(self, chain: impl Into<PathBuf>, key: impl Into<PathBuf>) -> Self {
+        Self { certificate: Some([chain.into(), key.into()]), ..self }
+    }
+
+    /// Makes hosts show this key, also on loopback.
+    #[must_use]
+    pub fn with_host_key(self, key: impl Into<String>) -> Self {
+        Self { host_key: Some(Secret(key.into())), ..self }
+    }
+
+    /// Sets each match's timeouts and caps.
+    #[must_use]
+    pub fn with_terms(self, terms: Terms) -> Self {
+        Self { terms, ..self }
+    }
+
+    /// Caps the matches at once: 500.
+    #[must_use]
+    pub fn with_max_matches(self, max_matches: usize) -> Self {
+        Self { max_matches, ..self }
+    }
+
+    /// Caps the connections at once: 2,000.
+    #[must_use]
+    pub fn with_max_connections(self, max_connections: usize) -> Self {
+        Self { max_connections, ..self }
+    }
+
+    /// Caps the connections from one IPv4 address or IPv6 /64: 64.
+    #[must_use]
+    pub fn with_max_per_address(self, max_per_address: usize) -> Self {
+        Self { max_per_address, ..self }
+    }
+
+    /// Caps the new connections a second from one address: 20. It may make its whole share at once.
+    #[must_use]
+    pub fn with_connect_rate(self, per_second: u32) -> Self {
+        Self { connects_per_second: per_second.max(1), ..self }
+    }
+
+    /// Caps the bytes in the data folder: 10 GiB. At nine tenths no match is made, and at the cap matches pause.
+    #[must_use]
+    pub fn with_max_disk(self, bytes: u64) -> Self {
+        Self { max_disk: bytes, ..self }
+    }
+
+    /// Deletes the log of a match this long after its last turn. Otherwise logs are kept for ever.
+    #[must_use]
+    pub fn with_retention(self, age: Duration) -> Self {
+        Self { retention: Some(age), ..self }
+    }
+
+    /// Serves `/metrics`, `/healthz` and `/readyz` over HTTP at this address.
+    #[must_use]
+    pub fn with_metrics(self, address: SocketAddr) -> Self {
+        Self { metrics: Some(address), ..self }
+    }
+
+    /// Runs as an Agones game server, whose sidecar's REST interface is at this port on loopback.
+    #[must_use]
+    pub fn with_agones(self, port: u16) -> Self {
+        Self { agones_port: Some(port), ..self }
+    }
+}

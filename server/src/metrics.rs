@@ -1,0 +1,106 @@
+//! What the relay counts. No label holds anything that a client chose.
+
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use intercut_net::relay::Tally;
+use intercut_net::{MatchEnd, RefusalKind};
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::ConstGauge;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::Registry;
+
+use crate::house::House;
+use crate::{Outcome, lock};
+
+/// The sealing thread beats this often, and is unhealthy after this long without.
+pub(crate) const BEAT: Duration = Duration::from_millis(500);
+const STUCK: Duration = Duration::from_secs(3);
+
+type Labelled = Family<[(&'static str, String); 1], Counter>;
+
+pub(crate) struct Metrics {
+    tallies: [Counter; 5],
+    lateness: Histogram,
+    ends: Labelled,
+    refusals: Labelled,
+    last_beat: Mutex<Instant>,
+}
+
+const TALLIES: [(&str, &str); 5] = [
+    ("turns", "Turns sealed"),
+    ("returns", "Players who came back to their seats"),
+    ("desyncs", "Ticks on which hashes differed"),
+    ("snapshots", "Snapshots sent to joiners"),
+    ("dropped_clients", "Clients dropped for a fault of their own or of their link"),
+];
+
+impl Metrics {
+    pub(crate) fn new() -> Self {
+        Self {
+            tallies: Default::default(),
+            lateness: Histogram::new([0.001, 0.002].into_iter().chain(exponential_buckets(0.005, 2.0, 9))),
+            ends: Family::default(),
+            refusals: Family::default(),
+            last_beat: Mutex::new(Instant::now()),
+        }
+    }
+
+    pub(crate) fn add(&self, tally: &Tally) {
+        let counts = [tally.turns, tally.returns, tally.desyncs, tally.snapshots, tally.dropped];
+        self.tallies
+            .iter()
+            .zip(counts)
+            .filter(|(_, count)| *count > 0)
+            .for_each(|(counter, count)| _ = counter.inc_by(count));
+        if tally.turns > 0 {
+            self.lateness.observe(tally.lateness.as_secs_f64());
+        }
+    }
+
+    pub(crate) fn count_end(&self, outcome: Outcome) {
+        let result = match outcome {
+            Outcome::Ended(MatchEnd::Finished { .. }) => "finished",
+            Outcome::Ended(_) => "disputed",
+            _ => "abandoned",
+        };
+        self.ends.get_or_create(&[("result", result.into())]).inc();
+    }
+
+    pub(crate) fn count_refusal(&self, kind: RefusalKind) {
+        self.refusals.get_or_create(&[("kind", format!("{kind:?}"))]).inc();
+    }
+
+    pub(crate) fn beat(&self) {
+        *lock(&self.last_beat) = Instant::now();
+    }
+
+    pub(crate) fn is_sealing(&self) -> bool {
+        lock(&self.last_beat).elapsed() < STUCK
+    }
+}
+
+/// The OpenMetrics text, which Prometheus reads.
+pub(crate) fn render(house: &House) -> String {
+    let (metrics, rooms, mut registry) = (&house.metrics, house.rooms(), Registry::with_prefix("intercut"));
+    let paused = rooms.iter().filter(|room| room.is_paused()).count();
+    let gauges = [
+        ("matches", "Matches, with those in their lobby", rooms.len() as u64),
+        ("paused_matches", "Matches that are sealing no turns", paused as u64),
+        ("connections", "Connections", house.gate.connections() as u64),
+        ("data_bytes", "Bytes in the data folder", house.data.as_ref().map_or(0, |data| data.disk.bytes())),
+        ("accepting", "Whether a new match would be made", house.why_closed().is_none().into()),
+    ];
+    gauges.into_iter().for_each(|(name, help, value)| registry.register(name, help, ConstGauge::new(value as i64)));
+    TALLIES
+        .iter()
+        .zip(&metrics.tallies)
+        .for_each(|((name, help), counter)| registry.register(*name, *help, counter.clone()));
+    registry.register("seal_lateness_seconds", "How long after its time a turn was sealed", metrics.lateness.clone());
+    registry.register("ended_matches", "Matches that have ended", metrics.ends.clone());
+    registry.register("refusals", "Clients turned away at the door", metrics.refusals.clone());
+    let mut text = String::new();
+    let _ = prometheus_client::encoding::text::encode(&mut text, &registry);
+    text
+}

@@ -1,0 +1,23 @@
+//! The network simulator's short run. `docs/testing.md` has the long one.
+
+use intercut_tests::assert_says;
+use intercut_tests::simulator::{Bug, Census, simulate};
+
+#[test]
+fn two_hundred_seeds_pass_and_every_kind_of_fault_strikes() {
+    let mut census = Census::new();
+    for seed in 0..200 {
+        let counts = simulate(seed, None).unwrap_or_else(|why| panic!("{why}"));
+        counts.into_iter().for_each(|(what, count)| *census.entry(what).or_default() += count);
+    }
+    assert!(census.len() == 13 && census.values().all(|count| *count > 50), "{census:?}");
+}
+
+#[test]
+fn a_planted_bug_is_found_and_the_printed_seed_reproduces_it() {
+    let failure = (0..20).find_map(|seed| simulate(seed, Some(Bug::Renumbering)).err()).unwrap();
+    assert_says(&failure, &["an order is lost, repeated or out of place"]);
+    let seed = failure.split(' ').nth(1).unwrap().parse().unwrap();
+    assert_eq!(simulate(seed, Some(Bug::Renumbering)), Err(failure));
+    assert_eq!(simulate(seed, None).unwrap(), simulate(seed, None).unwrap());
+}
