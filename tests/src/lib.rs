@@ -1,12 +1,14 @@
 //! What the whole-system tests and the benchmarks share.
 
 pub mod escort;
+pub mod fuzz;
 pub mod lot;
 pub mod network;
 pub mod process;
 pub mod proxy;
 pub mod simulator;
 pub mod theatre;
+pub mod war;
 
 use std::path::{Path, PathBuf};
 

@@ -118,6 +118,7 @@ impl<'a> Run<'a> {
                 (rng.below(LAST_TICK), if rng.chance(1, 6) { Cue::Stop(scene) } else { Cue::Play(scene, audience) })
             })
             .collect();
+        timetable.extend((0..LAST_TICK).step_by(50).map(|tick| (tick, Cue::Digest)));
         let setup = if rng.chance(1, 2) {
             timetable.push((LAST_TICK, Cue::Finish));
             MatchSetup::new(Theatre::scenario(self.humans, &timetable))

@@ -23,6 +23,8 @@ pub enum Cue {
     Finish,
     /// Changes the game's own state.
     Count,
+    /// Folds its list of orders into its count, which keeps its state small.
+    Digest,
     /// The planted fault: a cue that only this machine follows.
     OnlyOn(usize, Box<Cue>),
 }
@@ -60,7 +62,14 @@ impl Theatre {
             Cue::Play(scene, audience) => _ = cx.play(scene, *audience),
             Cue::Stop(scene) => cx.stop(scene),
             Cue::Finish => cx.finish(),
-            Cue::Count => self.count += 1,
+            Cue::Count => self.count = self.count.wrapping_add(1),
+            Cue::Digest => {
+                let parts = self
+                    .orders
+                    .drain(..)
+                    .flat_map(|(player, length, lead)| [player.index() as u32, length, lead.into()]);
+                self.count = parts.fold(self.count, |count, part| count.wrapping_mul(31).wrapping_add(part));
+            }
             Cue::OnlyOn(machine, cue) if *machine == MACHINE.get() => self.follow(cue, cx),
             Cue::OnlyOn(..) => {}
         }

@@ -16,7 +16,7 @@ use crate::scene_rules::run_to;
 /// Far more than any of these small inputs needs, and far less than a length that was believed.
 const MEMORY: u64 = 48 << 20;
 
-fn mutated(bytes: &[u8], rng: &mut Rng) -> Vec<u8> {
+pub(crate) fn mutated(bytes: &[u8], rng: &mut Rng) -> Vec<u8> {
     let mut bytes = bytes.to_vec();
     let at = rng.below(bytes.len() as u32) as usize;
     match rng.below(6) {
@@ -38,7 +38,7 @@ fn mutated_output(output: &Output, rng: &mut Rng) -> Output {
 }
 
 #[track_caller]
-fn within_memory(run: impl FnOnce()) {
+pub(crate) fn within_memory(run: impl FnOnce()) {
     let memory = allocation_counter::measure(run);
     assert!(memory.bytes_max < MEMORY, "{memory:?}");
 }

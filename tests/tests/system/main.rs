@@ -12,6 +12,7 @@ mod directors;
 mod fights_and_rails;
 mod follow_rules;
 mod framings;
+mod fuzzing;
 mod groups;
 mod hostile;
 mod ledger;
