@@ -40,13 +40,18 @@ enum Command {
     Verify(Verify),
     /// List a log's players, scenes, skips and ends, by tick
     Inspect(Inspect),
+    /// Find the first tick on which two logs differ, and the fields
+    Diff(Diff),
+    /// Play a log in a window: seek, step, and view as any player
+    #[cfg(feature = "window")]
+    Watch(Watch),
     /// Find errors, skip traps and faults of film grammar in a map or a scene file
     Check(Check),
     /// Write a map or a scene file in another form
     Export(Export),
     /// Print a scene's camera, one JSON line per frame
     Track(Track),
-    /// Film a scene: a still, a storyboard, a GIF, numbered frames or a video
+    /// Film a scene, or a stretch of a log: a still, a storyboard, a GIF, numbered frames or a video
     #[cfg(feature = "window")]
     Render(Render),
 }
@@ -102,7 +107,7 @@ pub(crate) struct Demo {
 
 #[derive(Args)]
 pub(crate) struct Host {
-    /// A map file, or the name of a built-in map, such as "demo"
+    /// A map file, or the name of a built-in map, such as "demo", or an unfinished log to resume
     pub(crate) map: PathBuf,
     /// The address that the relay printed, with its #fingerprint
     #[arg(long, value_name = "ADDRESS")]
@@ -129,6 +134,9 @@ pub(crate) struct Verify {
     /// Logs of the relay or of players
     #[arg(value_name = "LOG", required = true)]
     pub(crate) logs: Vec<PathBuf>,
+    /// How many cores to use [default: all]
+    #[arg(long, value_name = "N")]
+    pub(crate) jobs: Option<std::num::NonZeroUsize>,
     /// Print one JSON object per line
     #[arg(long)]
     pub(crate) json: bool,
@@ -139,6 +147,52 @@ pub(crate) struct Inspect {
     /// A log of the relay or of a player
     pub(crate) log: PathBuf,
     /// Print the events of a live match, one JSON object per line
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Diff {
+    /// A log of the relay or of a player
+    #[arg(value_name = "A")]
+    pub(crate) first: PathBuf,
+    /// Another, of the same match or the same map
+    #[arg(value_name = "B")]
+    pub(crate) second: PathBuf,
+    /// Show every field, not only the first 50
+    #[arg(long)]
+    pub(crate) all: bool,
+    /// Print one JSON object per line
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Viewing {
+    /// Show this map's scenes in place of the log's own. All else in it must be the same
+    #[arg(long, value_name = "FILE")]
+    pub(crate) map: Option<PathBuf>,
+    /// Show a log as this player saw it [default: every scene]
+    #[arg(long = "as", value_name = "PLAYER")]
+    pub(crate) player: Option<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct Watch {
+    /// A log of the relay or of a player
+    pub(crate) log: PathBuf,
+    #[command(flatten)]
+    pub(crate) viewing: Viewing,
+    /// Start at this time of the match
+    #[arg(long, value_name = "SECONDS", value_parser = crate::commands::reel::seconds)]
+    pub(crate) time: Option<Duration>,
+    /// Start paused
+    #[arg(long)]
+    pub(crate) paused: bool,
+    /// The folder that scenes' sound files are in
+    #[arg(long, value_name = "DIR")]
+    pub(crate) assets: Option<PathBuf>,
+    /// Print where it stands after each control, as one JSON object per line
     #[arg(long)]
     pub(crate) json: bool,
 }
@@ -192,13 +246,16 @@ pub(crate) struct Track {
 
 #[derive(Args)]
 pub(crate) struct Render {
-    /// A map file, or the name of a built-in map
-    pub(crate) map: PathBuf,
+    /// A map file, the name of a built-in map, or a log
+    #[arg(value_name = "MAP|LOG")]
+    pub(crate) source: PathBuf,
+    #[command(flatten)]
+    pub(crate) viewing: Viewing,
     /// A .png or .jpg is a storyboard, or with --time a still. A name like frame-%04d.png gives numbered frames.
     /// A .gif is animated. A .mp4, .webm, .mkv or .mov needs ffmpeg
     #[arg(long, value_name = "FILE")]
     pub(crate) out: PathBuf,
-    /// The scene. It may be left out if the map has only one
+    /// The scene. It may be left out if the map has only one. In a log it is the first playing, or else the whole match
     #[arg(long, value_name = "ID")]
     pub(crate) scene: Option<String>,
     /// One frame, in pixels [default: 1280x720; 640x360 for a storyboard or a GIF]
@@ -257,6 +314,9 @@ pub fn run() -> ExitCode {
             Command::Join(arguments) => commands::play::join(&arguments),
             Command::Verify(arguments) => commands::verify::run(&arguments),
             Command::Inspect(arguments) => commands::inspect::run(&arguments),
+            Command::Diff(arguments) => commands::diff::run(&arguments),
+            #[cfg(feature = "window")]
+            Command::Watch(arguments) => commands::watch::run(&arguments),
             Command::Check(arguments) => commands::check::run(&arguments),
             Command::Export(arguments) => commands::export::run(&arguments),
             Command::Track(arguments) => commands::track::run(&arguments),

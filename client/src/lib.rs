@@ -31,6 +31,8 @@ mod news;
 mod overlay;
 #[cfg(feature = "window")]
 mod picture;
+#[cfg(feature = "window")]
+mod playback;
 mod player;
 mod report;
 #[cfg(feature = "window")]

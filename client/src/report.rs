@@ -69,6 +69,13 @@ impl Report {
         if self.json { _ = writeln!(std::io::stdout(), "{event}") } else { self.text(text) }
     }
 
+    /// Prints what only programs need.
+    pub(crate) fn json(&self, event: Value) {
+        if self.json {
+            self.say(event, "");
+        }
+    }
+
     /// Prints what only people need.
     pub(crate) fn text(&self, text: &str) {
         if !self.json {

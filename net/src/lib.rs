@@ -26,7 +26,9 @@
 
 mod address;
 mod allowance;
+mod audit;
 mod bytes;
+mod fields;
 mod invite;
 mod keyframe;
 pub mod limits;
@@ -44,10 +46,12 @@ mod verdict;
 mod wire;
 
 pub use address::{DEFAULT_PORT, Fingerprint, ParseAddressError, RelayAddress};
+pub use audit::{Flaw, FlawKind, audit};
+pub use fields::{Difference, differences, setup_differences};
 pub use invite::{Invite, Invites, MatchId, MatchKeys};
 pub use log::{LOG_VERSION, LogError, LogReader};
 pub use pause::Pause;
-pub use replay::{Replay, Report, Verdict, verify};
+pub use replay::{Diff, Replay, Report, Tape, Verdict, Verifier, diff, verify};
 pub use session::{Link, Notice, Options, OrderError, Session, SessionError, Status};
 pub use setup::MatchSetup;
 pub use speed::{ParseSpeedError, Speed};

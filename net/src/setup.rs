@@ -51,6 +51,12 @@ impl MatchSetup {
         Self { last_tick: Some(tick), ..self }
     }
 
+    /// Lets the match run until the game finishes.
+    #[must_use]
+    pub fn without_last_tick(self) -> Self {
+        Self { last_tick: None, ..self }
+    }
+
     /// Sets how fast the match runs.
     #[must_use]
     pub fn with_speed(self, speed: Speed) -> Self {

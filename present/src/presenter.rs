@@ -85,6 +85,11 @@ impl Presenter {
         self.crew.reload_script(name, source);
     }
 
+    /// Forgets what its cameras have seen, as after a seek. The next frame is that of a viewer who has just come.
+    pub fn forget(&mut self) {
+        (self.filmed, self.parting) = (None, None);
+    }
+
     /// The scenes that it can show.
     pub fn scenes(&self) -> &Scenes {
         &self.scenes

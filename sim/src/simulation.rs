@@ -177,6 +177,11 @@ impl<G: Game> Simulation<G> {
         &self.fixed.setup
     }
 
+    /// The random numbers that the next step will draw from.
+    pub fn rng(&self) -> &Rng {
+        &self.rng
+    }
+
     /// What is playing, for whom, and what changed on the last tick.
     pub fn ledger(&self) -> &Ledger {
         &self.ledger

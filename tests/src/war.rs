@@ -6,13 +6,13 @@ use intercut_client::LoadedMap;
 use intercut_sim::Simulation;
 use intercut_sim::skirmish::Skirmish;
 
-const BANDS: u32 = 66;
+const BANDS: u32 = 76;
 const BAND: u32 = 40;
 
 /// Two players' bands patrol through each other, and each is raised again when its last unit dies. About 2,000 live.
 pub fn endless_war() -> LoadedMap {
     let mut map = String::from(
-        "format = 1\nname = 'War'\nsize = [160, 140]\nplayers = [{ name = 'Red', team = 1 }, { name = 'Blue', team = 2 }]
+        "format = 1\nname = 'War'\nsize = [160, 160]\nplayers = [{ name = 'Red', team = 1 }, { name = 'Blue', team = 2 }]
         triggers = [{ when = { time = 80000 }, do = [{ win = 1 }] },\n",
     );
     for band in 0..BANDS {
@@ -20,7 +20,7 @@ pub fn endless_war() -> LoadedMap {
         let (kind, lane) = (["dwarf", "goblin", "archer"][band as usize / 2 % 3], 6 + band / 2 * 4);
         let raise = format!(
             "[{{ spawn = {{ name = 'b{band}', kind = '{kind}', owner = '{owner}', at = [{from}, {lane}], count = {BAND} }} }},
-            {{ order = 'b{band}', patrol = [[{to}, {lane}], [80, 70]] }}]"
+            {{ order = 'b{band}', patrol = [[{to}, {lane}], [80, 80]] }}]"
         );
         let first = band / 2 % 11 * 6;
         writeln!(map, "{{ when = {{ time = {first} }}, do = {raise} }}, {{ when = {{ dies = 'b{band}' }}, repeat = true, do = {raise} }},").unwrap();

@@ -27,7 +27,7 @@ pub(crate) fn run(arguments: &Demo) -> Outcome {
 
     let others = scenario.humans().len() - 1;
     let habits = &arguments.playing;
-    let host = Session::host(relay.address(), arguments.terms.setup(&map), habits.options())?;
+    let host = Session::host(relay.address(), arguments.terms.apply(map.setup().clone()), habits.options())?;
     let (id, invites) = (host.match_id(), host.invites().cloned());
     let mut players = vec![Player::new(host, habits, report.clone(), Voice::Everything)];
     for (invites, number) in invites.iter().cycle().zip(1..=others as u64) {

@@ -2,14 +2,20 @@
 
 pub(crate) mod check;
 pub(crate) mod demo;
+pub(crate) mod diff;
 pub(crate) mod export;
+#[cfg(feature = "window")]
+mod footage;
 pub(crate) mod inspect;
 pub(crate) mod play;
 pub(crate) mod reel;
 #[cfg(feature = "window")]
 pub(crate) mod render;
+mod saved;
 pub(crate) mod track;
 pub(crate) mod verify;
+#[cfg(feature = "window")]
+pub(crate) mod watch;
 
 use intercut_present::read::Names;
 use intercut_present::{Scene, Scenes};

@@ -9,20 +9,23 @@ use crate::cli::{Host, Join, Playing, Terms};
 use crate::exit::{Exit, Failure, Outcome};
 use crate::player::{Player, Voice};
 use crate::report::{Report, count};
-use crate::{LoadedMap, display, headless, load_map};
+use crate::{display, headless, load_map};
 
 impl Terms {
-    pub(crate) fn setup(&self, map: &LoadedMap) -> MatchSetup {
-        self.ticks.into_iter().fold(map.setup().clone().with_speed(self.speed), MatchSetup::with_last_tick)
+    pub(crate) fn apply(&self, setup: MatchSetup) -> MatchSetup {
+        self.ticks.into_iter().fold(setup.without_last_tick().with_speed(self.speed), MatchSetup::with_last_tick)
     }
 }
 
 pub(crate) fn host(arguments: &Host) -> Outcome {
-    let map = load_map(&arguments.map)?;
+    let setup = match super::verify::is_log(&arguments.map) {
+        true => super::saved::setup(&arguments.map)?,
+        false => load_map(&arguments.map)?.setup().clone(),
+    };
     require_window(&arguments.playing)?;
     let options = arguments.host_key.iter().fold(returnable(&arguments.playing), Options::with_host_key);
     play(
-        Session::host(&arguments.relay, arguments.terms.setup(&map), options)?,
+        Session::host(&arguments.relay, arguments.terms.apply(setup), options)?,
         &arguments.playing,
         Some(&arguments.map),
     )

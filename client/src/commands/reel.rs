@@ -9,12 +9,14 @@ use crate::cli::FrameRate;
 use crate::exit::{Exit, Failure};
 use crate::{LoadError, LoadedMap, World};
 
+const MAX_FRAMES: f64 = 4e6;
+
 #[derive(Args)]
 pub(crate) struct Timing {
-    /// Where in the scene to start, or the moment of a still
+    /// Where in the scene or the log to start, or the moment of a still
     #[arg(long, value_name = "SECONDS")]
     pub(crate) time: Option<f64>,
-    /// Where in the scene to stop
+    /// Where to stop
     #[arg(long, value_name = "SECONDS")]
     pub(crate) until: Option<f64>,
     /// Re-time the film, world and all, and keep its length: linear, hold, ramp, stutter or reverse
@@ -29,6 +31,18 @@ pub(crate) struct Timing {
     /// Film it as a player with reduced motion sees it: still shots and cuts
     #[arg(long)]
     reduced_motion: bool,
+}
+
+/// The times that can be filmed, and what they are times of.
+pub(super) struct Span {
+    pub(super) seconds: [f64; 2],
+    pub(super) of: &'static str,
+}
+
+impl Span {
+    pub(super) fn of(scene: &Scene) -> Self {
+        Self { seconds: [0.0, scene.length().as_secs_f64()], of: "scene" }
+    }
 }
 
 fn pacing(text: &str) -> Result<Pacing, &'static str> {
@@ -56,11 +70,16 @@ impl Timing {
     }
 
     /// For each frame, its own time and the time of the scene that it shows. There is at least one.
-    pub(super) fn moments(&self, scene: &Scene, fps: FrameRate) -> Result<Vec<[f64; 2]>, Failure> {
-        let length = scene.length().as_secs_f64();
-        let (start, end) = (self.time.unwrap_or(0.0), self.until.unwrap_or(length).min(length));
-        if !(0.0..length).contains(&start) {
-            return Err(Exit::BadInput.because(format!("--time must be from 0 up to the scene's length, {length} s")));
+    pub(super) fn moments(&self, span: &Span, fps: FrameRate) -> Result<Vec<[f64; 2]>, Failure> {
+        let Span { seconds: [first, last], of } = *span;
+        let (start, end) = (self.time.unwrap_or(first), self.until.unwrap_or(last).min(last));
+        if !(first..last).contains(&start) {
+            return Err(
+                Exit::BadInput.because(format!("--time must be from {first} up to the {of}'s length, {last} s"))
+            );
+        }
+        if (end - start) * fps.0 > MAX_FRAMES {
+            return Err(Exit::BadInput.because("that is over the limit of four million frames. Use --time and --until"));
         }
         if end <= start {
             return Err(Exit::BadInput.because("there is no frame from --time to --until"));
@@ -68,7 +87,9 @@ impl Timing {
         let curve =
             self.curve.and_then(|pacing| TimeCurve::new(pacing, self.amount)).unwrap_or_default().with_step(self.step);
         let times = (0..((end - start) * fps.0 - 1e-6).ceil().max(1.0) as u32).map(|frame| f64::from(frame) / fps.0);
-        Ok(times.map(|time| [start + time, (start + curve.source_time(time, end - start, start)).max(0.0)]).collect())
+        Ok(times
+            .map(|time| [start + time, (start + curve.source_time(time, end - start, start - first)).max(first)])
+            .collect())
     }
 }
 
@@ -83,6 +104,10 @@ pub(super) struct Reel<'a> {
 impl<'a> Reel<'a> {
     pub(super) fn new(map: &'a LoadedMap, scene: &'a Scene, comfort: Comfort) -> Self {
         Self { map, scene, comfort, rehearsal: None }
+    }
+
+    pub(super) fn rewind(&mut self) {
+        self.rehearsal = None;
     }
 
     pub(super) fn frame(&mut self, time: f64, window: [u32; 2]) -> Result<(Frame<'_>, &World), LoadError> {

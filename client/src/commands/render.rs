@@ -5,16 +5,15 @@ use std::path::{Path, PathBuf};
 
 use image::RgbImage;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressIterator, ProgressStyle};
-use intercut_present::{Comfort, Scene};
 
-use super::reel::Reel;
+use super::footage::Footage;
 use crate::cli::{FrameRate, Render};
 use crate::exit::{Exit, Failure, Outcome};
 use crate::film::{Gif, Studio, Video};
+use crate::load_map;
 use crate::picture::MAX_SIDE;
 use crate::report::{Report, count};
 use crate::sound::{Library, Mixer};
-use crate::{LoadError, LoadedMap, load_map};
 
 /// A storyboard's frames in a row, the gap between them in pixels, and the most pixels that it may have.
 const COLUMNS: u32 = 3;
@@ -52,9 +51,7 @@ impl Kind {
 }
 
 struct Job<'a> {
-    map: &'a LoadedMap,
-    scene: &'a Scene,
-    comfort: Comfort,
+    footage: Footage<'a>,
     size: [u32; 2],
     studio: Studio,
     report: Report,
@@ -62,12 +59,13 @@ struct Job<'a> {
 
 pub(crate) fn run(arguments: &Render) -> Outcome {
     let (out, kind) = (&arguments.out, Kind::of(&arguments.out, arguments.timing.time)?);
-    let map = load_map(&arguments.map)?;
-    let scene = super::choose_scene(map.scenes(), arguments.scene.as_deref())?;
+    let report = Report::new(false);
+    let map = (!super::verify::is_log(&arguments.source)).then(|| load_map(&arguments.source)).transpose()?;
+    let (footage, span) = Footage::open(arguments, map.as_ref(), &report)?;
     let is_small = matches!(kind, Kind::Storyboard | Kind::Gif);
     let size = arguments.size.map_or(if is_small { [640, 360] } else { [1280, 720] }, |size| size.0);
     let fps = arguments.fps.unwrap_or(FrameRate(if is_small { 20.0 } else { 30.0 }));
-    let times: Vec<_> = arguments.timing.moments(scene, fps)?.into_iter().map(|moment| moment[1]).collect();
+    let times: Vec<_> = arguments.timing.moments(&span, fps)?.into_iter().map(|moment| moment[1]).collect();
     let complaint = match kind {
         _ if size.iter().any(|side| !(1..=MAX_SIDE - 64).contains(side)) => {
             Some(format!("each side of --size must be from 1 to {}", MAX_SIDE - 64))
@@ -80,9 +78,9 @@ pub(crate) fn run(arguments: &Render) -> Outcome {
     };
     complaint.map_or(Ok(()), |complaint| Err(Exit::BadInput.because(complaint)))?;
 
-    let studio = Studio::new(map.setup().scenario(), map.map()).map_err(|why| Exit::BadInput.because(why))?;
-    let mut job =
-        Job { map: &map, scene, comfort: arguments.timing.comfort(), size, studio, report: Report::new(false) };
+    let (scenario, land) = footage.set();
+    let studio = Studio::new(scenario, land).map_err(|why| Exit::BadInput.because(why))?;
+    let mut job = Job { footage, size, studio, report };
     let unwritable = |error: Box<dyn Error>| Exit::BadInput.because(format!("cannot write {}: {error}", out.display()));
     out.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|error| unwritable(error.into()))?;
     let frames = job.make(kind, arguments, fps, &times).map_err(unwritable)?;
@@ -109,8 +107,8 @@ impl Job<'_> {
                 gif.finish()?;
             }
             Kind::Video => {
-                let mut video =
-                    Video::create(out, self.size, fps.0, &self.sound(times, fps, arguments.assets.as_deref())?)?;
+                let sound = self.sound(times, fps, arguments.assets.as_deref())?;
+                let mut video = Video::create(out, self.size, fps.0, &sound)?;
                 self.film(moments, |image| video.add(&image))?;
                 video.finish()?;
             }
@@ -123,12 +121,12 @@ impl Job<'_> {
         moments: impl ExactSizeIterator<Item = (f64, Option<String>)>,
         mut keep: impl FnMut(RgbImage) -> Result<(), Box<dyn Error>>,
     ) -> Result<(), Box<dyn Error>> {
-        let mut reel = Reel::new(self.map, self.scene, self.comfort);
+        self.footage.rewind();
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left")?;
         let bar =
             ProgressBar::with_draw_target(Some(moments.len() as u64), ProgressDrawTarget::stderr()).with_style(style);
         for (time, label) in moments.progress_with(bar.clone()) {
-            let (frame, world) = reel.frame(time, self.size)?;
+            let (frame, world, _) = self.footage.frame(time, self.size)?;
             frame.notice().inspect(|notice| bar.suspend(|| self.report.notice(notice)));
             keep(self.studio.shoot(&frame, world, label.as_deref())?)?;
         }
@@ -137,12 +135,13 @@ impl Job<'_> {
 
     /// One frame from each shot: the middle one of those with a line, or else of them all.
     fn storyboard(&mut self, out: &Path, times: &[f64]) -> Result<usize, Box<dyn Error>> {
-        let mut reel = Reel::new(self.map, self.scene, self.comfort);
         let glance = |time: &f64| {
-            let frame = reel.frame(*time, self.size)?.0;
-            Ok((frame.shot_start(), frame.framing().unwrap_or("player"), *time, frame.line().is_some()))
+            let (frame, _, cuts) = self.footage.frame(*time, self.size)?;
+            let shot = (frame.playing(), frame.shot_start(), frame.framing().map_or(cuts, |_| 0));
+            let framing = frame.framing().unwrap_or(if cuts == 0 { "player" } else { "director" });
+            Ok((shot, framing, *time, frame.line().is_some()))
         };
-        let glances: Vec<_> = times.iter().map(glance).collect::<Result<_, LoadError>>()?;
+        let glances: Vec<_> = times.iter().map(glance).collect::<Result<_, Box<dyn Error>>>()?;
         let shots = glances.chunk_by(|a, b| a.0 == b.0).zip(1..).map(|(shot, number)| {
             let spoken: Vec<_> = shot.iter().copied().filter(|glance| glance.3).collect();
             let choices = if spoken.is_empty() { shot } else { &spoken };
@@ -176,19 +175,19 @@ impl Job<'_> {
         Ok(total as usize)
     }
 
-    /// The sound under these frames. It is mixed from the scene's start, so a clip may open in mid-sound. A curve moves
+    /// The sound under these frames. It is mixed from before the first, so a clip may open in mid-sound. A curve moves
     /// when each sound starts, and leaves its pitch alone.
-    fn sound(&self, times: &[f64], fps: FrameRate, assets: Option<&Path>) -> Result<Vec<[f32; 2]>, LoadError> {
-        let (library, mut mixer) = (Library::load([self.scene], assets, &self.report), Mixer::default());
-        let (mut reel, mut sound, mut latest) = (Reel::new(self.map, self.scene, self.comfort), Vec::new(), 0.0);
+    fn sound(&mut self, times: &[f64], fps: FrameRate, assets: Option<&Path>) -> Result<Vec<[f32; 2]>, Box<dyn Error>> {
+        let (library, mut mixer) = (Library::load(self.footage.scenes(), assets, &self.report), Mixer::default());
+        let (mut sound, mut latest) = (Vec::new(), self.footage.lead_in(times[0]));
         let lead_in: Vec<_> =
-            (0..).map(|frame| f64::from(frame) / fps.0).take_while(|time| *time < times[0] - 1e-6).collect();
+            (0..).map(|frame| latest + f64::from(frame) / fps.0).take_while(|time| *time < times[0] - 1e-6).collect();
         let sample = |frames: usize| (frames as f64 / fps.0 * f64::from(Video::SAMPLE_RATE)) as usize;
         for (index, time) in lead_in.iter().chain(times).enumerate() {
             // Steps are small, since a sound that is long overdue is left out.
             for _ in 0..=((time - latest) * 10.0) as u32 {
                 latest = time.clamp(latest, latest + 0.1);
-                library.follow(&reel.frame(latest, self.size)?.0, &mut mixer);
+                library.follow(&self.footage.frame(latest, self.size)?.0, &mut mixer);
             }
             sound.resize(sample(index + 1), [0.0; 2]);
             mixer.mix(&mut sound[sample(index)..], Video::SAMPLE_RATE);

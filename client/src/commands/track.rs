@@ -15,7 +15,7 @@ pub(crate) fn run(arguments: &Track) -> Outcome {
     let scene = super::choose_scene(map.scenes(), arguments.scene.as_deref())?;
     let mut reel = super::reel::Reel::new(&map, scene, arguments.timing.comfort());
     let (report, mut out) = (Report::new(true), std::io::stdout().lock());
-    for [time, source_time] in arguments.timing.moments(scene, arguments.fps)? {
+    for [time, source_time] in arguments.timing.moments(&super::reel::Span::of(scene), arguments.fps)? {
         let (frame, world) = reel.frame(source_time, arguments.size.0)?;
         frame.notice().inspect(|notice| report.notice(notice));
         let subjects: serde_json::Map<_, _> =

@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use intercut_present::{Frame, Scene, SoundSource};
+use intercut_present::{Frame, Hush, Scene, SoundSource};
 
 pub(crate) use mixer::{Clip, Mixer};
 
@@ -68,6 +68,10 @@ impl Speakers {
         let output =
             device::open(move |out, rate| shared.lock().unwrap_or_else(PoisonError::into_inner).mix(out, rate));
         Some((Self { library, mixer }, output.map_err(|why| report.notice(&format!("there is no sound: {why}"))).ok()?))
+    }
+
+    pub(crate) fn hush(&self) {
+        self.mixer.lock().unwrap_or_else(PoisonError::into_inner).hush(Hush::Everything);
     }
 
     pub(crate) fn follow(&self, frame: &Frame<'_>) {

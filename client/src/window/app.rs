@@ -8,7 +8,7 @@ use super::settings::Settings;
 use super::talk::{self, Talk};
 use super::{Shared, dialogs};
 use crate::overlay::{ALARM, Canvas, GOLD, PARCHMENT};
-use crate::picture::{Gpu, Renderer, Set, Target};
+use crate::picture::{Renderer, Set, Target};
 
 /// The height of the strip under two panes, and the gap between them, in points.
 const FOOTER: f32 = 64.0;
@@ -35,13 +35,11 @@ impl<'a, 'p> App<'a, 'p> {
         players: &'a [Shared<'p>],
         settings: Settings,
     ) -> Result<Self, &'static str> {
-        let state = creation.wgpu_render_state.as_ref().ok_or("there is no graphics device")?;
-        creation.egui_ctx.set_theme(egui::Theme::Dark);
         let idle = |player: &'a Shared<'p>| player.0.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
         let panes = players.iter().map(idle).map(|player| (Pane::new(&player.screen(), &player.hints), None)).collect();
         let first = idle(&players[0]);
         let (scenario, map) = (first.session.setup().scenario(), first.session.simulation().setup());
-        let renderer = Renderer::new(Gpu { device: state.device.clone(), queue: state.queue.clone() }, map);
+        let renderer = Renderer::new(super::gpu_of(creation)?, map);
         Ok(Self {
             players,
             panes,
@@ -158,6 +156,6 @@ impl eframe::App for App<'_, '_> {
     }
 
     fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
-        [0.06, 0.06, 0.07, 1.0]
+        super::BACKDROP
     }
 }

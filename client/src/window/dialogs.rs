@@ -24,13 +24,16 @@ const CONTROLS: &[(&str, &str)] = &[
     ("Escape", "Skip a scene, on your screen only"),
 ];
 
+pub(super) fn dress(ui: &mut Ui) {
+    ui.style_mut().override_font_id = Some(egui::FontId::proportional(16.0));
+    ui.style_mut().visuals.override_text_color = Some(crate::overlay::PARCHMENT);
+    (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding) = (Vec2::new(18.0, 8.0), Vec2::new(12.0, 6.0));
+}
+
 fn dialog(context: &Context, title: &str, contents: impl FnOnce(&mut Ui)) {
     egui::Area::new(Id::unique(title)).anchor(Align2::CENTER_CENTER, Vec2::ZERO).show(context, |ui| {
         egui::Frame::window(ui.style()).inner_margin(18.0).show(ui, |ui| {
-            ui.style_mut().override_font_id = Some(egui::FontId::proportional(16.0));
-            ui.style_mut().visuals.override_text_color = Some(crate::overlay::PARCHMENT);
-            (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding) =
-                (Vec2::new(18.0, 8.0), Vec2::new(12.0, 6.0));
+            dress(ui);
             ui.label(RichText::new(title).size(24.0).color(GOLD));
             contents(ui);
         });
@@ -118,4 +121,14 @@ pub(super) fn menu(context: &Context, mut page: Page, settings: &mut Settings, p
         });
     });
     stays_open.then_some(page)
+}
+
+/// The comfort settings by themselves. It says whether they stay open.
+pub(super) fn comfort(context: &Context, settings: &mut Settings) -> bool {
+    let mut stays_open = !context.input(|input| input.key_pressed(egui::Key::Escape));
+    dialog(context, "Comfort", |ui| {
+        settings.show(ui);
+        stays_open &= !ui.button("Back").clicked();
+    });
+    stays_open
 }

@@ -10,6 +10,8 @@ mod pane;
 mod rts_camera;
 mod settings;
 mod talk;
+mod timeline;
+mod viewer;
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -17,18 +19,23 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use eframe::egui::ViewportBuilder;
-use intercut_net::Status;
+use intercut_net::{Status, Verifier};
 
 pub use pane::frame_preparer;
 
-use crate::cli::Playing;
+use crate::cli::{Playing, Watch};
+use crate::commands::verify;
+use crate::exit::Exit;
 use crate::picture::Gpu;
+use crate::playback::Playback;
 use crate::player::Player;
 use crate::report::Report;
 use crate::sound::{Library, Speakers};
 
 /// How often the match is stepped while the window draws no frames.
 const BACKGROUND_STEP: Duration = Duration::from_millis(10);
+
+const BACKDROP: [f32; 4] = [0.06, 0.06, 0.07, 1.0];
 
 const DISPLAY_LIBRARIES: &str = "on Debian: apt install libxkbcommon-x11-0 libxcursor1 libxi6";
 
@@ -100,6 +107,54 @@ pub(crate) fn play(players: &mut [Player], habits: &Playing, report: &Report) ->
         has_closed.store(true, Ordering::Relaxed);
         outcome.unwrap_or_else(|panic| panic::resume_unwind(panic))
     })
+}
+
+/// Shows a log until the window is closed.
+pub(crate) fn watch(playback: Playback, arguments: &Watch, report: &Report) -> Result<(), String> {
+    let library = Library::load(playback.scenes.iter(), arguments.assets.as_deref(), report);
+    let (speakers, _output) = Speakers::open(library, report).unzip();
+    let title = format!("Intercut: a replay of {}", crate::report::plain(&playback.title));
+    let viewport =
+        ViewportBuilder::default().with_title(title).with_app_id("intercut").with_inner_size([1280.0, 720.0]);
+
+    // One run through marks the timeline and leaves keyframes for seeking, and another compares the hashes. Neither is
+    // waited for when the window closes.
+    let (found, mut tape) =
+        (Arc::new((Mutex::default(), Mutex::default())), playback.tape.twin().map_err(|it| it.to_string())?);
+    let (shared, log) = (found.clone(), arguments.log.clone());
+    std::thread::spawn(move || {
+        let (survey, warning): &(Mutex<crate::playback::survey::Survey>, _) = &shared;
+        while tape.step().unwrap_or(false) {
+            survey.lock().unwrap_or_else(PoisonError::into_inner).note(&tape);
+        }
+        let verified = verify::check(&log, &Verifier::new().with_threads(1))
+            .map(|(scenario, it)| verify::describe(&it, &scenario));
+        if let Ok((Exit::Fault, result, text)) = verified {
+            *Mutex::lock(warning).unwrap_or_else(PoisonError::into_inner) =
+                Some(format!("This log is {result}. {text}."));
+        }
+    });
+    let has_opened = Arc::new(AtomicBool::new(false));
+    let create: eframe::AppCreator<'_> = Box::new(|creation| {
+        let viewer = viewer::Viewer::new(
+            gpu_of(creation)?,
+            (playback, !arguments.paused),
+            (&found.0, &found.1),
+            speakers,
+            report,
+        );
+        has_opened.store(true, Ordering::Relaxed);
+        Ok(Box::new(viewer))
+    });
+    let run = || eframe::run_native("Intercut", eframe::NativeOptions { viewport, ..Default::default() }, create);
+    open(&has_opened, run).unwrap_or_else(|panic| panic::resume_unwind(panic))
+}
+
+/// Also sets the window's theme.
+fn gpu_of(creation: &eframe::CreationContext<'_>) -> Result<Gpu, &'static str> {
+    creation.egui_ctx.set_theme(eframe::egui::Theme::Dark);
+    let state = creation.wgpu_render_state.as_ref().ok_or("there is no graphics device")?;
+    Ok(Gpu { device: state.device.clone(), queue: state.queue.clone() })
 }
 
 /// The window system panics when one of its libraries is missing. Until the window is open, that is an error.

@@ -1,8 +1,8 @@
 //! One player's screen: a frame from the presenter, the input that it allows, and the drawing of it.
 
 use eframe::egui::{self, Event, Key};
-use glam::Vec3Swizzles;
-use intercut_present::{Comfort, GameStage, Hint, InputClass, SkipKey, View};
+use glam::{Vec3, Vec3Swizzles};
+use intercut_present::{Comfort, GameStage, Hint, InputClass, Pose, SkipKey, View};
 use intercut_sim::skirmish::{Order, Skirmish};
 use intercut_sim::{PlayingId, Simulation, Skips};
 
@@ -20,6 +20,8 @@ use crate::world::World;
 pub(super) struct Pane {
     camera: RtsCamera,
     follower: Follower,
+    /// A replay's director's camera, until the viewer moves their own.
+    directed: Option<Pose>,
     /// Whether the last frame let the player move their camera.
     may_move: bool,
     controls: Controls,
@@ -39,12 +41,23 @@ impl Pane {
         Self {
             camera: RtsCamera::new(screen.sim, screen.seat),
             follower: Follower::new(hints),
+            directed: None,
             may_move: true,
             controls: Controls::default(),
             minimap: Minimap::new(screen.sim.setup()),
             skip_key: SkipKey::new(),
             drawing: Drawing::new(),
         }
+    }
+
+    pub(super) fn direct(&mut self, pose: Option<Pose>) {
+        self.directed = pose;
+        // The viewer takes over where the director was looking.
+        pose.inspect(|pose| self.camera.look_at(Vec3::from(pose.target()).xz()));
+    }
+
+    pub(super) fn is_directed(&self) -> bool {
+        self.directed.is_some()
     }
 
     /// Paints the overlay, and leaves the picture under it in `drawing`.
@@ -58,7 +71,7 @@ impl Pane {
     ) -> Wishes {
         let context = canvas.painter.ctx();
         let followed = self.follower.pose(canvas, screen, comfort, [self.may_move, has_keyboard]);
-        let own = followed.unwrap_or_else(|| self.camera.pose(screen.world));
+        let own = followed.or(self.directed).unwrap_or_else(|| self.camera.pose(screen.world));
         let view = View::new(screen.seat, own, canvas.pixels()).with_fraction(screen.fraction).with_comfort(comfort);
         let Projector { presenter, view: last_view } = &mut *screen.projector.borrow_mut();
         let frame = presenter.frame(screen.sim.ledger(), screen.skips, screen.world, last_view.insert(view));
@@ -69,7 +82,10 @@ impl Pane {
         let chart = self.minimap.area(canvas);
         self.may_move = frame.allows(InputClass::Camera);
         if self.may_move {
+            let before = self.camera.pose(screen.world);
             self.steer(canvas, screen, comfort, has_keyboard);
+            let is_taken_over = self.camera.pose(screen.world) != before || self.follower.view().is_some();
+            self.directed.take_if(|_| is_taken_over);
         }
         let mut orders = self.controls.update(canvas, &frame, screen, has_keyboard, |at| chart.contains(at));
         if frame.allows(InputClass::Orders) {

@@ -1,12 +1,14 @@
 //! The `.iclog` format: the relay's journal and the player's replay. See `docs/log-format.md`.
 
 mod format;
+mod index;
 mod reader;
 mod writer;
 
 pub(crate) use format::Chain;
 pub use format::LOG_VERSION;
-pub(crate) use reader::{Entry, Fault};
+pub(crate) use index::{Index, Mark, Run};
+pub(crate) use reader::{Entry, Fault, Position};
 pub use reader::{LogError, LogReader};
 pub(crate) use writer::LogWriter;
 

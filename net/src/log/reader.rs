@@ -1,6 +1,7 @@
 //! Reads a log, record by record, in memory that does not grow with its length.
 
 use std::io::{self, BufReader, Read};
+use std::sync::Arc;
 
 use intercut_sim::{PlayerId, Record, SetupError, StateHash, Tick};
 
@@ -31,6 +32,9 @@ pub enum LogError {
     /// Its header is damaged.
     #[error("the log's header is damaged: {0}")]
     DamagedHeader(String),
+    /// It is damaged where it was wanted.
+    #[error("the log is damaged: {0}")]
+    Damaged(String),
     /// It is of another game or other rules, or the game refuses its setup.
     #[error("the log cannot be played: {0}")]
     Setup(#[from] SetupError),
@@ -49,6 +53,23 @@ impl From<io::Error> for Fault {
     fn from(error: io::Error) -> Self {
         if error.kind() == io::ErrorKind::UnexpectedEof { Self::Cut } else { Self::Io(error) }
     }
+}
+
+impl From<Fault> for LogError {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::Cut => Self::Damaged("it has become shorter since it was opened".into()),
+            Fault::Damaged(what) => Self::Damaged(what),
+            Fault::Io(error) => Self::Io(error),
+        }
+    }
+}
+
+/// Where a record starts, and the chain that its checksum needs.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Position {
+    pub(crate) offset: u64,
+    chain: Chain,
 }
 
 pub(crate) enum Entry {
@@ -70,9 +91,25 @@ pub(crate) enum Entry {
 /// An open log whose header has been read. Give it to a [`Replay`](crate::Replay).
 pub struct LogReader {
     records: Records,
-    id: MatchId,
-    setup: MatchSetup,
-    start: Place,
+    header: Header,
+}
+
+/// What a log's header says, and where it ends.
+#[derive(Clone)]
+pub(crate) struct Header {
+    pub(crate) id: MatchId,
+    pub(crate) setup: Arc<MatchSetup>,
+    pub(crate) end: Position,
+}
+
+impl Header {
+    /// A reader of this log, whose `source` is at a position.
+    pub(super) fn reader(&self, source: impl Read + Send + 'static, at: Position) -> LogReader {
+        let source = BufReader::new(Box::new(source) as Box<dyn Read + Send>);
+        let records =
+            Records { source, chain: at.chain, payload: Vec::new(), offset: at.offset, next_offset: at.offset };
+        LogReader { records, header: self.clone() }
+    }
 }
 
 struct Records {
@@ -106,7 +143,8 @@ impl LogReader {
         });
         match header {
             Ok((id, setup)) => {
-                Ok(Self { start: Place { next: setup.first_tick(), chain: records.chain }, records, id, setup })
+                let end = Position { offset: records.next_offset, chain: records.chain };
+                Ok(Self { records, header: Header { id, setup: Arc::new(setup), end } })
             }
             Err(Fault::Cut) => Err(LogError::CutHeader),
             Err(Fault::Damaged(what)) => Err(LogError::DamagedHeader(what)),
@@ -116,22 +154,35 @@ impl LogReader {
 
     /// The match that it records.
     pub fn match_id(&self) -> MatchId {
-        self.id
+        self.header.id
     }
 
     /// The whole setup: a log needs no other file.
     pub fn setup(&self) -> &MatchSetup {
-        &self.setup
+        &self.header.setup
     }
 
     /// The place before the header's first tick.
     pub(crate) fn start(&self) -> Place {
-        self.start
+        Place { next: self.header.setup.first_tick(), chain: self.header.end.chain }
+    }
+
+    pub(super) fn into_header(self) -> Header {
+        self.header
     }
 
     /// Where the last whole record ends.
     pub(crate) fn offset(&self) -> u64 {
         self.records.next_offset
+    }
+
+    pub(crate) fn position(&self) -> Position {
+        Position { offset: self.records.next_offset, chain: self.records.chain }
+    }
+
+    /// The chain of every turn so far.
+    pub(crate) fn chain(&self) -> Chain {
+        self.records.chain
     }
 
     /// The bytes of the record last read.

@@ -6,5 +6,6 @@
 
 mod desktop;
 mod film;
+mod replay;
 mod sound;
 mod window;

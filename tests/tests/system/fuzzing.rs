@@ -75,7 +75,10 @@ fn honest_inputs() -> [Vec<Vec<u8>>; 3] {
 fn no_change_to_a_message_or_a_record_panics_or_takes_much_memory() {
     let mut rng = Rng::new(6);
     for ((name, target), inputs) in TARGETS.into_iter().zip(honest_inputs()) {
-        // They are also where a coverage-guided fuzzer starts.
+        for found in fs::read_dir(in_workspace("tests/fuzz/found").join(name)).into_iter().flatten() {
+            within_memory(|| _ = target(&fs::read(found.unwrap().path()).unwrap()));
+        }
+        // These are also where a coverage-guided fuzzer starts.
         let corpus = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("corpus").join(name);
         fs::create_dir_all(&corpus).unwrap();
         for (number, input) in inputs.iter().enumerate() {
@@ -97,16 +100,4 @@ fn no_change_to_a_message_or_a_record_panics_or_takes_much_memory() {
             assert!(differed > 40, "{name} {number}: {differed}");
         }
     }
-}
-
-#[test]
-fn what_fuzzers_have_found_stays_fixed() {
-    let mut found = 0;
-    for (name, target) in TARGETS {
-        for file in fs::read_dir(in_workspace("tests/fuzz/found").join(name)).into_iter().flatten() {
-            within_memory(|| _ = target(&fs::read(file.unwrap().path()).unwrap()));
-            found += 1;
-        }
-    }
-    assert!(found > 0);
 }

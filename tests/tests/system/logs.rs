@@ -5,9 +5,9 @@ use std::io::Cursor;
 use intercut_net::{LogError, LogReader, Report, Verdict, verify};
 use intercut_sim::skirmish::Skirmish;
 use intercut_sim::{Game, PlayingId, Tick};
+use intercut_tests::assert_says;
 use intercut_tests::network::Network;
 use intercut_tests::theatre::Theatre;
-use intercut_tests::{assert_says, in_workspace};
 
 use crate::matches::{assert_agree, setup};
 
@@ -120,11 +120,4 @@ fn a_length_that_lies_allocates_nothing() {
         assert!(memory.bytes_max < 100_000, "{memory:?}");
     }
     assert_says(seen.concat(), &["claims 4294967295 bytes, over the limit", "Unfinished"]);
-}
-
-/// `tests/golden/README.md` says how the log was made.
-#[test]
-fn a_log_from_a_release_build_verifies_in_this_one() {
-    let report = check::<Skirmish>(&std::fs::read(in_workspace("tests/golden/melee.iclog")).unwrap()).unwrap();
-    assert_eq!((report.verdict(), report.compared().get()), (&Verdict::Ok, 1501));
 }

@@ -2,6 +2,7 @@
 
 mod agones;
 mod architecture;
+mod audit;
 mod basic_camera;
 mod checker;
 mod comfort;
@@ -13,6 +14,7 @@ mod fights_and_rails;
 mod follow_rules;
 mod framings;
 mod fuzzing;
+mod golden;
 mod groups;
 mod hostile;
 mod ledger;
@@ -24,6 +26,7 @@ mod operating;
 mod outages;
 mod presenter;
 mod quic;
+mod replays;
 mod returning;
 mod rigs;
 mod scene_rules;

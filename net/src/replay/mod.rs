@@ -1,12 +1,21 @@
 //! Runs a log again, and compares every hash in it.
 
+mod diff;
+mod tape;
+mod verifier;
+
 use std::collections::VecDeque;
 use std::io;
 
 use intercut_sim::limits::MAX_PLAYERS;
 use intercut_sim::{Game, PlayerId, PlayerSet, Record, Simulation, StateHash, Tick, Ticks};
 
-use crate::log::{Entry, Fault};
+pub use diff::{Diff, diff};
+pub use tape::Tape;
+pub use verifier::Verifier;
+
+use crate::keyframe::{Keyframe, Place};
+use crate::log::{Entry, Fault, Index, Mark};
 use crate::{Desync, LogError, LogReader, MatchEnd, MatchSetup};
 
 /// What a replay found.
@@ -32,6 +41,7 @@ pub struct Report {
     tick: Tick,
     hash: StateHash,
     compared: Ticks,
+    agrees_with: Option<PlayerSet>,
 }
 
 impl Report {
@@ -53,6 +63,11 @@ impl Report {
     /// How many ticks had a hash in the log that was compared and found equal.
     pub fn compared(&self) -> Ticks {
         self.compared
+    }
+
+    /// If the players' hashes differed on that tick, those whose hash the replay gives.
+    pub fn agrees_with(&self) -> Option<PlayerSet> {
+        self.agrees_with
     }
 }
 
@@ -82,6 +97,14 @@ pub struct Replay<G: Game> {
     report: Option<Report>,
 }
 
+/// Where [`Replay::advance`] has stopped.
+enum Stop {
+    Tick,
+    /// At the keyframe or the base that it was to go to.
+    Arrived,
+    Done(Report),
+}
+
 /// A client writes down a desync when it hears of it, which is after its own hashes for that tick.
 /// This many compared hashes are kept for that.
 const KEPT_HASHES: u32 = 72_000;
@@ -105,7 +128,27 @@ impl<G: Game> Replay<G> {
 
     /// Runs one tick and gives `None`, or gives the report if there is no tick left to run.
     pub fn step(&mut self) -> io::Result<Option<Report>> {
-        while self.report.is_none() {
+        Ok(if let Stop::Done(report) = self.advance(None)? { Some(report) } else { None })
+    }
+
+    /// The state in a keyframe or a base, or else before the first tick.
+    fn from_mark(index: &Index, mark: Option<Mark>) -> Result<Self, LogError> {
+        let Some(mark) = mark else { return Self::new(index.reader(index.header.end)?) };
+        let (keyframe, log) = index.load(mark)?;
+        let mut replay = Self::new(log)?;
+        replay.leap_to(&keyframe)?;
+        Ok(replay)
+    }
+
+    /// Runs one tick, but takes in no record after the one at offset `last`.
+    fn advance(&mut self, last: Option<u64>) -> io::Result<Stop> {
+        loop {
+            if let Some(report) = &self.report {
+                return Ok(Stop::Done(report.clone()));
+            }
+            if last.is_some_and(|last| self.log.offset() > last) {
+                return Ok(Stop::Arrived);
+            }
             let (verdict, tick) = match self.log.next() {
                 // The relay goes on sealing until it hears that the game has finished.
                 Ok(Entry::Turn(_)) if self.sim.is_finished() => continue,
@@ -113,7 +156,7 @@ impl<G: Game> Replay<G> {
                     self.sim.step(&turn);
                     self.hashes.push_back(self.sim.hash());
                     self.turn = turn;
-                    return Ok(None);
+                    return Ok(Stop::Tick);
                 }
                 entry => match entry.and_then(|entry| self.note(entry)) {
                     Ok(None) => continue,
@@ -124,9 +167,13 @@ impl<G: Game> Replay<G> {
                 },
             };
             let hash = self.hash_on(tick).unwrap_or(self.sim.hash());
-            self.report = Some(Report { verdict, tick, hash, compared: Ticks::new(self.compared) });
+            if matches!(verdict, Verdict::Diverged(_)) {
+                self.read_remaining_desyncs();
+            }
+            let is_at_odds = matches!(verdict, Verdict::Diverged(_) | Verdict::Disputed(_));
+            let agrees_with = self.backers(tick, hash).filter(|_| is_at_odds);
+            self.report = Some(Report { verdict, tick, hash, compared: Ticks::new(self.compared), agrees_with });
         }
-        Ok(self.report.clone())
     }
 
     /// The game and its ledger, as the last step left them.
@@ -168,19 +215,44 @@ impl<G: Game> Replay<G> {
             Entry::End(end) => return self.judge(end).map(Some),
             Entry::Desync(desync) => self.desyncs.push(desync),
             Entry::Name(seat, name) => self.names[seat.index()] = name,
-            Entry::Base(base) => {
-                base.packed
-                    .restore(&mut self.sim, base.place.next)
-                    .map_err(|error| self.log.damaged(&error.to_string()))?;
-                (self.first_kept, self.unchecked) = (self.sim.tick(), base.place.next);
-                self.hashes = base.place.next.previous().map(|_| self.sim.hash()).into_iter().collect();
-            }
-            Entry::Keyframe(keyframe) if keyframe.packed.unpack().as_deref() != Ok(self.sim.snapshot()) => {
-                return Err(self.log.damaged("a keyframe is not the state that the turns lead to"));
+            Entry::Base(base) => self.leap_to(&base)?,
+            Entry::Keyframe(keyframe) => {
+                let place = Place { next: self.sim.next_tick(), chain: self.log.chain() };
+                if keyframe.place != place || keyframe.packed.unpack().as_deref() != Ok(self.sim.snapshot()) {
+                    return Err(self.log.damaged("a keyframe is not the state that the turns lead to"));
+                }
+                if self.unchecked != place.next {
+                    return Err(self.log.damaged("hashes are missing"));
+                }
             }
             _ => {}
         }
         Ok(None)
+    }
+
+    fn leap_to(&mut self, base: &Keyframe) -> Result<(), Fault> {
+        let next = base.place.next;
+        base.packed.restore(&mut self.sim, next).map_err(|error| self.log.damaged(&error.to_string()))?;
+        (self.first_kept, self.unchecked) = (self.sim.tick(), next);
+        self.hashes = next.previous().map(|_| self.sim.hash()).into_iter().collect();
+        Ok(())
+    }
+
+    /// A client writes down a desync after its own wrong hash.
+    fn read_remaining_desyncs(&mut self) {
+        while let Ok(entry) = self.log.next() {
+            match entry {
+                Entry::Desync(desync) => self.desyncs.push(desync),
+                Entry::End(_) => return,
+                _ => {}
+            }
+        }
+    }
+
+    /// Who reported this hash, if the log tells of a desync on the tick.
+    fn backers(&self, tick: Tick, hash: StateHash) -> Option<PlayerSet> {
+        let desync = self.desyncs.iter().find(|desync| desync.tick == tick)?;
+        Some(desync.hashes.iter().filter(|reported| reported.1 == hash).map(|reported| reported.0).collect())
     }
 
     fn compare(&mut self, recorded: StateHash) -> Result<Option<(Verdict, Tick)>, Fault> {
@@ -209,11 +281,7 @@ impl<G: Game> Replay<G> {
             MatchEnd::Finished { .. } => {
                 return Err(self.log.damaged("the end mark comes before the game's last tick or hash"));
             }
-            MatchEnd::Disputed { tick } => {
-                let reported =
-                    self.desyncs.iter().filter(|desync| desync.tick == tick).flat_map(|desync| &desync.hashes);
-                Verdict::Disputed(reported.filter(|(_, hash)| *hash == ours).map(|(player, _)| *player).collect())
-            }
+            MatchEnd::Disputed { tick } => Verdict::Disputed(self.backers(tick, ours).unwrap_or(PlayerSet::EMPTY)),
         };
         Ok((verdict, end.tick()))
     }

@@ -1,0 +1,117 @@
+//! Where things are in a log file, found in one pass that runs no tick.
+
+use std::fs::File;
+use std::io::{self, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use intercut_sim::Tick;
+
+use super::reader::{Header, Position};
+use super::{Entry, Fault, LogError, LogReader};
+use crate::keyframe::Keyframe;
+use crate::{Desync, MatchEnd};
+
+/// A keyframe, a base or a desync's state, by the tick that it would run next.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Mark {
+    pub(crate) next: Tick,
+    pub(crate) at: Position,
+}
+
+/// Ticks that follow each other with no leap: from `first`, up to but not including `end`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Run {
+    pub(crate) first: Tick,
+    pub(crate) end: Tick,
+    /// The base that it starts from. The first run may start from the header.
+    pub(crate) base: Option<Mark>,
+}
+
+pub(crate) struct Index {
+    path: PathBuf,
+    pub(crate) header: Header,
+    /// Every keyframe and base, in the file's order.
+    pub(crate) marks: Vec<Mark>,
+    /// The match as the log last tells it: a base that goes back takes the place of what it goes back over.
+    pub(crate) runs: Vec<Run>,
+    pub(crate) keyframes: Vec<Mark>,
+    pub(crate) states: Vec<Mark>,
+    pub(crate) desyncs: Vec<Desync>,
+    pub(crate) end: Option<MatchEnd>,
+    pub(crate) turns: u64,
+    /// Why it cannot be read further, if that is more than a cut.
+    pub(crate) damage: Option<String>,
+}
+
+impl Index {
+    pub(crate) fn of(path: &Path) -> Result<Self, LogError> {
+        let header = LogReader::new(File::open(path)?)?.into_header();
+        let (first, start) = (header.setup.first_tick(), header.end);
+        let mut index = Self {
+            path: path.into(),
+            header,
+            marks: Vec::new(),
+            runs: vec![Run { first, end: first, base: None }],
+            keyframes: Vec::new(),
+            states: Vec::new(),
+            desyncs: Vec::new(),
+            end: None,
+            turns: 0,
+            damage: None,
+        };
+        let mut log = index.reader(start)?;
+        while index.end.is_none() {
+            let at = log.position();
+            match log.next() {
+                Ok(entry) => index.note(entry, at),
+                Err(Fault::Cut) => break,
+                Err(Fault::Damaged(what)) => return Ok(Self { damage: Some(what), ..index }),
+                Err(Fault::Io(error)) => return Err(error.into()),
+            }
+        }
+        Ok(index)
+    }
+
+    /// A reader of its own, from a position on.
+    pub(crate) fn reader(&self, at: Position) -> io::Result<LogReader> {
+        let mut file = File::open(&self.path)?;
+        file.seek(SeekFrom::Start(at.offset))?;
+        Ok(self.header.reader(file, at))
+    }
+
+    /// What a mark points at, and a reader of all that follows it.
+    pub(crate) fn load(&self, mark: Mark) -> Result<(Keyframe, LogReader), Fault> {
+        let mut log = self.reader(mark.at).map_err(Fault::Io)?;
+        match log.next()? {
+            Entry::Base(keyframe) | Entry::Keyframe(keyframe) | Entry::State(keyframe) => Ok((keyframe, log)),
+            _ => Err(log.damaged("the file has changed since it was opened")),
+        }
+    }
+
+    fn note(&mut self, entry: Entry, at: Position) {
+        let mark = |keyframe: Keyframe| Mark { next: keyframe.place.next, at };
+        match entry {
+            Entry::Turn(_) => {
+                self.turns += 1;
+                self.runs.last_mut().into_iter().for_each(|run| run.end = run.end.next());
+            }
+            Entry::Keyframe(keyframe) => {
+                let mark = mark(keyframe);
+                self.marks.push(mark);
+                self.keyframes.extend(self.runs.last().filter(|run| run.end == mark.next).map(|_| mark));
+            }
+            Entry::Base(base) => {
+                let mark = mark(base);
+                self.marks.push(mark);
+                self.keyframes.truncate(self.keyframes.partition_point(|keyframe| keyframe.next < mark.next));
+                self.runs.iter_mut().for_each(|run| run.end = run.end.min(mark.next));
+                self.runs.retain(|run| run.first < run.end);
+                self.runs.push(Run { first: mark.next, end: mark.next, base: Some(mark) });
+            }
+            Entry::State(state) => self.states.push(mark(state)),
+            Entry::Desync(desync) => self.desyncs.push(desync),
+            Entry::End(end) => self.end = Some(end),
+            _ => {}
+        }
+    }
+}

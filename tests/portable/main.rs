@@ -1,0 +1,3 @@
+fn main() {
+    print!("{}", intercut_portable::hashes());
+}
