@@ -36,10 +36,10 @@ impl Talk {
             return;
         };
         let at = canvas.rect.left_center() + vec2(16.0, 130.0) * canvas.unit;
+        let hint = at + vec2(0.0, 30.0);
+        canvas.label(Align2::LEFT_TOP, hint, "Enter to send, Escape to drop", 22.0, [PARCHMENT, SHADE]);
         egui::Area::new(Id::unique("chat")).fixed_pos(at).fade_in(false).show(context, |ui| {
-            let field = TextEdit::singleline(draft)
-                .font(egui::FontId::proportional(17.0))
-                .hint_text("Enter to send, Escape to drop");
+            let field = TextEdit::singleline(draft).font(egui::FontId::proportional(17.0));
             ui.add(field.desired_width(canvas.rect.width() * 0.4)).request_focus();
         });
         draft.truncate(draft.floor_char_boundary(MAX_CHAT_BYTES));

@@ -13,24 +13,25 @@ pub(crate) fn tool(command: &mut Command) -> String {
 
 /// The words in a picture, and the middle of each. Text is pale on a dark backing, and `floor` is how much paler.
 fn read_words(picture: &Path, floor: u8) -> Vec<(String, [u32; 2])> {
-    let image = image::open(picture).unwrap().into_rgb8();
-    let (width, height) = (image.width() as usize, image.height() as usize);
-    let green: Vec<u8> = image.pixels().map(|pixel| pixel[1]).collect();
-    let darkest = |values: &[u8], step: usize| -> Vec<u8> {
-        let near =
-            |at: usize| (0..=12).filter_map(move |offset| values.get((at + offset * step).checked_sub(6 * step)?));
-        (0..values.len()).map(|at| near(at).copied().min().unwrap()).collect()
+    let ffmpeg = |from: &Path, filter: &str, to: &Path| {
+        tool(Command::new("ffmpeg").args(words("-v error -y -i")).arg(from).args(["-vf", filter]).arg(to))
     };
-    let backing = darkest(&darkest(&green, 1), width);
+    let (plane, prepared) = (picture.with_extension("plane.pgm"), picture.with_extension("ink.pgm"));
+    ffmpeg(picture, "format=rgb24,extractplanes=g", &plane);
+    let file = std::fs::read(&plane).unwrap();
+    let [kind, size, depth, green] = file.splitn(4, |byte| *byte == b'\n').collect::<Vec<_>>()[..] else { panic!() };
+    let width: usize = words(str::from_utf8(size).unwrap())[0].parse().unwrap();
+    // The darkest within seven pixels.
+    let backing = [1, 2, 4, width, 2 * width, 4 * width].into_iter().fold(green.to_vec(), |near, step| {
+        let last = near.len() - 1;
+        (0..=last).map(|at| near[at].min(near[at.saturating_sub(step)]).min(near[(at + step).min(last)])).collect()
+    });
     // The reader wants large, dark letters on white.
     let letters = green.iter().zip(backing).map(|(green, backing)| {
         255 - if backing < 90 { green.saturating_sub(floor.max(backing + 40)).saturating_mul(3) } else { 0 }
     });
-    let ink = image::GrayImage::from_raw(width as u32, height as u32, letters.collect()).unwrap();
-    let prepared = picture.with_extension("ink.png");
-    image::imageops::resize(&ink, ink.width() * 2, ink.height() * 2, image::imageops::Triangle)
-        .save(&prepared)
-        .unwrap();
+    std::fs::write(&plane, [kind, size, depth, &letters.collect::<Vec<_>>()].join(&b'\n')).unwrap();
+    ffmpeg(&plane, "scale=iw*2:ih*2", &prepared);
     let table =
         tool(Command::new("tesseract").env("OMP_THREAD_LIMIT", "1").arg(prepared).args(words("- --psm 11 tsv")));
     let rows = table
@@ -69,7 +70,8 @@ impl Desktop {
 
     pub(crate) fn intercut(&self, line: &str) -> Command {
         let mut intercut = command("intercut", self.path());
-        intercut.env("DISPLAY", &self.display).args(words(line));
+        // Drawing without a GPU takes all that it is given, and the reader needs a core too.
+        intercut.env("DISPLAY", &self.display).env("LP_NUM_THREADS", "1").args(words(line));
         intercut
     }
 
@@ -82,21 +84,37 @@ impl Desktop {
         self.run("xdotool", &format!("search --sync --onlyvisible --name Intercut windowfocus --sync {line}"));
     }
 
+    /// Clicks `right` pixels from the first word of `phrase`, slowly enough for a slider to see the press.
+    #[track_caller]
+    pub(crate) fn click(&self, phrase: &str, right: u32) {
+        // A dialog finds its size and its place over its first frames.
+        self.wait_for(phrase);
+        let [x, y] = self.wait_for(phrase);
+        self.input(&format!("mousemove {} {y} mousedown 1", x + right));
+        if right > 0 {
+            self.wait_for(phrase);
+        }
+        self.input("mouseup 1");
+    }
+
     /// Looks at the screen until it shows `phrase`, and gives the place of its first word.
     #[track_caller]
     pub(crate) fn wait_for(&self, phrase: &str) -> [u32; 2] {
         let mut seen = Vec::new();
-        for floor in [110, 140, 80].into_iter().cycle().take(30) {
+        for floor in [110, 140, 80].into_iter().cycle().take(24) {
             self.run(
                 "ffmpeg",
-                &format!("-v error -y -f x11grab -draw_mouse 0 -i {} -frames:v 1 screen.png", self.display),
+                &format!("-v error -y -f x11grab -draw_mouse 0 -i {} -frames:v 1 screen.bmp", self.display),
             );
-            seen = read_words(&self.path().join("screen.png"), floor);
-            // The reader may join words, or split one.
+            seen = read_words(&self.path().join("screen.bmp"), floor);
+            // The reader may join words, split one, or mistake a letter in a long phrase.
             let letters = |word: &str| word.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "");
             let starts_it = |first: &usize| {
                 let run: String = seen[*first..].iter().take(12).map(|word| letters(&word.0)).collect();
-                run.find(&letters(phrase)).is_some_and(|at| at < letters(&seen[*first].0).len())
+                let (wanted, starts) = (letters(phrase), letters(&seen[*first].0).len());
+                let mistakes =
+                    |found: &[u8]| found.iter().zip(wanted.bytes()).filter(|(found, wanted)| *found != wanted).count();
+                run.as_bytes().windows(wanted.len()).take(starts).any(|found| mistakes(found) <= wanted.len() / 9)
             };
             if let Some(first) = (0..seen.len()).find(starts_it) {
                 return seen[first].1;

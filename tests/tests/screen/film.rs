@@ -103,7 +103,7 @@ fn each_kind_of_file_is_made() {
     let folder = studio();
     let folder = folder.path();
     render(folder, "--out board.png");
-    assert_says(read_text(&folder.join("board.png")), &["path at 0.00", "path at 2.00"]);
+    assert_says(read_text(&folder.join("board.png")).replace(' ', ""), &["pathat0.00", "pathat2.00"]);
 
     render(folder, "--out frames/f-%03d.png --size 161x91 --fps 4 --time 1 --until 2");
     assert!(folder.join("frames").read_dir().unwrap().count() == 4 && folder.join("frames/f-003.png").exists());

@@ -64,8 +64,7 @@ fn a_player_gives_orders_is_locked_out_skips_and_plays_on_while_another_watches(
     assert_eq!(guest.text_of("scene_ended", "reason"), "replaced", "Blue was watching until the hero arrived");
     desktop.wait_for("75 gold");
     desktop.input("key F10");
-    let [x, y] = desktop.wait_for("Leave the match");
-    desktop.input(&format!("mousemove {x} {y} click 1"));
+    desktop.click("Leave the match", 0);
     assert_eq!(guest.event("left")["player"], "Red");
     host.ends_with(3);
 
@@ -145,7 +144,12 @@ fn without_an_adapter_or_a_working_display_the_demo_goes_headless() {
 fn the_camera_pans_zooms_and_turns() {
     let desktop = Desktop::new();
     let map = "format = 1\nname = 'Plain'\nsize = [400, 400]\nplayers = [{ name = 'Red', team = 1 }]
-        units = [{ kind = 'dwarf', owner = 'Red', at = [200, 200] }]";
+        units = [{ kind = 'dwarf', owner = 'Red', at = [200, 200] }]
+        triggers = [{ when = { time = 0 }, do = [{ play = 'aside' }] }]
+        [scenes.aside]
+        length = 600
+        lock_input = false
+        lines = [{ at = 0, hold = 600, speaker = 'Guide', text = 'Look around while I talk' }]";
     fs::write(desktop.path().join("map.toml"), map).unwrap();
     let demo = Process::start(&mut desktop.intercut("demo map.toml --json --log own.iclog"));
     // Each order shows where the camera has put that pixel. Looking at the screen lets frames pass in between.
@@ -164,10 +168,10 @@ fn the_camera_pans_zooms_and_turns() {
         "key x",
     ];
     for step in steps {
-        desktop.wait_for("gold");
+        desktop.wait_for("Look around");
         desktop.input(step);
     }
-    desktop.wait_for("gold");
+    desktop.wait_for("Look around");
     demo.signal("INT");
     demo.ends_with(3);
 
@@ -216,20 +220,19 @@ fn a_changed_setting_is_still_there_after_a_restart() {
         map.replace("\"Blue\", team = 1", "\"Blue\", team = 1, computer = true").replace("[\"Blue\"]", "[\"Red\"]"),
     )
     .unwrap();
-    let click = |[x, y]: [u32; 2], right: u32| desktop.input(&format!("mousemove {} {y} click 1", x + right));
     // Each run gives the width of a few words of dialogue.
     let run = |change: &dyn Fn()| {
         let demo = Process::start(&mut desktop.intercut("demo map.toml --json"));
         let width = desktop.wait_for("this ends")[0] - desktop.wait_for("Nobody moves")[0];
         desktop.input("key F10");
-        click(desktop.wait_for("Comfort"), 0);
+        desktop.click("Comfort", 0);
         change();
-        click(desktop.wait_for("Leave the match"), 0);
+        desktop.click("Leave the match", 0);
         (width, demo.ends_with(3).err)
     };
     let (usual, _) = run(&|| {
-        click(desktop.wait_for("Reduced motion"), 0);
-        click(desktop.wait_for("Text size"), 270);
+        desktop.click("Reduced motion", 0);
+        desktop.click("Text size", 270);
     });
     let comfort = ComfortFile::open(&path).comfort();
     assert!(comfort.is_on(Switch::ReducedMotion) && comfort.dial(Dial::TextSize) > 1.4, "{comfort:?}");
@@ -237,7 +240,7 @@ fn a_changed_setting_is_still_there_after_a_restart() {
     assert!(larger as f32 > 1.3 * usual as f32, "{usual} and then {larger}");
 
     fs::write(&path, "format = 2").unwrap();
-    let (_, notices) = run(&|| click(desktop.wait_for("Reduced motion"), 0));
+    let (_, notices) = run(&|| desktop.click("Reduced motion", 0));
     assert_says(notices, &["settings.toml", "newer version"]);
     assert_eq!(fs::read_to_string(&path).unwrap(), "format = 2");
 }
@@ -268,8 +271,7 @@ fn chat_pause_and_speed_work_during_a_scene_and_a_lost_relay_is_shown() {
     desktop.wait_for("Paused by Red");
     desktop.input("key F10");
     for (button, event) in [("Faster", "speed"), ("Resume", "resumed")] {
-        let [x, y] = desktop.wait_for(button);
-        desktop.input(&format!("mousemove {x} {y} click 1"));
+        desktop.click(button, 0);
         guest.event(event);
     }
     desktop.input("key F10");
