@@ -172,7 +172,7 @@ impl LogReader {
     }
 
     /// Where the last whole record ends.
-    pub(crate) fn offset(&self) -> u64 {
+    pub(crate) fn next_offset(&self) -> u64 {
         self.records.next_offset
     }
 

@@ -20,6 +20,8 @@ const PIECE_BYTES: usize = 32 << 10;
 /// A player who is behind must get through this many ticks in each [`STALL_TIMEOUT`], which is normal speed.
 /// One who cannot would keep the others waiting for the result, longer the longer the match.
 const LEAST_PROGRESS: Ticks = Ticks::new(STALL_TIMEOUT.as_secs() as u32 * TICKS_PER_SECOND);
+/// So much of a header or a snapshot must be read in each [`LOADING_TIMEOUT`].
+const LEAST_LOADED_BYTES: u64 = 1 << 20;
 
 /// Tells apart the connections of one [`Sequencer`](super::Sequencer).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -70,8 +72,9 @@ pub(super) struct Client {
     pub(super) has_finished: bool,
     /// A time, and the tick that its reports must have reached by then.
     deadline: (Duration, Tick),
-    /// When a player who is loading last got on.
+    /// When a client that is loading last got on, and the tick and the bytes that it had reached.
     loading: (Duration, Tick),
+    loaded_bytes: u64,
     packets: Allowance,
     pub(super) wishes: Allowance,
 }
@@ -102,6 +105,7 @@ impl Client {
             has_finished: false,
             deadline: (now, Tick::ZERO),
             loading: (now, start),
+            loaded_bytes: 0,
             packets: Allowance::new(Duration::from_secs(1) / rate, rate.saturating_mul(2)),
             wishes: Allowance::new(WISH_INTERVAL, WISH_BURST),
         }
@@ -170,8 +174,13 @@ impl Client {
         if is_ready != Some(true) || self.has_finished || self.wants_hash >= self.deadline.1 {
             self.deadline = (now + STALL_TIMEOUT, head.min(self.wants_hash + LEAST_PROGRESS));
         }
-        if is_ready != Some(false) || self.wants_hash >= self.loading.1 + LEAST_PROGRESS {
-            self.loading = (now, self.wants_hash);
+        let gets_on = if self.feed.has_bulk() {
+            self.feed.bytes_read() >= self.loaded_bytes + LEAST_LOADED_BYTES
+        } else {
+            is_ready != Some(false) || self.waiting.is_some() || self.wants_hash >= self.loading.1 + LEAST_PROGRESS
+        };
+        if gets_on {
+            (self.loading, self.loaded_bytes) = ((now, self.wants_hash), self.feed.bytes_read());
         }
         let (kind, message) = if now >= self.last_heard + DEPARTURE_SILENCE {
             (RefusalKind::TimedOut, format!("the relay heard nothing from this client for {DEPARTURE_SILENCE:?}"))

@@ -47,13 +47,22 @@ impl Feed {
         self.sent - self.read < self.window as u64
     }
 
+    /// Whether part of a header or a snapshot has yet to go.
+    pub(super) fn has_bulk(&self) -> bool {
+        self.queue.iter().any(|(_, is_bulk)| *is_bulk)
+    }
+
+    pub(super) fn bytes_read(&self) -> u64 {
+        self.read
+    }
+
     pub(super) fn is_overrun(&self) -> bool {
         self.backlog > self.window
     }
 
     /// Sends the last words whatever the window, unless the client is too far behind to make sense of them.
     pub(super) fn flush(self, out: &mut Outputs) {
-        let is_worth_it = !self.is_overrun() && self.queue.iter().all(|(_, is_bulk)| !is_bulk);
+        let is_worth_it = !self.is_overrun() && !self.has_bulk();
         let frames = self.queue.into_iter().filter(|_| is_worth_it);
         out.extend(frames.map(|(frame, _)| (self.client, Output::Stream(frame.to_vec()))));
     }

@@ -44,7 +44,7 @@ impl Recovery {
             log,
         };
         loop {
-            found.sound_length = found.log.offset();
+            found.sound_length = found.log.next_offset();
             let entry = if found.end.is_some() { Err(Fault::Cut) } else { found.log.next() };
             match entry.and_then(|entry| found.take(entry)) {
                 Ok(()) => {}

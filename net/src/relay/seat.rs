@@ -20,6 +20,8 @@ pub(super) struct Seat {
     pub(super) is_missed: bool,
     pub(super) paused_for: Duration,
     pub(super) repairs: Allowance,
+    /// A desync costs every other player a snapshot, so one who has used up their repairs stays out until this time.
+    pub(super) barred_until: Duration,
     /// Commands that have arrived but are over the allowance, and their cost.
     waiting: VecDeque<Command>,
     waiting_cost: usize,
@@ -40,6 +42,7 @@ impl Seat {
             is_missed: true,
             paused_for: Duration::ZERO,
             repairs: Allowance::new(REPAIR_INTERVAL, MAX_REPAIRS),
+            barred_until: Duration::ZERO,
             waiting: VecDeque::new(),
             waiting_cost: 0,
             admitted: sealed,

@@ -136,6 +136,8 @@ impl<G: Game> Replay<G> {
         let Some(mark) = mark else { return Self::new(index.reader(index.header.end)?) };
         let (keyframe, log) = index.load(mark)?;
         let mut replay = Self::new(log)?;
+        // A client that is behind hears of a desync before it writes the keyframes that lead to it.
+        replay.desyncs.clone_from(&index.desyncs);
         replay.leap_to(&keyframe)?;
         Ok(replay)
     }
@@ -146,7 +148,7 @@ impl<G: Game> Replay<G> {
             if let Some(report) = &self.report {
                 return Ok(Stop::Done(report.clone()));
             }
-            if last.is_some_and(|last| self.log.offset() > last) {
+            if last.is_some_and(|last| self.log.next_offset() > last) {
                 return Ok(Stop::Arrived);
             }
             let (verdict, tick) = match self.log.next() {

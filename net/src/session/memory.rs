@@ -35,12 +35,12 @@ pub(super) struct Extent {
 impl Memory {
     /// A log that has its end mark is not to be added to, and gives none.
     pub(super) fn read(mut log: LogReader) -> io::Result<Option<Self>> {
-        let (length, start) = (log.offset(), log.start());
+        let (length, start) = (log.next_offset(), log.start());
         let mut extent = Extent { header_length: length, length, turns_end: start, hashes_end: start.next };
         let (mut keyframes, mut turns, mut hashes) =
             (VecDeque::<(Keyframe, u64)>::new(), Vec::new(), Hashes::new(start.next));
         let is_damaged = loop {
-            extent.length = log.offset();
+            extent.length = log.next_offset();
             let keyframe = match log.next() {
                 Ok(Entry::Turn(_)) => {
                     extent.turns_end.pass(log.payload());
@@ -67,7 +67,7 @@ impl Memory {
             };
             turns.clear();
             keyframes.truncate(KEPT_KEYFRAMES - 1);
-            keyframes.push_front((keyframe, log.offset()));
+            keyframes.push_front((keyframe, log.next_offset()));
         };
         let keep = |(keyframe, offset): (Keyframe, u64)| {
             let seal = Seal::of(keyframe.place.next, &keyframe.packed.unpack().map_err(io::Error::other)?);

@@ -64,9 +64,9 @@ impl<G: Game> Session<G> {
         let has_come_live = self.go_live(&mut conversation);
         let (notices, seats) = (std::mem::take(&mut conversation.notices), conversation.seats.take());
         let (ticket, end, failure) = (conversation.ticket, conversation.end, conversation.failure.clone());
-        let restart = conversation.restart.take();
+        let must_restart = conversation.restart.is_some();
         let turn =
-            (restart.is_none() && self.can_step(&conversation, self.now)).then(|| conversation.inbox.pop()).flatten();
+            (!must_restart && self.can_step(&conversation, self.now)).then(|| conversation.inbox.pop()).flatten();
         // The network's thread must not wait for the game's step or the disk.
         drop(conversation);
 
@@ -75,6 +75,8 @@ impl<G: Game> Session<G> {
             ticket.into_iter().for_each(|ticket| self.files.note(|locker| locker.note_ticket(ticket)));
         }
         notices.into_iter().try_for_each(|notice| self.take_notice(notice))?;
+        // It stayed in the link until now, so that the state which it replaces was not shelved as a good one.
+        let restart = must_restart.then(|| link.lock().restart.take()).flatten();
         let end = end.filter(|end| self.sim.is_finished() || self.sim.next_tick() > end.tick());
         let has_moved = match (restart, turn, end, failure) {
             (Some(restart), ..) => self.restart(restart).map(|()| self.sim.next_tick() > Tick::ZERO)?,

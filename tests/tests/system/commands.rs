@@ -12,9 +12,13 @@ use tempfile::tempdir;
 
 const SHARED_EVENTS: &[&str] = &["scene_started", "skip", "scene_ended", "left", "returned", "finished"];
 
+fn is_log(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| extension == "iclog")
+}
+
 fn relay_log(folder: &Path) -> PathBuf {
     let mut files = folder.join("relay").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    files.find(|file| file.extension().unwrap() == "iclog").unwrap()
+    files.find(|file| is_log(file)).unwrap()
 }
 
 /// Plays `endings.toml` in three processes, and checks that all three logs tell the same story.
@@ -168,7 +172,7 @@ fn each_bad_way_in_has_its_own_message() {
         assert_says(&error, &[message]);
         assert!(!error.contains(key));
     }
-    assert_eq!(folder.read_dir().unwrap().count(), 1, "no empty log is left behind");
+    assert!(!folder.read_dir().unwrap().any(|entry| is_log(&entry.unwrap().path())), "no empty log is left behind");
 }
 
 #[cfg(target_os = "linux")]
@@ -201,7 +205,7 @@ fn a_goodbye_and_a_kill_are_both_departures_and_leave_sound_logs() {
         assert_eq!((&left["player"], &left), (&json!("Blue"), &spectator.event("left")));
         assert_eq!(guest.end().code, (signal == "INT").then_some(3));
 
-        relay.signal("TERM");
+        relay.signal("INT");
         assert_says(host.ends_with(1).err, &["the relay shut down"]);
         relay.ends_with(0);
         let verified =

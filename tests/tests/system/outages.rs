@@ -253,3 +253,17 @@ fn a_client_gives_up_on_a_relay_that_stays_away() {
     drop(relay);
     assert_says(host.ends_with(1).err, &["was not back in 2s", "unfinished"]);
 }
+
+#[test]
+fn a_speed_that_was_set_during_a_pause_outlasts_the_relay() {
+    let mut network = Network::<Theatre>::full(long(2, &[]));
+    network.run_to(0, 20);
+    network.session(0).request_pause().unwrap();
+    network.run_for(1.0);
+    network.session(0).request_speed(intercut_net::Speed::from_percent(200).unwrap()).unwrap();
+    network.run_for(1.0);
+    network.kill_relay();
+    network.restart_relay();
+    network.run_to(1, 100);
+    assert_eq!(network.session(1).speed().percent(), 200);
+}

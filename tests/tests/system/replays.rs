@@ -117,8 +117,7 @@ fn split_across_cores_a_log_gets_the_report_of_one_run_and_no_keyframe_is_truste
     let nth = |records: &[(u8, Vec<u8>)], tag, number| {
         (0..records.len()).filter(|at| records[*at].0 == tag).nth(number).unwrap()
     };
-    let changed =
-        |name: &str, change: &dyn Fn(&mut Vec<(u8, Vec<u8>)>)| rewritten(&source, folder.path().join(name), change);
+    let changed = |name: &str, change: &dyn Fn(&mut Vec<_>)| rewritten(&source, folder.path().join(name), change);
     let logs = [
         (source.clone(), "Ok", 1500),
         (changed("cut", &|records| records.truncate(nth(records, 2, 777))), "Unfinished", 776),

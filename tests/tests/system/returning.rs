@@ -281,6 +281,18 @@ fn a_client_that_keeps_going_wrong_or_lies_about_its_hashes_is_dropped_after_thr
 }
 
 #[test]
+fn a_client_that_has_used_up_its_repairs_cannot_come_straight_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let faults: Vec<_> = (0..4).map(|number| (100 + 50 * number, Cue::OnlyOn(2, Box::new(Cue::Count)))).collect();
+    let mut network = with_returner(long(3, &faults), folder.path());
+    network.run_until(|network| network.peers[2].error.is_some());
+    network.crash(2);
+    network.revive(2, returner(folder.path()));
+    assert_agree(&mut network, &[0, 1]);
+    assert_says(refusal(&network.peers[2]), &["diverged too often", "Come back in"]);
+}
+
+#[test]
 fn a_spectator_that_goes_wrong_troubles_nobody_and_is_repaired_if_two_players_can() {
     for humans in [1, 2] {
         let mut network = Network::<Theatre>::full(long(humans, &[(150, Cue::OnlyOn(humans, Box::new(Cue::Count)))]));

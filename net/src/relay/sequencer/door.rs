@@ -27,7 +27,7 @@ impl Sequencer {
     pub fn admit_host(&mut self, now: Duration, hosting: Hosting) -> Result<ClientId, Refusal> {
         let Hosting { hello, frames, .. } = hosting;
         self.has_host = true;
-        self.log.speed(self.speed);
+        self.log_speed();
         let (id, key, standing) = (self.match_id(), self.keys.key(Pass::Play), Standing::default());
         self.let_in(now, Arrival { hello, id, key, ticket: None, standing, frames }, true)
     }
@@ -56,6 +56,11 @@ impl Sequencer {
             return Err(Refusal::new(RefusalKind::OtherGame, message));
         }
         let seat = self.find_place(pass, &arrival)?;
+        let barred = seat.and_then(|seat| self.seats.get(&seat)).map(|seat| seat.barred_until.saturating_sub(now));
+        if let Some(wait) = barred.filter(|wait| !wait.is_zero()) {
+            let message = format!("this seat's game has diverged too often. Come back in {} s", wait.as_secs() + 1);
+            return Err(Refusal::new(RefusalKind::Diverged, message));
+        }
         let id = self.next_client;
         self.next_client.0 += 1;
         tracing::info!(id = %self.match_id(), seat = ?seat.map(PlayerId::index), "a client entered");
@@ -178,7 +183,7 @@ impl Sequencer {
         let Some((player, seat)) = player.and_then(|player| Some((player, self.seats.get_mut(&player)?))) else {
             return;
         };
-        let is_missed = !matches!(parting, Parting::Goodbye) && why.is_none_or(Refusal::is_passing);
+        let is_missed = !matches!(parting, Parting::Goodbye);
         (seat.occupant.ready, seat.occupant.connected, seat.is_missed) = (false, false, is_missed);
         self.depot.fetch.take_if(|fetch| fetch.from.0 == id);
         if !seat.is_kept {

@@ -98,6 +98,8 @@ impl Sequencer {
                 continue;
             }
             let is_last = (datagram.finished && tick.next() == hashes_end) || Some(tick) == self.last_tick;
+            // The match went on after any tick that is agreed, whatever the client says.
+            let is_last = is_last && tick >= self.referee.next();
             match self.referee.report(client.seat, tick, Vote { hash: *hash, is_last }) {
                 Reception::Taken => (client.wants_hash, client.has_finished) = (tick.next(), is_last),
                 Reception::TooEarly => break,

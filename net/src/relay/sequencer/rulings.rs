@@ -61,9 +61,11 @@ impl Sequencer {
     fn repair(&mut self, now: Duration, id: ClientId, tick: Tick) {
         let Some(client) = self.clients.get_mut(&id) else { return };
         client.say(&Down::Spoilt(tick), &mut self.outputs);
-        if client.seat.and_then(|seat| self.seats.get_mut(&seat)).is_none_or(|seat| seat.repairs.spend(now, 1)) {
+        let seat = client.seat.and_then(|seat| self.seats.get_mut(&seat));
+        let Some(seat) = seat.and_then(|seat| (!seat.repairs.spend(now, 1)).then_some(seat)) else {
             return self.dismiss(now, id, Parting::Interlude);
-        }
+        };
+        seat.barred_until = seat.repairs.ready_at();
         let message =
             format!("this client's game differs from the others' on tick {tick}, after {MAX_REPAIRS} repairs");
         self.dismiss(now, id, Parting::Refused(&Refusal::new(RefusalKind::Diverged, message)));

@@ -32,7 +32,7 @@ impl Sequencer {
             }
             Wish::Speed(speed) => {
                 self.speed = speed;
-                self.log.speed(speed);
+                self.log_speed();
                 if let Phase::Running(due) = &mut self.phase {
                     *due = (*due).min(now + speed.period());
                 }
@@ -40,6 +40,12 @@ impl Sequencer {
             }
         };
         self.tell(&Down::Declined(why_not), |client| client.id == id);
+    }
+
+    /// No turn may follow for a while, so it goes to the disk at once. If that fails, it goes with the next turn.
+    pub(super) fn log_speed(&mut self) {
+        self.log.speed(self.speed);
+        let _ = self.log.flush();
     }
 
     /// Spectators are heard only by each other.
