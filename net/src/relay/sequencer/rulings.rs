@@ -61,10 +61,12 @@ impl Sequencer {
     fn repair(&mut self, now: Duration, id: ClientId, tick: Tick) {
         let Some(client) = self.clients.get_mut(&id) else { return };
         client.say(&Down::Spoilt(tick), &mut self.outputs);
-        let seat = client.seat.and_then(|seat| self.seats.get_mut(&seat));
-        let Some(seat) = seat.and_then(|seat| (!seat.repairs.spend(now, 1)).then_some(seat)) else {
+        let Some(seat) = client.seat.and_then(|seat| self.seats.get_mut(&seat)) else {
             return self.dismiss(now, id, Parting::Interlude);
         };
+        if seat.repairs.spend(now, 1) {
+            return self.dismiss(now, id, Parting::Interlude);
+        }
         seat.barred_until = seat.repairs.ready_at();
         let message =
             format!("this client's game differs from the others' on tick {tick}, after {MAX_REPAIRS} repairs");
