@@ -12,7 +12,8 @@ pub(crate) fn tool(command: &mut Command) -> String {
 }
 
 /// The words in a picture, and the middle of each. Text is pale on a dark backing, and `floor` is how much paler.
-fn read_words(picture: &Path, floor: u8) -> Vec<(String, [u32; 2])> {
+/// The reader sees the picture `zoom` times as large.
+fn read_words(picture: &Path, floor: u8, zoom: u32) -> Vec<(String, [u32; 2])> {
     let ffmpeg = |from: &Path, filter: &str, to: &Path| {
         tool(Command::new("ffmpeg").args(words("-v error -y -i")).arg(from).args(["-vf", filter]).arg(to))
     };
@@ -31,7 +32,7 @@ fn read_words(picture: &Path, floor: u8) -> Vec<(String, [u32; 2])> {
         255 - if backing < 90 { green.saturating_sub(floor.max(backing + 40)).saturating_mul(3) } else { 0 }
     });
     std::fs::write(&plane, [kind, size, depth, &letters.collect::<Vec<_>>()].join(&b'\n')).unwrap();
-    ffmpeg(&plane, "scale=iw*2:ih*2", &prepared);
+    ffmpeg(&plane, &format!("scale=iw*{zoom}:ih*{zoom}"), &prepared);
     let table =
         tool(Command::new("tesseract").env("OMP_THREAD_LIMIT", "1").arg(prepared).args(words("- --psm 11 tsv")));
     let rows = table
@@ -40,13 +41,13 @@ fn read_words(picture: &Path, floor: u8) -> Vec<(String, [u32; 2])> {
         .map(|row| row.split('\t').collect::<Vec<_>>())
         .filter(|row| row.len() == 12 && !row[11].trim().is_empty());
     rows.map(|row| {
-        (row[11].into(), [6, 7].map(|at| row[at].parse::<u32>().unwrap() / 2 + row[at + 2].parse::<u32>().unwrap() / 4))
+        (row[11].into(), [6, 7].map(|at| (row[at].parse::<u32>().unwrap() + row[at + 2].parse::<u32>().unwrap() / 2) / zoom))
     })
     .collect()
 }
 
 pub(crate) fn read_text(picture: &Path) -> String {
-    read_words(picture, 120).into_iter().map(|word| word.0).collect::<Vec<_>>().join(" ")
+    read_words(picture, 120, 2).into_iter().map(|word| word.0).collect::<Vec<_>>().join(" ")
 }
 
 pub(crate) struct Desktop {
@@ -101,12 +102,14 @@ impl Desktop {
     #[track_caller]
     pub(crate) fn wait_for(&self, phrase: &str) -> [u32; 2] {
         let mut seen = Vec::new();
-        for floor in [110, 140, 80].into_iter().cycle().take(24) {
+        // A still picture is misread in the same way each time, so no two looks in a row are alike.
+        let looks = [(110, 2), (140, 2), (80, 2), (125, 3), (60, 2), (95, 3), (165, 2), (150, 3), (70, 3)];
+        for (floor, zoom) in looks.into_iter().cycle().take(36) {
             self.run(
                 "ffmpeg",
                 &format!("-v error -y -f x11grab -draw_mouse 0 -i {} -frames:v 1 screen.bmp", self.display),
             );
-            seen = read_words(&self.path().join("screen.bmp"), floor);
+            seen = read_words(&self.path().join("screen.bmp"), floor, zoom);
             // The reader may join words, split one, or mistake a letter in a long phrase.
             let letters = |word: &str| word.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "");
             let starts_it = |first: &usize| {

@@ -191,8 +191,7 @@ fn the_camera_pans_zooms_and_turns() {
 fn keys_switch_to_the_follow_camera_and_steer_the_hero() {
     let desktop = Desktop::new();
     let errands = MAP.replace("{ name = \"Blue\", team = 1 }", "{ name = \"Blue\", team = 1, computer = true }");
-    fs::write(desktop.path().join("map.toml"), errands.replace(", { play = \"arrival\", audience = [\"Blue\"] }", ""))
-        .unwrap();
+    fs::write(desktop.path().join("map.toml"), errands.replace("[\"Blue\"]", "[\"Red\"]")).unwrap();
     let mut demo = Process::start(&mut desktop.intercut("demo map.toml --json"));
     desktop.wait_for("gold");
     // The hero faces north, and looking through their eyes the view stays so.
@@ -206,7 +205,7 @@ fn keys_switch_to_the_follow_camera_and_steer_the_hero() {
     desktop.input("key f");
     desktop.wait_for("the map");
     desktop.input("keydown a");
-    desktop.wait_for("75 gold");
+    assert_eq!(demo.text_of("scene_started", "scene"), "arrival");
 }
 
 #[test]
