@@ -39,6 +39,7 @@ impl Heading {
     }
 
     /// Where a vector points, unless it is zero.
+    #[inline]
     pub fn of(vector: FxVec2) -> Option<Self> {
         let (east, north) = (vector.x.to_bits().unsigned_abs(), vector.z.to_bits().unsigned_abs());
         let (small, large) = (east.min(north), east.max(north));
@@ -57,14 +58,25 @@ impl Heading {
 
     /// The shorter turn from here to `other`, in degrees. Clockwise is positive.
     pub const fn degrees_to(self, other: Self) -> Fx {
-        Fx::from_bits(other.0.wrapping_sub(self.0) as i16 as i64 * 360)
+        Fx::from_bits(self.steps_to(other) as i64 * 360)
+    }
+
+    #[inline]
+    pub(crate) const fn steps_to(self, other: Self) -> i16 {
+        other.0.wrapping_sub(self.0) as i16
     }
 
     /// Turns the short way toward `goal`, by at most `most_degrees`.
+    #[inline]
     pub fn turned_toward(self, goal: Self, most_degrees: Fx) -> Self {
         let most = (most_degrees.to_bits() / 360).clamp(0, 1 << 15);
-        let turn = i64::from(goal.0.wrapping_sub(self.0) as i16).clamp(-most, most);
-        Self(self.0.wrapping_add(turn as u16))
+        let turn = i64::from(self.steps_to(goal)).clamp(-most, most);
+        self.turned(turn as i16)
+    }
+
+    #[inline]
+    pub(crate) const fn turned(self, steps: i16) -> Self {
+        Self(self.0.wrapping_add_signed(steps))
     }
 }
 
@@ -76,7 +88,8 @@ fn sine(angle: u16) -> Fx {
     if angle < 2 * QUARTER { magnitude } else { -magnitude }
 }
 
-fn odd_polynomial(coefficients: &[i64], x: i64) -> i64 {
+#[inline]
+fn odd_polynomial(coefficients: &[i64; 5], x: i64) -> i64 {
     let square = (x * x) >> PRECISION;
     (coefficients.iter().fold(0, |sum, coefficient| ((sum * square) >> PRECISION) + coefficient) * x) >> PRECISION
 }

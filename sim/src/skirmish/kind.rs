@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::narrow::Fx32;
 use crate::{Fx, Ticks};
 
 /// How far every unit sees, in tiles.
-pub(super) const SIGHT: Fx = Fx::from_int(7);
+pub(super) const SIGHT: Fx32 = Fx32::ratio(7, 1);
 
 /// What a unit is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,7 +27,7 @@ pub(super) struct Weapon {
     /// Ticks from one blow to the next.
     pub(super) reload: u8,
     /// The widest gap between the two bodies.
-    pub(super) reach: Fx,
+    pub(super) reach: Fx32,
     pub(super) shoots: bool,
 }
 
@@ -72,14 +73,23 @@ impl UnitKind {
         }
     }
 
+    /// Ticks a tile, at its top speed.
+    #[inline]
+    pub(super) fn slowness(self) -> Fx32 {
+        const fn of(kind: UnitKind) -> Fx32 {
+            Fx32(((1 << (2 * Fx::FRACTION_BITS)) / kind.speed().to_bits()) as i32)
+        }
+        (const { [of(Self::Dwarf), of(Self::Goblin), of(Self::Archer), of(Self::Buggy)] })[self as usize]
+    }
+
     /// The time from one blow to the next, if it is armed.
     pub fn reload(self) -> Option<Ticks> {
         self.weapon().map(|weapon| Ticks::new(weapon.reload.into()))
     }
 
     pub(super) const fn weapon(self) -> Option<Weapon> {
-        const ARM: Fx = Fx::ratio(55, 100);
-        const BOW: Fx = Fx::ratio(54, 10);
+        const ARM: Fx32 = Fx32::ratio(55, 100);
+        const BOW: Fx32 = Fx32::ratio(54, 10);
         match self {
             Self::Dwarf => Some(Weapon { damage: 12, reload: 20, reach: ARM, shoots: false }),
             Self::Goblin => Some(Weapon { damage: 7, reload: 16, reach: ARM, shoots: false }),

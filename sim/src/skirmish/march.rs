@@ -6,15 +6,16 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 use super::flow::Flows;
+use super::narrow::{Fx32, Vec32};
 use super::tiles::{Tile, Tiles};
-use crate::{Fx, FxVec2};
+use crate::FxVec2;
 
 /// How many tiles ahead along its path a unit looks for a short cut.
 const LOOK_AHEAD: usize = 16;
 /// A unit this near a waypoint picks the next one.
-const WAYPOINT_REACH: Fx = Fx::HALF;
+const WAYPOINT_REACH: Fx32 = Fx32::HALF;
 /// A unit that is held up this near its goal is there.
-const CLOSE_ENOUGH: Fx = Fx::ratio(3, 2);
+const CLOSE_ENOUGH: Fx32 = Fx32::ratio(3, 2);
 /// Ticks of being held up before a unit backs out of a doorway, settles for less, squeezes past a friend, or gives up.
 const JAMMED_AFTER: u8 = 6;
 const PATIENCE: u8 = 15;
@@ -24,13 +25,13 @@ const GIVE_UP_AFTER: u8 = 200;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct March {
     /// This unit's own place in the group.
-    pub(super) goal: FxVec2,
+    pub(super) goal: Vec32,
     /// The tile that the whole group's paths lead to.
     anchor: Tile,
     /// The far end of the straight stretch that it is on. Without one, it finds one.
-    pub(super) waypoint: Option<FxVec2>,
+    pub(super) waypoint: Option<Vec32>,
     /// How far the group reaches from its middle.
-    spread: Fx,
+    spread: Fx32,
     /// Whether its place was out of reach, so that it heads for the group's middle.
     homeless: bool,
     pub(super) mood: Mood,
@@ -67,18 +68,19 @@ pub(super) struct Progress {
 }
 
 impl March {
-    pub(super) fn new(middle: FxVec2, offset: FxVec2, spread: Fx, mood: Mood, tiles: &Tiles) -> Self {
+    pub(super) fn new(middle: FxVec2, offset: FxVec2, spread: Fx32, mood: Mood, tiles: &Tiles) -> Self {
+        let (middle, offset) = (Vec32::of(middle), Vec32::of(offset));
         let place = tiles.settle(middle + offset).filter(|place| tiles.is_clear(middle, *place));
         let (goal, homeless) = (place.unwrap_or(middle), place.is_none());
         Self { goal, anchor: tiles.under(middle), waypoint: None, spread, homeless, mood, held_up: 0, patrol: None }
     }
 
     /// The place to walk straight at. `rethink` is true on every so many ticks, unit by unit.
-    pub(super) fn heading_for(&mut self, at: FxVec2, rethink: bool, tiles: &Tiles, flows: &mut Flows) -> FxVec2 {
-        let is_reached =
-            |point: FxVec2| point != self.goal && (point - at).length_squared() < WAYPOINT_REACH * WAYPOINT_REACH;
+    #[inline]
+    pub(super) fn heading_for(&mut self, at: Vec32, rethink: bool, tiles: &Tiles, flows: &mut Flows) -> Vec32 {
+        let is_reached = |point: Vec32| point != self.goal && (point - at).squared() < WAYPOINT_REACH.squared();
         // A field is dear on a large map, so a waypoint that still serves is kept.
-        let is_outdated = |point: FxVec2| {
+        let is_outdated = |point: Vec32| {
             self.is_jammed() || !tiles.is_clear(at, point) || (point != self.goal && tiles.is_clear(at, self.goal))
         };
         let waypoint = self.waypoint.filter(|point| !(is_reached(*point) || (rethink && is_outdated(*point))));
@@ -94,10 +96,14 @@ impl March {
     }
 
     /// Notes a step, and says whether the march goes on. Within `tolerance` of its goal, a unit is there.
-    pub(super) fn goes_on(&mut self, at: FxVec2, tolerance: Fx, progress: &Progress, tiles: &Tiles) -> bool {
+    #[inline]
+    pub(super) fn goes_on(&mut self, at: Vec32, tolerance: Fx32, progress: &Progress, tiles: &Tiles) -> bool {
         self.held_up = if progress.advanced { self.held_up.saturating_sub(1) } else { self.held_up.saturating_add(1) };
-        let left = (self.goal - at).length_squared();
-        let within = |distance: Fx| self.waypoint == Some(self.goal) && left <= distance * distance;
+        let left = (self.goal - at).squared();
+        if left > CLOSE_ENOUGH.max(self.spread).squared() && self.held_up < GIVE_UP_AFTER {
+            return true;
+        }
+        let within = |distance: Fx32| self.waypoint == Some(self.goal) && left <= distance.squared();
         let settles = self.held_up >= PATIENCE;
         let is_there = within(tolerance)
             || (settles && within(CLOSE_ENOUGH))
@@ -115,7 +121,7 @@ impl March {
         true
     }
 
-    fn find_waypoint(&self, at: FxVec2, tiles: &Tiles, flows: &mut Flows) -> FxVec2 {
+    fn find_waypoint(&self, at: Vec32, tiles: &Tiles, flows: &mut Flows) -> Vec32 {
         if tiles.is_clear(at, self.goal) {
             return self.goal;
         }
@@ -131,7 +137,7 @@ impl March {
         }
         let short_cuts =
             core::iter::successors(Some(length), |steps| Some(steps * 2 / 3)).take_while(|steps| *steps > 1);
-        let mut short_cuts = short_cuts.map(|steps| tiles.middle(path[steps]));
-        short_cuts.find(|point| tiles.is_clear(at, *point)).unwrap_or_else(|| tiles.middle(path[1]))
+        let mut short_cuts = short_cuts.map(|steps| Vec32::of(tiles.middle(path[steps])));
+        short_cuts.find(|point| tiles.is_clear(at, *point)).unwrap_or_else(|| Vec32::of(tiles.middle(path[1])))
     }
 }

@@ -3,6 +3,7 @@
 //! The layout of every type here is part of the game's rules, which is why their fields are public.
 
 mod activity;
+mod body;
 mod combat;
 mod crowd;
 mod flow;
@@ -10,10 +11,12 @@ mod grid;
 mod kind;
 mod map;
 mod march;
+mod narrow;
 mod orders;
 mod prop;
 mod roster;
 mod script;
+mod sieve;
 mod soundness;
 mod terrain;
 mod tiles;
@@ -71,6 +74,7 @@ struct Land {
     terrain: Terrain,
     flows: flow::Flows,
     grid: grid::Grid,
+    strides: Vec<activity::Stride>,
 }
 
 impl Cache {
@@ -80,6 +84,7 @@ impl Cache {
             terrain: Terrain::new(map),
             flows: flow::Flows::default(),
             grid: grid::Grid::default(),
+            strides: Vec::new(),
         })
     }
 }

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 use super::march::{March, Mood, Patrol};
+use super::narrow::Fx32;
 use super::roster::BLOCK_SPACING;
 use super::tiles::Tiles;
 use super::{MAX_PATROL_STOPS, Unit, UnitId, unit};
@@ -63,10 +64,10 @@ pub(super) fn command(units: &mut [Unit], group: &[usize], command: &Command, ti
             .entry(island)
             .or_insert_with(|| stops.iter().filter_map(|stop| tiles.nearest_place(*stop, island)).collect());
         let Some(&first) = stops.first() else { continue };
-        let offset = (unit.at - formation.middle) * formation.shrink;
-        let mut march = March::new(first, offset, formation.radius, mood, tiles);
+        let offset = (unit.at() - formation.middle) * formation.shrink;
+        let mut march = March::new(first, offset, Fx32::of(formation.radius), mood, tiles);
         if matches!(command, Command::Patrol(_)) {
-            let home = (stops.len() == 1).then_some(unit.at - offset);
+            let home = (stops.len() == 1).then_some(unit.at() - offset);
             march.patrol = Some(Patrol::new(stops.iter().copied().chain(home).collect(), offset));
         }
         (unit.march, unit.target) = (Some(march), None);
@@ -84,10 +85,10 @@ struct Formation {
 impl Formation {
     fn of<'a>(group: impl ExactSizeIterator<Item = &'a Unit> + Clone) -> Self {
         let count = Fx::from_int(group.len() as i32);
-        let middle = group.clone().fold(FxVec2::ZERO, |sum, unit| sum + unit.at) / count;
+        let middle = group.clone().fold(FxVec2::ZERO, |sum, unit| sum + unit.at()) / count;
         let widest = group.clone().map(|unit| unit.kind.radius()).max().unwrap_or(Fx::ZERO);
         let radius = count.sqrt() * widest * BLOCK_SPACING * Fx::ratio(8, 10);
-        let spread = group.map(|unit| (unit.at - middle).length_squared()).max().unwrap_or(Fx::ZERO).sqrt();
+        let spread = group.map(|unit| (unit.at() - middle).length_squared()).max().unwrap_or(Fx::ZERO).sqrt();
         Self { middle, shrink: if spread > radius { radius / spread } else { Fx::ONE }, radius }
     }
 }

@@ -1,11 +1,12 @@
 //! The living units and their names: who is added, and who is taken away.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
+use super::narrow::Vec32;
 use super::tiles::{Tiles, ring};
-use super::vehicle::Drive;
 use super::{MAX_MAP_SIDE, MAX_UNITS, Map, Name, Outcome, Squad, Unit, UnitId, UnitKind};
 use crate::{Fx, FxVec2, PlayerSet};
 
@@ -66,13 +67,13 @@ impl Roster {
                 id: self.next_id,
                 kind: squad.kind,
                 owner: squad.owner,
-                at,
+                at: Vec32::of(at),
                 heading: squad.heading,
                 hp: squad.kind.max_hp(),
                 reload: 0,
                 target: None,
                 march: None,
-                drive: (squad.kind == UnitKind::Buggy).then(Drive::default),
+                drive: (squad.kind == UnitKind::Buggy).then(Box::default),
             });
             self.fielded.insert(squad.owner);
             self.next_id.0 += 1;

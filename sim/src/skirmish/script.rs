@@ -30,11 +30,11 @@ impl Skirmish {
         let armed = map.triggers.iter().enumerate().filter(|(index, trigger)| trigger.repeat || !self.fired[*index]);
         let arrival = |(index, trigger): (usize, &Trigger)| {
             let When::Enters { region, owners, .. } = &trigger.when else { return None };
-            let inside = grid.rows(region.grown(Fx::ONE)).flatten().map(|body| body.unit());
+            let inside = grid.within(region.grown(Fx::ONE));
             let entered = inside.filter(|&unit| {
-                let (was_at, unit) = (grid.start_of(unit), &self.roster.units[unit]);
+                let (was_at, unit) = (grid.start_of(unit).wide(), &self.roster.units[unit]);
                 let is_news = unit.id >= first_new || !region.contains(was_at);
-                owners.contains(unit.owner) && region.contains(unit.at) && is_news
+                owners.contains(unit.owner) && region.contains(unit.at()) && is_news
             });
             entered.min().map(|unit| (index, self.roster.units[unit].id))
         };
@@ -98,7 +98,7 @@ impl Skirmish {
     fn nearest(&self, region: &Region, owners: PlayerSet) -> Option<UnitId> {
         let middle = (region.from + region.to) * Fx::HALF;
         let theirs = self.units().iter().filter(|unit| owners.contains(unit.owner));
-        theirs.min_by_key(|unit| (unit.at - middle).length_squared()).map(|unit| unit.id)
+        theirs.min_by_key(|unit| (unit.at() - middle).length_squared()).map(|unit| unit.id)
     }
 
     fn act(&mut self, action: &Action, cause: &Cause, land: &Land, cx: &mut Step<'_, Self>) {

@@ -88,6 +88,6 @@ pub(super) fn check_state(state: &Skirmish, map: &Map) -> Result<(), SetupError>
             unit.id < state.roster.next_id && unit.owner.index() < map.sides.len(),
             "a unit has no place in the match",
         )?;
-        require(bounds.contains(unit.at), "a unit is off the map")
+        require(bounds.contains(unit.at()), "a unit is off the map")
     })
 }

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
+use super::narrow::{Fx32, Vec32};
 use super::{Map, Region, Solid};
 use crate::{Fx, FxVec2, Heading};
 
@@ -76,8 +77,8 @@ impl Tiles {
 
     /// The tile under `at`. Everywhere off the map is the border.
     #[inline]
-    pub(super) fn under(&self, at: FxVec2) -> Tile {
-        let within = |value: Fx, size: i32| value.floor().clamp(-1, size.into()) as i32;
+    pub(super) fn under(&self, at: Vec32) -> Tile {
+        let within = |value: Fx32, size: i32| value.floor().max(-1).min(size);
         self.tile(within(at.x, self.width), within(at.z, self.height))
     }
 
@@ -102,34 +103,37 @@ impl Tiles {
 
     /// Whether a unit can stand exactly here.
     pub(super) fn has_room(&self, at: FxVec2) -> bool {
-        self.settle(at) == Some(at)
+        self.settle(Vec32::of(at)) == Some(Vec32::of(at))
     }
 
     /// `at`, eased away from the solid tiles that it touches. There is no such place inside one.
     #[inline]
-    pub(super) fn settle(&self, at: FxVec2) -> Option<FxVec2> {
+    pub(super) fn settle(&self, at: Vec32) -> Option<Vec32> {
         match self.clearance(self.under(at)) {
             0 => None,
-            1 => Some(self.ease_off_walls(at)),
+            1 => Some(Vec32::of(self.ease_off_walls(at.wide()))),
             _ => Some(at),
         }
     }
 
     /// Whether a unit can walk straight from one place to the other.
-    pub(super) fn is_clear(&self, from: FxVec2, to: FxVec2) -> bool {
-        let length = (to - from).length();
-        let direction = (to - from) / length;
-        let mut walked = Fx::ZERO;
+    pub(super) fn is_clear(&self, from: Vec32, to: Vec32) -> bool {
+        let (direction, gap) = ((to - from).direction(), Fx32::of(LINE_GAP));
+        let is_blocked = |at: Vec32, clearance: u8| {
+            let corners = [(gap, gap), (gap, -gap), (-gap, gap), (-gap, -gap)];
+            clearance <= 1 && corners.into_iter().any(|(x, z)| !self.is_open(self.under(at + Vec32 { x, z })))
+        };
+        let mut at = from;
         loop {
-            let at = from + direction * walked.min(length);
             let clearance = self.clearance(self.under(at));
-            if clearance <= 1 && corners(at, LINE_GAP).iter().any(|corner| !self.is_open(self.under(*corner))) {
+            if is_blocked(at, clearance) {
                 return false;
             }
-            if walked >= length {
-                return true;
+            let stride = (Fx32::of((i32::from(clearance) - 1).into()) - gap).max(gap);
+            if (to - at).dot(direction) <= stride {
+                return !is_blocked(to, self.clearance(self.under(to)));
             }
-            walked += (Fx::from_int(i32::from(clearance) - 1) - LINE_GAP).max(LINE_GAP);
+            at += direction * stride;
         }
     }
 
@@ -138,8 +142,8 @@ impl Tiles {
         let suits = |tile: &Tile| self.island(*tile).is_some_and(|found| island.is_none_or(|wanted| wanted == found));
         let inside = |value: Fx, size: i32| value.clamp(WALL_GAP, Fx::from_int(size) - WALL_GAP);
         let at = FxVec2::new(inside(at.x, self.width), inside(at.z, self.height));
-        if suits(&self.under(at)) {
-            return self.settle(at);
+        if suits(&self.under(Vec32::of(at))) {
+            return self.settle(Vec32::of(at)).map(Vec32::wide);
         }
         let sample = *self.samples.get(island.map_or(0, |island| island.0 as usize - 1))?;
         let (column, row) = (at.x.floor() as i32, at.z.floor() as i32);
@@ -154,7 +158,7 @@ impl Tiles {
         // Further off, the first tile that suits on the way to the island will do.
         let way = self.middle(sample) - at;
         let mut on_the_way =
-            (1..way.length().floor() as i32).map(|tiles| self.under(at + way.with_length(tiles.into())));
+            (1..way.length().floor() as i32).map(|tiles| self.under(Vec32::of(at + way.with_length(tiles.into()))));
         Some(self.middle(nearest.or_else(|| on_the_way.find(suits)).unwrap_or(sample)))
     }
 
@@ -167,7 +171,7 @@ impl Tiles {
         // Faces first: a unit eased off a straight wall no longer touches the corners of its tiles.
         let faces = [(1, 0), (-1, 0), (0, 1), (0, -1)].map(|(x, z)| at + FxVec2::from_ints(x, z) * WALL_GAP);
         for probe in faces.into_iter().chain(corners(at, WALL_GAP)) {
-            let tile = self.under(probe);
+            let tile = self.under(Vec32::of(probe));
             if self.is_open(tile) {
                 continue;
             }

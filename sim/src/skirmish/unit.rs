@@ -1,9 +1,12 @@
 //! One unit's state.
 
+use alloc::boxed::Box;
+
 use serde::{Deserialize, Serialize};
 
 use super::UnitKind;
 use super::march::March;
+use super::narrow::Vec32;
 use super::vehicle::Drive;
 use crate::{Fx, FxVec2, Heading, PlayerId, Ticks};
 
@@ -17,13 +20,13 @@ pub struct Unit {
     pub(super) id: UnitId,
     pub(super) kind: UnitKind,
     pub(super) owner: PlayerId,
-    pub(super) at: FxVec2,
+    pub(super) at: Vec32,
     pub(super) heading: Heading,
     pub(super) hp: u16,
     pub(super) reload: u8,
     pub(super) target: Option<UnitId>,
     pub(super) march: Option<March>,
-    pub(super) drive: Option<Drive>,
+    pub(super) drive: Option<Box<Drive>>,
 }
 
 impl Unit {
@@ -44,7 +47,7 @@ impl Unit {
 
     /// Where it stands.
     pub fn at(&self) -> FxVec2 {
-        self.at
+        self.at.wide()
     }
 
     /// Where it faces.
@@ -69,12 +72,12 @@ impl Unit {
 
     /// Where it has been told to go, until it is there.
     pub fn goal(&self) -> Option<FxVec2> {
-        self.march.as_ref().map(|march| march.goal)
+        self.march.as_ref().map(|march| march.goal.wide())
     }
 
     /// Its height, while it is in the air.
     pub fn altitude(&self) -> Option<Fx> {
-        self.drive?.flight.map(|flight| flight.height)
+        self.drive.as_ref()?.flight.map(|flight| flight.height)
     }
 }
 

@@ -41,7 +41,10 @@ fn read_words(picture: &Path, floor: u8, zoom: u32) -> Vec<(String, [u32; 2])> {
         .map(|row| row.split('\t').collect::<Vec<_>>())
         .filter(|row| row.len() == 12 && !row[11].trim().is_empty());
     rows.map(|row| {
-        (row[11].into(), [6, 7].map(|at| (row[at].parse::<u32>().unwrap() + row[at + 2].parse::<u32>().unwrap() / 2) / zoom))
+        (
+            row[11].into(),
+            [6, 7].map(|at| (row[at].parse::<u32>().unwrap() + row[at + 2].parse::<u32>().unwrap() / 2) / zoom),
+        )
     })
     .collect()
 }

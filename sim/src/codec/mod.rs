@@ -3,11 +3,12 @@
 //! Orders and setups travel, so they use short integers. State is encoded on every tick to be hashed,
 //! so it uses fixed-width little-endian ones, which are faster.
 
+mod state;
+
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use bincode::config::{self, Config};
-use bincode::enc::write::Writer;
 use bincode::error::{DecodeError, EncodeError};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -38,24 +39,15 @@ impl From<DecodeError> for CodecError {
     }
 }
 
-struct Append<'a>(&'a mut Vec<u8>);
-
-impl Writer for Append<'_> {
-    #[inline(always)]
-    fn write(&mut self, bytes: &[u8]) -> Result<(), EncodeError> {
-        self.0.extend_from_slice(bytes);
-        Ok(())
-    }
-}
-
 pub(crate) fn encode_compact<T: Serialize>(value: &T) -> Result<Vec<u8>, CodecError> {
-    let mut bytes = Vec::new();
-    bincode::serde::encode_into_writer(value, Append(&mut bytes), config::standard())?;
-    Ok(bytes)
+    Ok(bincode::serde::encode_to_vec(value, config::standard())?)
 }
 
 pub(crate) fn append_state<T: Serialize>(value: &T, out: &mut Vec<u8>) -> Result<(), CodecError> {
-    Ok(bincode::serde::encode_into_writer(value, Append(out), config::legacy())?)
+    let mut encoder = state::Encoder(core::mem::take(out));
+    let written = value.serialize(&mut encoder);
+    *out = encoder.0;
+    written.map_err(|refusal| *refusal.0)
 }
 
 /// The limit bounds what a lying length can allocate, so small inputs get a small one.
