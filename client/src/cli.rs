@@ -12,6 +12,7 @@ use intercut_sim::{Tick, Ticks};
 use tracing_subscriber::EnvFilter;
 
 use crate::commands::{self, reel::Timing};
+use crate::language::Language;
 use crate::report::plain;
 
 /// Cutscenes for lockstep games: any player can skip, and nobody diverges.
@@ -47,7 +48,12 @@ enum Command {
     Watch(Watch),
     /// Find errors, skip traps and faults of film grammar in a map or a scene file
     Check(Check),
-    /// Write a map or a scene file in another form
+    /// Make and change scenes in a window
+    #[cfg(feature = "window")]
+    Edit(Edit),
+    /// Make a scene file from a Fountain screenplay, or from SRT or WebVTT subtitles
+    Import(Import),
+    /// Write a scene's subtitles, a PO file for a translator, or a map with its conversations baked
     Export(Export),
     /// Print a scene's camera, one JSON line per frame
     Track(Track),
@@ -82,6 +88,8 @@ pub(crate) struct Playing {
     /// How long to keep dialling a relay that has gone [default: 60]
     #[arg(long, value_name = "SECONDS", value_parser = crate::commands::reel::seconds)]
     pub(crate) patience: Option<Duration>,
+    #[command(flatten)]
+    pub(crate) language: Language,
 }
 
 #[derive(Args)]
@@ -175,6 +183,8 @@ pub(crate) struct Viewing {
     /// Show a log as this player saw it [default: every scene]
     #[arg(long = "as", value_name = "PLAYER")]
     pub(crate) player: Option<String>,
+    #[command(flatten)]
+    pub(crate) language: Language,
 }
 
 #[derive(Args)]
@@ -213,15 +223,58 @@ pub(crate) struct Check {
 pub(crate) struct Export {
     /// A map file, a scene file, or the name of a built-in map
     pub(crate) map: PathBuf,
-    /// The TOML file to write, which may be the same one
+    /// A .srt, a .vtt, or a .po, whose translations are kept. With --bake, a TOML file, which may be the map itself
     #[arg(long, value_name = "FILE")]
     pub(crate) out: PathBuf,
     /// Only this scene
     #[arg(long, value_name = "ID")]
     pub(crate) scene: Option<String>,
     /// Replace each conversation with the shots that it makes
-    #[arg(long, required = true)]
-    bake: bool,
+    #[arg(long)]
+    pub(crate) bake: bool,
+    /// Give subtitles the captions of sounds too
+    #[arg(long, conflicts_with = "bake")]
+    pub(crate) captions: bool,
+    #[command(flatten)]
+    pub(crate) language: Language,
+}
+
+#[derive(Args)]
+pub(crate) struct Import {
+    /// A .fountain, .srt or .vtt file
+    pub(crate) file: PathBuf,
+    /// The scene file to write
+    #[arg(long, value_name = "SCENE")]
+    pub(crate) out: PathBuf,
+    /// Only what is under this heading of a screenplay: its number, or some of its words
+    #[arg(long, value_name = "HEADING")]
+    pub(crate) scene: Option<String>,
+    /// Only the subtitles from this time on, which becomes the scene's start
+    #[arg(long, value_name = "SECONDS", value_parser = crate::commands::reel::seconds)]
+    pub(crate) time: Option<Duration>,
+    /// Only the subtitles before this time
+    #[arg(long, value_name = "SECONDS", value_parser = crate::commands::reel::seconds)]
+    pub(crate) until: Option<Duration>,
+    /// Replace the scene file if it exists
+    #[arg(long)]
+    pub(crate) force: bool,
+    /// Print the summary as one JSON object
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Edit {
+    /// A map file or a scene file. One that does not exist starts a new map, or a copy of the built-in map of its name
+    pub(crate) map: PathBuf,
+    /// The scene to start on
+    #[arg(long, value_name = "ID")]
+    pub(crate) scene: Option<String>,
+    /// The folder that scenes' sound files are in
+    #[arg(long, value_name = "DIR")]
+    pub(crate) assets: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) language: Language,
 }
 
 #[derive(Args)]
@@ -239,6 +292,8 @@ pub(crate) struct Track {
     pub(crate) size: Size,
     #[command(flatten)]
     pub(crate) timing: Timing,
+    #[command(flatten)]
+    pub(crate) language: Language,
     /// Changes nothing: the output is always JSON
     #[arg(long, hide = true)]
     json: bool,
@@ -318,6 +373,9 @@ pub fn run() -> ExitCode {
             #[cfg(feature = "window")]
             Command::Watch(arguments) => commands::watch::run(&arguments),
             Command::Check(arguments) => commands::check::run(&arguments),
+            #[cfg(feature = "window")]
+            Command::Edit(arguments) => crate::editor::run(&arguments),
+            Command::Import(arguments) => commands::import::run(&arguments),
             Command::Export(arguments) => commands::export::run(&arguments),
             Command::Track(arguments) => commands::track::run(&arguments),
             #[cfg(feature = "window")]

@@ -16,15 +16,19 @@
 // Only the window and `render` read all that the rest gathers.
 #![cfg_attr(not(feature = "window"), allow(dead_code))]
 
+mod atomic;
 mod bot;
 mod cli;
 mod commands;
 mod display;
+#[cfg(feature = "window")]
+mod editor;
 mod exit;
 #[cfg(feature = "window")]
 mod film;
 mod folders;
 mod headless;
+mod language;
 mod map;
 mod news;
 #[cfg(feature = "window")]
@@ -40,8 +44,12 @@ mod sound;
 #[cfg(feature = "window")]
 mod window;
 mod world;
+mod writing;
 
 pub use cli::run;
+#[cfg(feature = "window")]
+#[doc(hidden)]
+pub use editor::Editor;
 pub use map::{LoadError, LoadedMap, load_map};
 #[cfg(feature = "window")]
 #[doc(hidden)]

@@ -107,11 +107,12 @@ impl Player {
                 error.message()
             ));
         }
+        let scenes = habits.language.apply(&script.scenes, &report);
         Self {
             world: World::new(session.simulation()),
-            projector: Projector::new(&script.scenes),
+            projector: Projector::new(&scenes),
             scripts: Vec::new(),
-            presenter: Presenter::new(script.scenes),
+            presenter: Presenter::new(scenes),
             title: script.title,
             hints: script.hints,
             #[cfg(feature = "window")]

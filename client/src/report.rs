@@ -30,7 +30,11 @@ pub(crate) fn plain(text: &str) -> String {
 
 /// "1 error", "2 errors".
 pub(crate) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    match noun.strip_suffix("is") {
+        _ if number == 1 => format!("1 {noun}"),
+        Some(stem) => format!("{number} {stem}es"),
+        None => format!("{number} {noun}{}", if noun.ends_with("ch") { "es" } else { "s" }),
+    }
 }
 
 /// "Red, Blue and Green".
@@ -56,7 +60,7 @@ pub(crate) fn result(scenario: &Scenario, sim: &Simulation<Skirmish>) -> String 
 pub(crate) struct Report {
     json: bool,
     /// The lines and captions that have been printed. Several screens may share a report.
-    spoken: Mutex<BTreeSet<(PlayingId, Duration, bool)>>,
+    spoken: Mutex<BTreeSet<(PlayingId, Duration, String)>>,
 }
 
 impl Report {
@@ -158,16 +162,16 @@ impl Timeline<'_> {
 
     /// A line, the first time that any screen shows it.
     pub(crate) fn line(&self, playing: PlayingId, line: &Line, seen_by: PlayerSet) {
-        let text = match (line.look(), line.speaker()) {
+        let text = match (line.look(), line.speaker_label()) {
             (Look::Title, _) => format!("~ {} ~", line.text()),
             (_, Some(speaker)) => format!("{speaker}: \"{}\"", line.text()),
             (_, None) => format!("\"{}\"", line.text()),
         };
-        self.once((playing, line.at(), true), &text, seen_by);
+        self.once(playing, line.at(), &text, seen_by);
     }
 
     pub(crate) fn caption(&self, playing: PlayingId, at: Duration, caption: &str, seen_by: PlayerSet) {
-        self.once((playing, at, false), &format!("[{caption}]"), seen_by);
+        self.once(playing, at, &format!("[{caption}]"), seen_by);
     }
 
     pub(crate) fn desync(&self, desync: &Desync) {
@@ -227,8 +231,8 @@ impl Timeline<'_> {
         self.event(event, json!({ "player": name }), &format!("{name} {verb}"));
     }
 
-    fn once(&self, key: (PlayingId, Duration, bool), text: &str, seen_by: PlayerSet) {
-        if self.report.spoken.lock().unwrap_or_else(PoisonError::into_inner).insert(key) {
+    fn once(&self, playing: PlayingId, at: Duration, text: &str, seen_by: PlayerSet) {
+        if self.report.spoken.lock().unwrap_or_else(PoisonError::into_inner).insert((playing, at, text.into())) {
             self.report.text(&self.stamped(&format!("    {text}  (seen by {})", names(self.scenario, seen_by))));
         }
     }

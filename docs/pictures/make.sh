@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Makes the pictures in this folder, with a release build. The animation needs xvfb-run, xdotool and ffmpeg.
-# follow.jpg and watch.jpg are screenshots of `intercut demo course` and of `intercut watch`, scaled to 960 pixels.
+# follow.jpg, watch.jpg and editor.jpg are screenshots of `intercut demo course`, `intercut watch` and `intercut edit demo`.
 set -euo pipefail
 cd "$(dirname "$0")"
 intercut=../../target/release/intercut

@@ -53,6 +53,18 @@ impl<'a> Frame<'a> {
         self.pose
     }
 
+    /// The same moment from another camera, as for an editor's free view.
+    #[must_use]
+    pub fn seen_from(self, pose: Pose) -> Self {
+        Self { pose, ..self }
+    }
+
+    /// The feet of the two whose line of action the shot keeps to one side of.
+    pub fn line_of_action(&self) -> Option<[[f32; 3]; 2]> {
+        let action = self.show?.filmed.action?;
+        Some([action.subject.feet(), action.partner?.feet()])
+    }
+
     /// The area that shots are framed for: inside the bars, once they have slid in.
     pub fn picture(&self) -> Picture {
         self.picture

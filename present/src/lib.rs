@@ -42,6 +42,7 @@ mod filming;
 mod follow;
 mod frame;
 mod input;
+mod language;
 pub mod limits;
 mod presenter;
 mod probe;

@@ -108,6 +108,8 @@ impl Cue {
 /// A scene on a screen of its own, at its whole length, whatever would end it sooner in a match.
 pub struct Rehearsal<S: GameStage> {
     sim: Simulation<S::Game>,
+    /// The state just before the scene's first tick.
+    before: Vec<u8>,
     stage: S,
     ledger: Ledger,
     pub(crate) presenter: Presenter,
@@ -127,21 +129,35 @@ impl<S: GameStage> Rehearsal<S> {
         while Some(sim.next_tick()) < cue.start && !sim.is_finished() {
             sim.step(&[]);
         }
-        let mut stage = S::new(&sim);
-        sim.step(&[]);
-        stage.capture(&sim);
-        let mut ledger = Ledger::new(PlayerId::FIRST.into());
-        ledger.begin_tick();
-        ledger.play(scene.rule(), PlayerId::FIRST.into()).map_err(SetupError::new)?;
-        let own = S::own_view(&sim, scenario.humans().iter().next());
-        Ok(Self {
-            sim,
-            stage,
-            ledger,
-            presenter: Presenter::new(Scenes::of(scene.clone())),
-            own,
-            comfort: Comfort::new(),
-        })
+        let (before, stage) = (sim.snapshot().to_vec(), S::new(&sim));
+        let (ledger, presenter) = (Ledger::new(PlayerId::FIRST.into()), Presenter::new(Scenes::default()));
+        let mut rehearsal =
+            Self { sim, before, stage, ledger, presenter, own: Pose::default(), comfort: Comfort::new() };
+        rehearsal.begin(scene)?;
+        rehearsal.own = S::own_view(&rehearsal.sim, scenario.humans().iter().next());
+        Ok(rehearsal)
+    }
+
+    /// Goes back to the start, without playing the game up to it again, and shows `scene` from there. It may be an
+    /// edited copy.
+    pub fn restart(&mut self, scene: &Scene) -> Result<(), SetupError> {
+        self.sim.restore(&self.before).map_err(SetupError::new)?;
+        self.stage = S::new(&self.sim);
+        self.begin(scene)
+    }
+
+    fn begin(&mut self, scene: &Scene) -> Result<(), SetupError> {
+        self.sim.step(&[]);
+        self.stage.capture(&self.sim);
+        self.presenter = Presenter::new(Scenes::of(scene.clone()));
+        self.ledger = Ledger::new(PlayerId::FIRST.into());
+        self.ledger.begin_tick();
+        self.ledger.play(scene.rule(), PlayerId::FIRST.into()).map(drop).map_err(SetupError::new)
+    }
+
+    /// The game, on the tick of the last frame.
+    pub fn simulation(&self) -> &Simulation<S::Game> {
+        &self.sim
     }
 
     /// Shows it as a player with these settings would see it.
@@ -151,8 +167,8 @@ impl<S: GameStage> Rehearsal<S> {
     }
 
     /// The frame so many seconds into the scene, and the stage under it. Time only goes forward: for
-    /// an earlier tick, start another rehearsal. The ticks on the way
-    /// are all filmed, so a still shows what a viewer would see.
+    /// an earlier tick, [`restart`](Self::restart).
+    /// The ticks on the way are all filmed, so a still shows what a viewer would see.
     pub fn frame(&mut self, seconds: f64, window: [u32; 2]) -> (Frame<'_>, &S) {
         // A frame that falls on a tick must not be rounded into the one before.
         let ticks = seconds * f64::from(TICKS_PER_SECOND) + 1e-9;

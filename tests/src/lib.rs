@@ -1,5 +1,6 @@
 //! What the whole-system tests and the benchmarks share.
 
+pub mod author;
 pub mod escort;
 pub mod fuzz;
 pub mod lot;

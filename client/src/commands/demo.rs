@@ -31,7 +31,9 @@ pub(crate) fn run(arguments: &Demo) -> Outcome {
     let (id, invites) = (host.match_id(), host.invites().cloned());
     let mut players = vec![Player::new(host, habits, report.clone(), Voice::Everything)];
     for (invites, number) in invites.iter().cycle().zip(1..=others as u64) {
-        let watcher = Playing { bot: habits.bot.map(|seed| seed.wrapping_add(number)), ..Playing::default() };
+        let (bot, language) =
+            (habits.bot.map(|seed| seed.wrapping_add(number)), habits.language.of_player(number as usize));
+        let watcher = Playing { bot, language, ..Playing::default() };
         players.push(Player::new(
             Session::connect(invites.play(), watcher.options())?,
             &watcher,

@@ -1,41 +1,89 @@
 //! `export`.
 
-use std::io::{self, Write};
-use std::path::Path;
+use std::io;
+use std::time::Duration;
 
+use intercut_present::read::Source;
+use intercut_present::{Look, Scene, Scenes};
+
+use crate::LoadError;
 use crate::cli::Export;
-use crate::exit::{Exit, Outcome};
+use crate::exit::{Exit, Failure, Outcome};
 use crate::map::{self, Authored};
-use crate::report::Report;
+use crate::report::{Report, count};
+use crate::writing::Cue;
+use crate::writing::subtitles::{self, Format};
+
+const CAPTION_HOLD: Duration = Duration::from_secs(2);
 
 pub(crate) fn run(arguments: &Export) -> Outcome {
-    let source = map::open(&arguments.map)?;
-    let authored = Authored::read(&source, &arguments.map)?;
-    let only = arguments.scene.as_deref().map(|id| super::choose_scene(authored.scenes(), Some(id))).transpose()?;
-    let baked = authored.scenes().bake(&source, |scene| only.is_none_or(|only| only.id() == scene.id()));
-    let baked = baked.ok_or_else(|| Exit::Fault.because(format!("{} cannot be rewritten", source.name())))?;
-    let out = arguments.out.display();
-    write_whole(&arguments.out, &baked)
-        .map_err(|error| Exit::BadInput.because(format!("cannot write {out}: {error}")))?;
-    Report::new(false).text(&format!(
-        "Wrote {out}{}.",
-        if baked == source.text() { ", unchanged: there is no conversation to bake" } else { "" }
-    ));
+    let (source, kind) = (map::open(&arguments.map)?, super::extension(&arguments.out));
+    let is_po = matches!(kind.as_str(), "po" | "pot");
+    // A map may name the very translation that is about to be made.
+    let authored = Authored::read_with(&source, &arguments.map, |name| match map::open_beside(&arguments.map, name) {
+        Err(error) if is_po && error.kind() == io::ErrorKind::NotFound && name.ends_with(".po") => {
+            Ok(Source::new(name, ""))
+        }
+        opened => opened,
+    })?;
+    let scenes = authored.scenes();
+    let only = arguments.scene.as_deref().map(|id| super::choose_scene(scenes, Some(id))).transpose()?;
+    let picks = |scene: &Scene| only.is_none_or(|only| only.id() == scene.id());
+    let (text, remark) = match (kind.as_str(), arguments.bake) {
+        ("srt" | "vtt" | "po" | "pot", true) => {
+            return Err(Exit::BadInput.because(format!("--bake writes TOML, not a .{kind} file")));
+        }
+        ("srt", _) => subtitled(arguments, scenes, Format::Srt)?,
+        ("vtt", _) => subtitled(arguments, scenes, Format::WebVtt)?,
+        ("po" | "pot", _) => for_translators(arguments, scenes, picks)?,
+        (_, true) => {
+            let baked = scenes.bake(&source, picks);
+            let baked = baked.ok_or_else(|| Exit::Fault.because(format!("{} cannot be rewritten", source.name())))?;
+            let remark = if baked == source.text() { ", unchanged: there is no conversation to bake" } else { "" };
+            (baked, remark.into())
+        }
+        _ => return Err(Exit::BadInput.because("--out must end in .srt, .vtt or .po. For a TOML file, add --bake")),
+    };
+    super::write(&arguments.out, &text)?;
+    Report::new(false).text(&format!("Wrote {}{remark}.", arguments.out.display()));
     Ok(Exit::Success)
 }
 
-/// It may be the author's only copy, so it is replaced whole or not at all.
-fn write_whole(path: &Path, text: &str) -> io::Result<()> {
-    let existed = path.exists();
-    // Making the file first gives it the usual permissions, and follows a link.
-    let permissions = std::fs::OpenOptions::new().append(true).create(!existed).open(path)?.metadata()?.permissions();
-    let path = path.canonicalize()?;
-    if !path.is_file() {
-        return std::fs::write(path, text);
+fn subtitled(arguments: &Export, scenes: &Scenes, format: Format) -> Result<(String, String), Failure> {
+    let scenes = arguments.language.require(scenes).map_err(|why| Exit::BadInput.because(why))?;
+    let scene = super::choose_scene(&scenes, arguments.scene.as_deref())?;
+    let lines = scene.lines().iter().filter(|line| !line.text().trim().is_empty()).map(|line| Cue {
+        at: line.at(),
+        until: line.until(),
+        speaker: line.speaker_label().map(String::from),
+        text: line.text().into(),
+        look: line.look(),
+        id: line.id().map(String::from),
+    });
+    let captions = scene.sounds().iter().filter(|_| arguments.captions).filter_map(|sound| {
+        let (text, until) = (format!("[{}]", sound.caption()?), scene.length().min(sound.at() + CAPTION_HOLD));
+        Some(Cue { at: sound.at(), until, speaker: None, text, look: Look::Caption, id: None })
+    });
+    let mut cues: Vec<_> = lines.chain(captions).collect();
+    cues.sort_by_key(|cue| cue.at);
+    if cues.is_empty() {
+        return Err(Exit::BadInput.because(format!("scene `{}` has no lines", scene.id())));
     }
-    let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    draft.write_all(text.as_bytes())?;
-    draft.as_file().set_permissions(permissions)?;
-    draft.as_file().sync_all()?;
-    Ok(draft.persist(path).map(drop)?)
+    Ok((subtitles::write(&cues, format), format!(": {}", count(cues.len(), "cue"))))
+}
+
+fn for_translators(
+    arguments: &Export,
+    scenes: &Scenes,
+    picks: impl Fn(&Scene) -> bool,
+) -> Result<(String, String), Failure> {
+    let (out, language) = (&arguments.out, arguments.language.name());
+    let there = out.is_file().then(|| Source::open(out)).transpose();
+    let there = there.map_err(|error| LoadError::Unreadable(out.clone(), error))?;
+    let earlier = there.as_ref().or(language.and_then(|language| scenes.translation_file(language)));
+    let text = scenes.to_po(picks, language, earlier).map_err(|errors| {
+        Exit::BadInput.because(format!("{} is left as it is, since it has errors:\n\n{errors}", out.display()))
+    })?;
+    let texts = count(text.lines().filter(|line| line.starts_with("msgctxt")).count(), "text");
+    Ok((text, format!(": {texts}{}", if there.is_some() { ". The translations in it are kept" } else { "" })))
 }

@@ -6,6 +6,7 @@ pub(crate) mod diff;
 pub(crate) mod export;
 #[cfg(feature = "window")]
 mod footage;
+pub(crate) mod import;
 pub(crate) mod inspect;
 pub(crate) mod play;
 pub(crate) mod reel;
@@ -16,6 +17,8 @@ pub(crate) mod track;
 pub(crate) mod verify;
 #[cfg(feature = "window")]
 pub(crate) mod watch;
+
+use std::path::Path;
 
 use intercut_present::read::Names;
 use intercut_present::{Scene, Scenes};
@@ -32,4 +35,14 @@ fn choose_scene<'a>(scenes: &'a Scenes, id: Option<&str>) -> Result<&'a Scene, F
             None => format!("name a scene with --scene. {}", ids.advice("")),
         })
     })
+}
+
+/// In lower case, or empty.
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn write(path: &Path, text: &str) -> Result<(), Failure> {
+    let written = crate::atomic::write(path, text.as_bytes());
+    written.map_err(|error| Exit::BadInput.because(format!("cannot write {}: {error}", path.display())))
 }

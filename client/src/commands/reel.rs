@@ -107,13 +107,14 @@ impl<'a> Reel<'a> {
     }
 
     pub(super) fn rewind(&mut self) {
-        self.rehearsal = None;
+        self.rehearsal.iter_mut().for_each(|(_, last)| *last = f64::INFINITY);
     }
 
     pub(super) fn frame(&mut self, time: f64, window: [u32; 2]) -> Result<(Frame<'_>, &World), LoadError> {
         let rehearsal = match self.rehearsal.take() {
             Some((rehearsal, last)) if last <= time => rehearsal,
-            _ => Rehearsal::new(self.map.setup().scenario(), self.scene)?.with_comfort(self.comfort),
+            Some((mut rehearsal, _)) => rehearsal.restart(self.scene).map(|()| rehearsal)?,
+            None => Rehearsal::new(self.map.setup().scenario(), self.scene)?.with_comfort(self.comfort),
         };
         Ok(self.rehearsal.insert((rehearsal, time)).0.frame(time, window))
     }

@@ -61,6 +61,7 @@ pub(crate) fn run(arguments: &Render) -> Outcome {
     let (out, kind) = (&arguments.out, Kind::of(&arguments.out, arguments.timing.time)?);
     let report = Report::new(false);
     let map = (!super::verify::is_log(&arguments.source)).then(|| load_map(&arguments.source)).transpose()?;
+    let map = map.map(|map| map.in_language(&arguments.viewing.language, &report));
     let (footage, span) = Footage::open(arguments, map.as_ref(), &report)?;
     let is_small = matches!(kind, Kind::Storyboard | Kind::Gif);
     let size = arguments.size.map_or(if is_small { [640, 360] } else { [1280, 720] }, |size| size.0);

@@ -11,7 +11,7 @@ use crate::load_map;
 use crate::report::Report;
 
 pub(crate) fn run(arguments: &Track) -> Outcome {
-    let map = load_map(&arguments.map)?;
+    let map = load_map(&arguments.map)?.in_language(&arguments.language, &Report::new(true));
     let scene = super::choose_scene(map.scenes(), arguments.scene.as_deref())?;
     let mut reel = super::reel::Reel::new(&map, scene, arguments.timing.comfort());
     let (report, mut out) = (Report::new(true), std::io::stdout().lock());
@@ -37,7 +37,7 @@ fn line(time: f64, frame: &Frame<'_>, subjects: Value) -> Value {
         "roll": short(pose.roll_degrees()),
         "picture": frame.picture().rect(),
         "locked": frame.is_locked(),
-        "line": frame.line().map(|line| json!({ "speaker": line.speaker(), "text": line.text() })),
+        "line": frame.line().map(|line| json!({ "speaker": line.speaker_label(), "text": line.text() })),
         "subjects": subjects,
         "fade": short(frame.fade().map_or(0.0, |fade| fade.opacity())),
     })

@@ -2,7 +2,7 @@
 
 mod hints;
 mod land;
-mod reader;
+pub(crate) mod reader;
 mod triggers;
 
 use std::io;
@@ -13,6 +13,9 @@ use intercut_present::read::{Document, Findings, Names, Source};
 use intercut_present::{Hint, SceneReader, Scenes};
 use intercut_sim::SetupError;
 use intercut_sim::skirmish::Map;
+
+use crate::language::Language;
+use crate::report::Report;
 
 /// Each is also the file `NAME.toml`. The first is the demo.
 const BUILT_IN: &[(&str, &str)] = &[
@@ -55,15 +58,20 @@ pub enum LoadError {
 /// Loads a map file, and the scene files that it names. Where there is no such file, `path` may be the name of a
 /// built-in map: `demo` (which is `waygate`), `endings`, `circuit`, `council`, `showreel`, `course` or `battle`.
 pub fn load_map(path: impl AsRef<Path>) -> Result<LoadedMap, LoadError> {
-    read_beside(&open(path.as_ref())?, path.as_ref())
+    reader::read(&open(path.as_ref())?, |name| open_beside(path.as_ref(), name))
 }
 
-/// Scene files are looked for in the map's own folder.
-fn read_beside(source: &Source, path: &Path) -> Result<LoadedMap, LoadError> {
-    reader::read(source, |name| match BUILT_IN_SCRIPT {
-        (script, text) if script == name && !path.exists() => Ok(Source::new(name, text)),
-        _ => Source::open(path.with_file_name(name)),
-    })
+/// The files that a map names are looked for in its own folder.
+pub(crate) fn open_beside(map: &Path, name: &str) -> io::Result<Source> {
+    match built_in_file(name).filter(|_| !map.exists()) {
+        Some(text) => Ok(Source::new(name, text)),
+        None => Source::open(map.with_file_name(name)),
+    }
+}
+
+/// A file that a built-in map names.
+pub(crate) fn built_in_file(name: &str) -> Option<&'static str> {
+    (name == BUILT_IN_SCRIPT.0).then_some(BUILT_IN_SCRIPT.1)
 }
 
 /// A file that an author hands to a tool.
@@ -73,16 +81,23 @@ pub(crate) enum Authored {
 }
 
 impl Authored {
-    /// It is a scene file if it has a scene's keys at its top, and none that only a map has.
     pub(crate) fn read(source: &Source, path: &Path) -> Result<Self, LoadError> {
-        let document = Document::parse(source);
-        let has_any = |keys: &[&str]| keys.iter().any(|key| document.root().get(key).is_some());
-        if has_any(&["length", "shots", "lines"]) && !has_any(&["format", "players", "scenes"]) {
+        Self::read_with(source, path, |name| open_beside(path, name))
+    }
+
+    pub(crate) fn read_with(
+        source: &Source,
+        path: &Path,
+        open: impl FnMut(&str) -> io::Result<Source>,
+    ) -> Result<Self, LoadError> {
+        if is_scene_file(source) {
             return Ok(Self::Scene(
-                SceneReader::new().parse_one(&path.file_stem().unwrap_or_default().to_string_lossy(), source)?,
+                SceneReader::new()
+                    .with_files(open)
+                    .parse_one(&path.file_stem().unwrap_or_default().to_string_lossy(), source)?,
             ));
         }
-        Ok(Self::Map(Box::new(read_beside(source, path)?)))
+        Ok(Self::Map(Box::new(reader::read(source, open)?)))
     }
 
     pub(crate) fn scenes(&self) -> &Scenes {
@@ -91,6 +106,13 @@ impl Authored {
             Self::Scene(scenes) => scenes,
         }
     }
+}
+
+/// A scene file has a scene's keys at its top, and none that only a map has.
+pub(crate) fn is_scene_file(source: &Source) -> bool {
+    let document = Document::parse(source);
+    let has_any = |keys: &[&str]| keys.iter().any(|key| document.root().get(key).is_some());
+    has_any(&["length", "shots", "lines"]) && !has_any(&["format", "players", "scenes"])
 }
 
 pub(crate) fn open(path: &Path) -> Result<Source, LoadError> {
@@ -127,6 +149,11 @@ impl LoadedMap {
         &self.hints
     }
 
+    /// The same map, with its scenes' text for a reader of this language.
+    pub(crate) fn in_language(self, language: &Language, report: &Report) -> Self {
+        Self { scenes: language.apply(&self.scenes, report), ..self }
+    }
+
     pub(crate) fn map(&self) -> &Map {
         &self.map
     }
@@ -157,6 +184,6 @@ impl Script {
 }
 
 /// Every name that a scene can film.
-fn cast(map: &Map) -> Names {
+pub(crate) fn cast(map: &Map) -> Names {
     map.names.iter().chain(map.props.iter().filter_map(|prop| prop.name.as_ref())).collect()
 }

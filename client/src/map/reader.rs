@@ -44,7 +44,7 @@ pub(super) struct Reader {
     pub(super) scenes: Names,
 }
 
-pub(super) fn read(source: &Source, open: impl FnMut(&str) -> io::Result<Source>) -> Result<LoadedMap, LoadError> {
+pub(crate) fn read(source: &Source, open: impl FnMut(&str) -> io::Result<Source>) -> Result<LoadedMap, LoadError> {
     let document = Document::parse(source);
     let root = document.root();
     if let Some(format) =
@@ -57,10 +57,6 @@ pub(super) fn read(source: &Source, open: impl FnMut(&str) -> io::Result<Source>
     root.require("format");
     let name = root.require("name").and_then(|name| name.text()).unwrap_or_default();
     let seed = root.get("seed").and_then(|seed| seed.whole_in(0..=u64::MAX)).unwrap_or(0);
-    root.get("language").and_then(|language| language.name());
-    for translation in root.get("translations").and_then(|table| table.table()).iter().flat_map(Table::values) {
-        translation.text().inspect(|file| tracing::warn!("{file} is not used: this build shows no translations"));
-    }
 
     let mut reader = Reader::default();
     reader.read_size(&root);

@@ -72,7 +72,7 @@ fn dialogue(canvas: &Canvas, picture: Rect, line: &Line, backing: Color32) -> f3
     let (width, padding) = ((1180.0 * unit).min(rect.width() * 0.94), vec2(34.0, 20.0) * unit);
     let room = vec2(width - 2.0 * padding.x, rect.height() * 0.3);
     let text = canvas.layout(line.text(), 36.0, room, Align::Min);
-    let name = line.speaker().map(|name| {
+    let name = line.speaker_label().map(|name| {
         let mut letters = name.chars();
         let name: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
         canvas.layout(&name, 27.0, room, Align::Min)

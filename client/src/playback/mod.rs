@@ -63,6 +63,7 @@ impl Playback {
                 (script.scenes, script.hints)
             }
         };
+        let scenes = viewing.language.apply(&scenes, report);
         let seat = viewing.player.as_deref().map(|name| find_seat(tape.setup().scenario(), name)).transpose()?;
         let (world, projector) = (World::new(tape.simulation()), Projector::new(&scenes));
         let director = director::Director::new(&world, seat);

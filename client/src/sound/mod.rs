@@ -5,8 +5,8 @@ mod device;
 mod files;
 mod mixer;
 
-use std::collections::HashMap;
-use std::path::Path;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use intercut_present::{Frame, Hush, Scene, SoundSource};
@@ -76,5 +76,34 @@ impl Speakers {
 
     pub(crate) fn follow(&self, frame: &Frame<'_>) {
         self.library.follow(frame, &mut self.mixer.lock().unwrap_or_else(PoisonError::into_inner));
+    }
+}
+
+/// Speakers for a scene that is being edited, and so may need other clips each time that it plays.
+#[derive(Default)]
+pub(crate) struct Jukebox {
+    assets: Option<PathBuf>,
+    sources: HashSet<SoundSource>,
+    open: Option<(Speakers, device::Output)>,
+}
+
+impl Jukebox {
+    pub(crate) fn new(assets: Option<PathBuf>) -> Self {
+        Self { assets, ..Self::default() }
+    }
+
+    pub(crate) fn load(&mut self, scene: &Scene) {
+        let sources: HashSet<_> = scene.sounds().iter().map(|sound| sound.source().clone()).collect();
+        if !sources.is_subset(&self.sources) {
+            let report = Report::new(false);
+            (self.sources, self.open) = (sources, None);
+            self.open = Speakers::open(Library::load([scene], self.assets.as_deref(), &report), &report);
+        }
+    }
+
+    /// Without a frame, it falls silent.
+    pub(crate) fn follow(&self, frame: Option<&Frame<'_>>) {
+        let Some((speakers, _)) = &self.open else { return };
+        frame.map_or_else(|| speakers.hush(), |frame| speakers.follow(frame));
     }
 }

@@ -114,9 +114,6 @@ pub(crate) fn watch(playback: Playback, arguments: &Watch, report: &Report) -> R
     let library = Library::load(playback.scenes.iter(), arguments.assets.as_deref(), report);
     let (speakers, _output) = Speakers::open(library, report).unzip();
     let title = format!("Intercut: a replay of {}", crate::report::plain(&playback.title));
-    let viewport =
-        ViewportBuilder::default().with_title(title).with_app_id("intercut").with_inner_size([1280.0, 720.0]);
-
     // One run through marks the timeline and leaves keyframes for seeking, and another compares the hashes. Neither is
     // waited for when the window closes.
     let (found, mut tape) =
@@ -134,17 +131,23 @@ pub(crate) fn watch(playback: Playback, arguments: &Watch, report: &Report) -> R
                 Some(format!("This log is {result}. {text}."));
         }
     });
+    show(&title, [1280.0, 720.0], |gpu| {
+        Box::new(viewer::Viewer::new(gpu, (playback, !arguments.paused), (&found.0, &found.1), speakers, report))
+    })
+}
+
+/// Runs a window until it is closed. If it cannot open, this says why.
+pub(crate) fn show<'a>(
+    title: &str,
+    size: [f32; 2],
+    make: impl FnOnce(Gpu) -> Box<dyn eframe::App + 'a>,
+) -> Result<(), String> {
+    let viewport = ViewportBuilder::default().with_title(title).with_app_id("intercut").with_inner_size(size);
     let has_opened = Arc::new(AtomicBool::new(false));
     let create: eframe::AppCreator<'_> = Box::new(|creation| {
-        let viewer = viewer::Viewer::new(
-            gpu_of(creation)?,
-            (playback, !arguments.paused),
-            (&found.0, &found.1),
-            speakers,
-            report,
-        );
+        let app = make(gpu_of(creation)?);
         has_opened.store(true, Ordering::Relaxed);
-        Ok(Box::new(viewer))
+        Ok(app)
     });
     let run = || eframe::run_native("Intercut", eframe::NativeOptions { viewport, ..Default::default() }, create);
     open(&has_opened, run).unwrap_or_else(|panic| panic::resume_unwind(panic))

@@ -6,6 +6,8 @@ mod text;
 
 use intercut_sim::{Scenario, SetupError};
 
+pub(crate) use text::{fits, most_characters};
+
 use crate::read::{Finding, Findings, Level, Place};
 use crate::rehearsal::Cue;
 use crate::{GameStage, Rehearsal, Scene, Scenes, Seconds};
@@ -25,11 +27,12 @@ pub(crate) enum Warning {
     Interrupts,
     UnknownSpeaker,
     Script,
+    Untranslated,
 }
 
 impl Warning {
     /// In the order of the variants.
-    pub(crate) const NAMED: [(&'static str, Self); 13] = [
+    pub(crate) const NAMED: [(&'static str, Self); 14] = [
         ("crosses-line", Self::CrossesLine),
         ("speaker-hidden", Self::SpeakerHidden),
         ("camera-in-solid", Self::CameraInSolid),
@@ -43,6 +46,7 @@ impl Warning {
         ("interrupts", Self::Interrupts),
         ("unknown-speaker", Self::UnknownSpeaker),
         ("script", Self::Script),
+        ("untranslated", Self::Untranslated),
     ];
 
     /// The finding, unless the scene allows this warning.
@@ -71,7 +75,7 @@ pub fn check<S: GameStage>(scenario: &Scenario, scenes: &Scenes) -> Result<Findi
         }
         findings.extend(text::check(scene).chain(film::check(scene, || Rehearsal::<S>::at(scenario, scene, &cue))?));
     }
-    Ok(findings.into_iter().chain(story.findings()).collect())
+    Ok(findings.into_iter().chain(story.findings()).chain(text::check_translations(scenes)).collect())
 }
 
 /// The warnings that need no game: the scenes are filmed on bare, flat ground with nobody on it.
@@ -81,5 +85,5 @@ pub fn check_alone(scenes: &Scenes) -> Findings {
             || Rehearsal::<story::Nowhere>::at(&story::Nowhere::scenario()?, scene, &Cue { forced: None, start: None });
         text::check(scene).chain(film::check(scene, rehearse).unwrap_or_default())
     });
-    findings.collect()
+    findings.chain(text::check_translations(scenes)).collect()
 }

@@ -78,6 +78,11 @@ impl Finding {
         self.place.source.name()
     }
 
+    /// The bytes that it points at, in the [text](super::Source::text) of its source.
+    pub fn span(&self) -> std::ops::Range<usize> {
+        self.place.span.clone()
+    }
+
     /// Its line, from 1.
     pub fn line(&self) -> usize {
         self.place.line().0

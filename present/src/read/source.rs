@@ -105,6 +105,11 @@ impl Place {
         format!("{}:{}", self.source.name(), self.line().0)
     }
 
+    /// Its line, from 1.
+    pub(crate) fn row(&self) -> usize {
+        self.line().0
+    }
+
     pub(crate) fn source(&self) -> &Source {
         &self.source
     }

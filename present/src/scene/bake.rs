@@ -5,7 +5,7 @@ use toml_edit::{Array, DocumentMut, InlineTable, Item, TableLike, Value};
 use super::shot::{Framed, Kind, Role, Shot};
 use super::{Scene, Scenes};
 use crate::camera::framing::Framing;
-use crate::read::Source;
+use crate::read::{Names, Source};
 
 impl Scenes {
     /// The text of `source`, which these scenes were read from, with each `conversation` of the scenes that `bakes`
@@ -32,6 +32,22 @@ impl Scenes {
             }
         }
         Some(document.to_string())
+    }
+}
+
+impl Scene {
+    /// As [`Scenes::bake`], for this scene alone and the file that it is written in: that file, and its new text.
+    pub fn bake(&self) -> Option<(&Source, String)> {
+        let source = self.place.source();
+        let mut document: DocumentMut = source.text().parse().ok()?;
+        let ids: Names = [self.id()].into_iter().collect();
+        match document.get_mut("scenes").and_then(Item::as_table_like_mut) {
+            Some(scenes) => {
+                bake(self, scenes.iter_mut().find(|(id, _)| ids.find(id).is_some())?.1.as_table_like_mut()?)
+            }
+            None => bake(self, document.as_table_mut()),
+        }?;
+        Some((source, document.to_string()))
     }
 }
 

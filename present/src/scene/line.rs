@@ -37,6 +37,9 @@ pub struct Line {
     pub(crate) until: Seconds,
     pub(crate) text: String,
     pub(crate) speaker: Option<String>,
+    /// The text and the speaker's name in the viewer's language, where there is a translation.
+    pub(crate) translation: Option<String>,
+    pub(crate) label: Option<String>,
     pub(crate) to: Option<String>,
     pub(crate) look: Look,
     id: Option<String>,
@@ -49,6 +52,16 @@ pub struct Line {
 }
 
 impl Line {
+    /// How long a text is held when its line has no `hold`, and nothing follows sooner.
+    pub fn reading_time(text: &str) -> Duration {
+        Duration::from_secs_f64(reading_time(text))
+    }
+
+    /// Whether a text is short enough for one line: two rows of 42 characters.
+    pub fn fits(text: &str) -> bool {
+        crate::check::fits(text)
+    }
+
     /// When it appears, from the scene's start.
     pub fn at(&self) -> Duration {
         Duration::from_secs_f64(self.at)
@@ -59,12 +72,17 @@ impl Line {
         Duration::from_secs_f64(self.until)
     }
 
-    /// The text. It is plain: nothing in it is markup.
+    /// The text, in the viewer's language. It is plain: nothing in it is markup.
     pub fn text(&self) -> &str {
-        &self.text
+        self.translation.as_ref().unwrap_or(&self.text)
     }
 
-    /// Who speaks it. A conversation gives each of its lines a speaker and a listener.
+    /// The speaker's name to show, in the viewer's language.
+    pub fn speaker_label(&self) -> Option<&str> {
+        self.label.as_deref().or(self.speaker())
+    }
+
+    /// Who speaks it, as the stage knows them. A conversation gives each of its lines a speaker and a listener.
     pub fn speaker(&self) -> Option<&str> {
         self.speaker.as_deref()
     }
@@ -83,6 +101,10 @@ impl Line {
     pub fn id(&self) -> Option<&str> {
         self.id.as_deref()
     }
+}
+
+fn reading_time(text: &str) -> Seconds {
+    (text.graphemes(true).count() as f64 / READING_SPEED).max(SHORTEST_HOLD)
 }
 
 pub(crate) fn showing(lines: &[Line], time: Seconds) -> Option<&Line> {
@@ -130,11 +152,22 @@ fn read_one(
             timeline.check_span(value, at, at + hold, next);
             at + hold
         }
-        None => {
-            let reading = (text.graphemes(true).count() as f64 / READING_SPEED).max(SHORTEST_HOLD);
-            (at + reading).min(next.or(timeline.end).unwrap_or(f64::INFINITY))
-        }
+        None => (at + reading_time(&text)).min(next.or(timeline.end).unwrap_or(f64::INFINITY)),
     };
     let (speaker_role, listener_role) = (speaker_role.flatten(), listener_role.flatten());
-    Some(Line { at, until, text, speaker, to, look, id, speaker_role, listener_role, framing, place: table.place() })
+    Some(Line {
+        at,
+        until,
+        text,
+        translation: None,
+        label: None,
+        speaker,
+        to,
+        look,
+        id,
+        speaker_role,
+        listener_role,
+        framing,
+        place: table.place(),
+    })
 }

@@ -4,6 +4,7 @@ mod bake;
 mod cast;
 mod coverage;
 mod fade;
+mod guides;
 pub(crate) mod line;
 mod reader;
 mod rig_reader;
@@ -23,16 +24,19 @@ pub use sound::{Cue, Sound, SoundSource};
 
 use crate::Seconds;
 use crate::check::Warning;
+use crate::language::Catalogue;
 use crate::read::{Findings, Place, Source};
 
 /// Every scene of a map.
 #[derive(Clone, Debug, Default)]
 pub struct Scenes {
     /// In the file's order.
-    scenes: Vec<Scene>,
+    pub(crate) scenes: Vec<Scene>,
     /// Indices into them, in the order of their ids.
     by_id: Vec<usize>,
     files: Vec<(String, Source)>,
+    pub(crate) language: Option<String>,
+    pub(crate) catalogues: Vec<Catalogue>,
     /// Whether its one scene has its keys at the top of the file.
     is_scene_file: bool,
 }
@@ -59,7 +63,7 @@ impl Scenes {
         Some(&self.scenes[self.by_id[found]])
     }
 
-    /// The files that scenes named, each under the name that they gave it. A host sends these along.
+    /// The scene files, scripts and translations that were named, each under the name that it was given. A host sends these along.
     pub fn files(&self) -> impl Iterator<Item = (&str, &Source)> {
         self.files.iter().map(|(name, source)| (name.as_str(), source))
     }

@@ -9,6 +9,7 @@ use super::cast::Cast;
 use super::fade::Fades;
 use super::{Scene, Scenes, line, shot_reader, sound, timing};
 use crate::check::Warning;
+use crate::language::{Catalogue, tidy};
 use crate::read::{Document, Finding, Findings, Names, Place, Source, Table, Value};
 
 const KEYS: &[&str] = &["length", "skippable", "letterbox", "lock_input", "shots", "lines", "sounds", "fades", "allow"];
@@ -16,7 +17,7 @@ const DEFAULT_LETTERBOX: f32 = 2.39;
 
 type Open<'a> = Box<dyn FnMut(&str) -> io::Result<Source> + 'a>;
 
-/// Reads the `[scenes.ID]` tables of a file, and the scene files that they name.
+/// Reads the `[scenes.ID]` tables, the `language` and the `translations` of a file, and the files that they name.
 pub struct SceneReader<'a> {
     cast: Option<Names>,
     open: Open<'a>,
@@ -87,10 +88,31 @@ impl<'a> SceneReader<'a> {
                 all.scenes.push(self.read_scene(id, Ok(&table), document, document));
             }
         }
+        all.language = document.root().get("language").and_then(|language| language.name());
+        all.catalogues = self.read_translations(document);
         all.files = self.opened;
         all.by_id = (0..all.scenes.len()).collect();
         all.by_id.sort_by_key(|index| all.scenes[*index].id());
         all
+    }
+
+    fn read_translations(&mut self, map: &Document<'_>) -> Vec<Catalogue> {
+        let mut catalogues: Vec<Catalogue> = Vec::new();
+        for entry in map.root().get("translations").and_then(|table| table.table()).iter().flat_map(Table::values) {
+            let (Some(language), Some(name)) = (entry.key_name(), entry.text()) else { continue };
+            // A host sends these to every player, so a map must not be able to name any other file.
+            let name = sound::inside_folder(&name).filter(|name| name.to_ascii_lowercase().ends_with(".po"));
+            if catalogues.iter().any(|other| tidy(&other.language) == tidy(&language)) {
+                entry.error("duplicate", format!("there is a translation into `{language}` already"));
+            } else if name.is_none() {
+                entry.error("bad-value", "a translation must be a .po file inside the map's folder");
+            } else if let Some(source) = name.and_then(|name| self.open(&name, entry.place(), map)) {
+                let (catalogue, errors) = Catalogue::read(language, source);
+                errors.into_iter().for_each(|error| map.report(error));
+                catalogues.push(catalogue);
+            }
+        }
+        catalogues
     }
 
     fn read_file(&mut self, id: String, table: &Table<'_>, map: &Document<'_>) -> Scene {

@@ -39,7 +39,7 @@ pub struct Sound {
     pub(crate) at: Seconds,
     source: SoundSource,
     volume: f32,
-    caption: Option<String>,
+    pub(crate) caption: Option<String>,
     outlasts: bool,
 }
 

@@ -5,6 +5,7 @@
 //! ```
 
 mod desktop;
+mod editor;
 mod film;
 mod replay;
 mod sound;

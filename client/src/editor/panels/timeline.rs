@@ -1,0 +1,350 @@
+//! The scene's tracks: scrubbing, dragging and trimming.
+
+use eframe::egui::{
+    Align2, Button, Color32, CursorIcon, FontId, Painter, Rect, Role, Sense, Shape, Stroke, StrokeKind, Ui, WidgetInfo,
+    pos2, vec2,
+};
+
+use super::colour_of;
+use crate::editor::authoring::end_of;
+use crate::editor::text::{Node, Spot, number};
+use crate::editor::{Editor, TICK, on_tick};
+use crate::overlay::GOLD;
+use crate::report::plain;
+
+/// Each track's list, what one entry of it is called, and its colour.
+const TRACKS: [(&str, &str, Color32); 5] = [
+    ("shots", "shot", Color32::from_rgb(0x2f, 0x55, 0x94)),
+    ("keys", "key", Color32::from_rgb(0x58, 0xd0, 0xff)),
+    ("lines", "line", Color32::from_rgb(0x2c, 0x70, 0x4c)),
+    ("sounds", "sound", Color32::from_rgb(0x84, 0x54, 0x24)),
+    ("fades", "fade", Color32::from_rgb(0x62, 0x48, 0x8c)),
+];
+/// In points.
+const ROW: f32 = 25.0;
+const MARGIN: f32 = 92.0;
+const GRIP: f32 = 7.0;
+/// The shortest that a trim makes anything.
+const SHORTEST: f64 = 0.1;
+
+#[derive(Default)]
+pub(crate) struct Timeline {
+    /// The time at the left edge, and how many times the scene is wider than the panel, as a power of e.
+    scroll: f64,
+    zoom: f64,
+    /// What part of the selection is held, and how long after that part the pointer is.
+    held: Option<(Grip, f64)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Grip {
+    Whole,
+    Start,
+    End,
+}
+
+/// An entry as the timeline shows it.
+pub(super) struct Block {
+    pub(super) spot: Spot,
+    pub(super) span: [f64; 2],
+    track: usize,
+    text: String,
+}
+
+/// Turns times into places and back.
+#[derive(Clone, Copy)]
+struct Scale {
+    left: f32,
+    start: f64,
+    points_a_second: f64,
+}
+
+impl Scale {
+    fn x(self, time: f64) -> f32 {
+        self.left + ((time - self.start) * self.points_a_second) as f32
+    }
+
+    fn time(self, x: f32) -> f64 {
+        self.start + f64::from(x - self.left) / self.points_a_second
+    }
+}
+
+fn caption(list: &str, entry: &Node) -> String {
+    let words =
+        |keys: &[&str]| keys.iter().map(|key| entry.get(key).texts()).find(|it| !it.is_empty()).unwrap_or_default();
+    let (lead, rest) = match list {
+        "shots" => (entry.kind(), words(&["subject", "between", "subjects"]).join(", ")),
+        "lines" => (words(&["speaker"]).concat(), words(&["text"]).concat()),
+        "sounds" => (words(&["cue", "file"]).concat(), String::new()),
+        _ => (format!("fade {}", entry.kind()), String::new()),
+    };
+    let joint = if lead.is_empty() || rest.is_empty() { "" } else { ": " };
+    plain(&format!("{lead}{joint}{rest}").chars().take(120).collect::<String>())
+}
+
+impl Editor {
+    pub(super) fn blocks(&self) -> Vec<Block> {
+        let (scene, length, mut blocks) = (self.scene(), self.length(), Vec::new());
+        for (track, (name, ..)) in TRACKS.into_iter().enumerate() {
+            let list = self.production.papers.at(&scene.key(name));
+            for (index, entry) in list.items().iter().enumerate() {
+                let (spot, at) = (scene.key(name).item(index), entry.at());
+                let end = match name {
+                    "shots" => list.items().get(index + 1).map_or(length, Node::at).max(at),
+                    "sounds" => at,
+                    _ => end_of(&list, index, length),
+                };
+                blocks.push(Block { spot: spot.clone(), span: [at, end], track, text: caption(name, entry) });
+                let keys = entry.get("keys").items().iter().enumerate().filter(|(_, key)| key.get("at").exists());
+                blocks.extend(keys.map(|(index, key)| Block {
+                    spot: spot.key("keys").item(index),
+                    span: [at + key.at(); 2],
+                    track: 1,
+                    text: String::new(),
+                }));
+            }
+        }
+        blocks
+    }
+
+    pub(super) fn timeline(&mut self, ui: &mut Ui) {
+        ui.add_space(4.0);
+        let (whole, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW * 6.0 + 8.0), Sense::hover());
+        let (area, length) = (whole.with_min_x(whole.left() + MARGIN).with_max_x(whole.right() - 10.0), self.length());
+        let row = |index: usize| Rect::from_min_size(area.min + vec2(0.0, ROW * index as f32), vec2(area.width(), ROW));
+        self.track_buttons(ui, |index| {
+            Rect::from_min_size(pos2(whole.left(), row(index).top()), vec2(MARGIN - 14.0, ROW - 3.0))
+        });
+
+        let scrub = ui.interact(area.expand2(vec2(8.0, 0.0)), ui.scope_id().with("scrub"), Sense::CLICK | Sense::DRAG);
+        scrub.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Timeline"));
+        let scale = self.scale(ui, area);
+        if let Some(at) = scrub.interact_pointer_pos() {
+            (self.playhead, self.is_playing) = (on_tick(scale.time(at.x)).clamp(0.0, length), false);
+        }
+        let painter = ui.painter_at(area.expand2(vec2(9.0, 2.0)));
+        (1..6)
+            .for_each(|index| _ = painter.rect_filled(row(index).shrink2(vec2(0.0, 1.0)), 2.0, Color32::from_gray(38)));
+        ruler(&painter, row(0), scale, length);
+
+        let (blocks, mut counts) = (self.blocks(), [0; TRACKS.len()]);
+        for block in &blocks {
+            counts[block.track] += 1;
+            if scale.x(block.span[1]) > area.left() - 60.0 && scale.x(block.span[0]) < area.right() + 8.0 {
+                self.block(ui, &painter, block, counts[block.track], row(block.track + 1), scale);
+            }
+        }
+        let cuts =
+            self.preview.scene.iter().flat_map(|scene| scene.shot_starts()).filter(|_| self.production.is_sound());
+        for x in cuts.map(|cut| scale.x(cut.as_secs_f64())) {
+            painter.vline(
+                x,
+                row(1).bottom() - 9.0..=row(1).bottom() - 2.0,
+                Stroke::new(2.0, Color32::from_white_alpha(200)),
+            );
+        }
+        self.mark_findings(ui, &painter, &blocks, row(0), scale);
+        let x = scale.x(self.playhead);
+        painter.vline(x, area.y_range(), Stroke::new(2.0, GOLD));
+        let text =
+            painter.layout_no_wrap(format!("{:.2} s", self.playhead), FontId::proportional(12.0), Color32::BLACK);
+        let flag =
+            Rect::from_min_size(pos2(x.min(area.right() - text.size().x), area.top()), text.size() + vec2(6.0, 0.0));
+        painter.rect_filled(flag, 2.0, GOLD);
+        painter.galley(flag.min + vec2(3.0, 0.0), text, Color32::BLACK);
+
+        let pointer = ui.input(|input| input.pointer.latest_pos().filter(|_| input.pointer.primary_down()));
+        self.timeline.held = self.timeline.held.filter(|_| pointer.is_some());
+        if let Some(((grip, offset), at)) = self.timeline.held.zip(pointer) {
+            self.drag(&blocks, grip, on_tick(scale.time(at.x) - offset));
+        }
+    }
+
+    fn track_buttons(&mut self, ui: &mut Ui, place: impl Fn(usize) -> Rect) {
+        if ui
+            .place(place(0), Button::new(if self.is_playing { "Pause" } else { "Play" }))
+            .on_hover_text("Space")
+            .clicked()
+        {
+            self.toggle_play();
+        }
+        for (index, (list, noun, _)) in TRACKS.into_iter().enumerate() {
+            let button =
+                ui.place(place(index + 1), Button::new(format!("+ {noun}"))).accessible_name(format!("Add {noun}"));
+            match (button.on_hover_text(format!("Add a {noun} at the playhead")).clicked(), list) {
+                (true, "keys") => self.set_key(),
+                (true, _) => self.add(list),
+                (false, _) => {}
+            }
+        }
+    }
+
+    /// The wheel scrolls, and with Ctrl it zooms round the pointer.
+    fn scale(&mut self, ui: &Ui, area: Rect) -> Scale {
+        let (length, playhead, view) = (self.length(), self.playhead, &mut self.timeline);
+        let scale = |view: &Timeline| Scale {
+            left: area.left(),
+            start: view.scroll,
+            points_a_second: f64::from(area.width().max(1.0)) / length * view.zoom.exp(),
+        };
+        let (pointer, zoom, wheel) = ui.input(|it| (it.pointer.hover_pos(), it.zoom_delta(), it.smooth_scroll_delta));
+        if let Some(at) = pointer.filter(|at| area.contains(*at)) {
+            let time = scale(view).time(at.x);
+            view.zoom = (view.zoom + f64::from(zoom).ln()).min(length.ln()).max(0.0);
+            view.scroll += time - scale(view).time(at.x + wheel.x + wheel.y);
+        }
+        let shown = length / view.zoom.exp();
+        if self.is_playing && !(view.scroll..view.scroll + shown).contains(&playhead) {
+            view.scroll = playhead;
+        }
+        view.scroll = view.scroll.min(length - shown).max(0.0);
+        scale(view)
+    }
+
+    fn block(&mut self, ui: &Ui, painter: &Painter, block: &Block, number: usize, row: Rect, scale: Scale) {
+        let ((list, noun, colour), [left, right]) = (TRACKS[block.track], block.span.map(|time| scale.x(time)));
+        let is_selected = self.selected.as_ref() == Some(&block.spot);
+        let text = painter.layout_no_wrap(block.text.clone(), FontId::proportional(13.0), Color32::WHITE);
+        let across = match list {
+            "keys" => left - GRIP..=left + GRIP,
+            "sounds" => left..=left + (text.size().x + 2.0 * GRIP).min(90.0),
+            _ => left..=(right - 1.0).max(left + 3.0),
+        };
+        let rect = Rect::from_x_y_ranges(across, row.shrink(2.0).y_range());
+        let outline = Stroke::new(if is_selected { 2.0 } else { 0.0 }, GOLD);
+        if list == "keys" {
+            let corners =
+                [[0.0, -GRIP], [GRIP, 0.0], [0.0, GRIP], [-GRIP, 0.0]].map(|[x, y]| rect.center() + vec2(x, y));
+            painter.add(Shape::convex_polygon(corners.into(), colour, outline));
+        } else {
+            painter.rect(rect, 3.0, colour, outline, StrokeKind::Inside);
+            let corner = pos2(rect.left().max(row.left()) + GRIP, rect.center().y - text.size().y / 2.0);
+            painter.with_clip_rect(rect.shrink(2.0)).galley(corner, text, Color32::WHITE);
+        }
+        let grip = GRIP.min(rect.width() / 3.0);
+        let parts = [
+            (Grip::Whole, rect, "The", CursorIcon::Grab),
+            (Grip::Start, rect.with_max_x(rect.left() + grip), "Start of", CursorIcon::ResizeHorizontal),
+            (Grip::End, rect.with_min_x(rect.right() - grip), "End of", CursorIcon::ResizeHorizontal),
+        ];
+        for (grip, area, part, cursor) in parts.into_iter().take(if list == "keys" || list == "sounds" { 1 } else { 3 })
+        {
+            let label = format!("{part} {noun} {number}");
+            let response = ui.interact(
+                area.intersect(painter.clip_rect()),
+                ui.scope_id().with(&label),
+                Sense::CLICK | Sense::DRAG,
+            );
+            response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &label));
+            let response = response.on_hover_cursor(cursor);
+            if response.clicked() && list == "keys" {
+                self.select_key(&block.spot);
+            } else if response.clicked() || response.drag_started() {
+                self.selected = Some(block.spot.clone());
+            }
+            if response.clicked() && !(block.span[0]..block.span[1]).contains(&self.playhead) {
+                self.playhead = block.span[0];
+            }
+            if let Some(pressed) = ui.input(|input| input.pointer.press_origin()).filter(|_| response.drag_started()) {
+                self.timeline.held = Some((grip, scale.time(pressed.x) - block.span[usize::from(grip == Grip::End)]));
+            }
+        }
+    }
+
+    /// Puts the held part of the selection as near to `time` as its neighbours allow.
+    fn drag(&mut self, blocks: &[Block], grip: Grip, time: f64) {
+        let Some(me) = blocks.iter().find(|block| self.selected.as_ref() == Some(&block.spot)) else { return };
+        let others: Vec<_> =
+            blocks.iter().filter(|it| it.spot.parent() == me.spot.parent() && it.spot != me.spot).collect();
+        let ([start, end], length, list) = (me.span, self.length(), TRACKS[me.track].0);
+        let before = others.iter().rfind(|other| other.span[0] < start);
+        let after = others.iter().find(|other| other.span[0] > start);
+        let papers = &mut self.production.papers;
+        let within = |least: f64, most: f64| time.min(most).max(least);
+        // A shot lasts as long as its keys and its blend do, at least.
+        let needs = |shot: &Block| {
+            let shot = papers.at(&shot.spot);
+            let keys = shot.get("keys").items().last().filter(|_| !shot.get("period").exists()).map_or(0.0, Node::at);
+            keys.max(shot.get("blend").number().unwrap_or(0.0)).max(SHORTEST)
+        };
+        let limit = after.map_or(length, |next| next.span[0]);
+        let own_length = me.spot.key(if list == "lines" { "hold" } else { "length" });
+        match (list, grip) {
+            ("shots", Grip::End) => {
+                let Some(next) = after else { return };
+                let at = within(start + needs(me), next.span[1] - needs(next));
+                papers.set(&next.spot.key("at"), number(at));
+            }
+            ("shots", _) => {
+                let at = within(before.map_or(0.0, |last| last.span[0] + needs(last)), limit - needs(me));
+                papers.set(&me.spot.key("at"), number(at));
+            }
+            ("keys", _) => {
+                let Some(shot) = blocks.iter().find(|shot| shot.spot == me.spot.parent().parent()) else { return };
+                let at = within(shot.span[0], shot.span[1]);
+                if others.iter().all(|other| (other.span[0] - at).abs() > TICK / 2.0) {
+                    self.selected = Some(papers.retime(&me.spot, at - shot.span[0]));
+                }
+            }
+            ("sounds", _) => self.selected = Some(papers.retime(&me.spot, within(0.0, length - TICK))),
+            (_, Grip::Start) => {
+                let at = within(before.map_or(0.0, |last| last.span[1]), end - SHORTEST);
+                papers.set(&me.spot.key("at"), number(at));
+                papers.set(&own_length, number(end - at));
+            }
+            (_, Grip::End) => papers.set(&own_length, number(within(start + SHORTEST, limit) - start)),
+            (_, Grip::Whole) => {
+                // It goes to the nearest gap that holds it, and so can pass others.
+                let starts = [0.0].into_iter().chain(others.iter().map(|other| other.span[1]));
+                let gaps = starts.zip(others.iter().map(|other| other.span[0]).chain([length]));
+                let places = gaps
+                    .filter(|(from, to)| to - from >= end - start - 1e-6)
+                    .map(|(from, to)| within(from, to - (end - start)));
+                if let Some(at) = places.min_by(|a, b| (a - time).abs().total_cmp(&(b - time).abs())) {
+                    self.selected = Some(papers.retime(&me.spot, at));
+                }
+            }
+        }
+    }
+
+    fn mark_findings(&mut self, ui: &Ui, painter: &Painter, blocks: &[Block], ruler: Rect, scale: Scale) {
+        let (findings, scene) =
+            (self.production.findings.clone(), self.preview.scene.as_ref().map(|it| it.id().to_owned()));
+        for (index, finding) in findings.iter().take(super::MOST_FINDINGS).enumerate() {
+            let time = match finding.scene() {
+                Some(id) => {
+                    Some(finding.time().unwrap_or_default().as_secs_f64()).filter(|_| Some(id) == scene.as_deref())
+                }
+                None => {
+                    blocks.iter().rfind(|it| self.production.concerns(finding, &it.spot)).map(|block| block.span[0])
+                }
+            };
+            let Some(tip) = time.map(|time| pos2(scale.x(time.min(self.length())), ruler.bottom())) else { continue };
+            let corners = vec![tip, tip + vec2(-7.0, -11.0), tip + vec2(7.0, -11.0)];
+            painter.add(Shape::convex_polygon(corners, colour_of(finding), Stroke::new(1.0, Color32::BLACK)));
+            let area = Align2::CENTER_BOTTOM.anchor_size(tip, vec2(14.0, 11.0));
+            let response = ui.interact(area, ui.scope_id().with(("finding", index)), Sense::CLICK);
+            response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Mark: {}", finding.code())));
+            if response.on_hover_text(plain(finding.message())).clicked() {
+                self.go_to(finding);
+            }
+        }
+    }
+}
+
+fn ruler(painter: &Painter, row: Rect, scale: Scale, length: f64) {
+    let steps = [0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 30.0, 60.0, 120.0, 300.0];
+    let step = steps.into_iter().find(|step| step * scale.points_a_second >= 60.0).unwrap_or(600.0);
+    let times = ((scale.start / step).ceil() as u32..).map(|index| on_tick(f64::from(index) * step));
+    for time in times.take_while(|time| *time <= length && scale.x(*time) <= row.right() + 1.0) {
+        let at = pos2(scale.x(time), row.bottom());
+        painter.vline(at.x, at.y - 7.0..=at.y, Stroke::new(1.0, Color32::GRAY));
+        painter.text(
+            at - vec2(0.0, 8.0),
+            Align2::CENTER_BOTTOM,
+            time.to_string(),
+            FontId::proportional(11.0),
+            Color32::LIGHT_GRAY,
+        );
+    }
+}

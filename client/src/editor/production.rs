@@ -1,0 +1,147 @@
+//! What the text comes to: a map that loads, or else its errors, and what `check` finds in it.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use intercut_present::SceneReader;
+use intercut_present::read::{Finding, Findings, Names, Source};
+
+use super::job::Job;
+use super::text::{Papers, Spot, quoted};
+use crate::map::{self, reader};
+use crate::{LoadError, LoadedMap, World};
+
+pub(super) struct Production {
+    pub(super) papers: Papers,
+    path: PathBuf,
+    /// Whether the file is a scene file. The map is then made up, and never saved.
+    pub(super) is_scene_file: bool,
+    /// The last text that loaded.
+    pub(super) map: Option<Arc<LoadedMap>>,
+    /// The names that it can film.
+    pub(super) cast: Names,
+    /// Errors if there are any, and otherwise warnings.
+    pub(super) findings: Findings,
+    /// A fault that has no place in the text.
+    pub(super) trouble: Option<String>,
+    loaded: Option<u64>,
+    checking: Job<(u64, Findings)>,
+}
+
+impl Production {
+    pub(super) fn open(path: &Path) -> Result<Self, LoadError> {
+        let new = map::open(path).map_or(include_str!("new_map.toml").into(), |source| source.text().to_owned());
+        let (mut papers, unreadable) = (Papers::default(), |error| LoadError::Unreadable(path.into(), error));
+        papers.open(path, Some(&new)).map_err(unreadable)?;
+        let is_scene_file = map::is_scene_file(papers.source(0));
+        if is_scene_file {
+            let stage = stage_for(papers.source(0), path);
+            papers = Papers::default();
+            papers.add_scrap(Source::new("the stand-in map", &stage));
+        }
+        let mut production = Self {
+            papers,
+            path: path.into(),
+            is_scene_file,
+            map: None,
+            cast: Names::new(),
+            findings: Findings::default(),
+            trouble: None,
+            loaded: None,
+            checking: Job::default(),
+        };
+        production.catch_up();
+        Ok(production)
+    }
+
+    /// Reads the text again if it has changed, and says whether there is a new map.
+    pub(super) fn catch_up(&mut self) -> bool {
+        if let Some((_, warnings)) = self.checking.poll().filter(|checked| Some(checked.0) == self.loaded) {
+            self.findings = warnings;
+        }
+        let revision = self.papers.revision;
+        if self.loaded.replace(revision) == Some(revision) {
+            return false;
+        }
+        let (source, is_new) = (self.papers.source(0).clone(), !self.path.exists());
+        let loaded = reader::read(&source, |name| -> io::Result<Source> {
+            let paper =
+                self.papers.open(&self.path.with_file_name(name), map::built_in_file(name).filter(|_| is_new))?;
+            Ok(self.papers.source(paper).clone())
+        });
+        self.trouble = None;
+        let map = match loaded {
+            Ok(map) => Arc::new(map),
+            Err(LoadError::Invalid(errors)) => {
+                self.findings = errors;
+                return false;
+            }
+            Err(other) => {
+                self.trouble = Some(other.to_string());
+                return false;
+            }
+        };
+        // Warnings stay until the new ones come, so that they do not flicker during a drag.
+        let is_warning = |finding: &Finding| finding.scene().is_some();
+        self.findings = std::mem::take(&mut self.findings).into_iter().filter(is_warning).collect();
+        (self.cast, self.map) = (map::cast(map.map()), Some(map.clone()));
+        let check = move || intercut_present::check::<World>(map.setup().scenario(), map.scenes());
+        self.checking.ask(move || (revision, check().unwrap_or_default()));
+        true
+    }
+
+    pub(super) fn is_checking(&self) -> bool {
+        self.checking.is_busy()
+    }
+
+    /// Whether the last map that loaded is that of the text as it is now.
+    pub(super) fn is_sound(&self) -> bool {
+        self.trouble.is_none() && self.findings.iter().all(|finding| finding.scene().is_some())
+    }
+
+    pub(super) fn scene_ids(&self) -> Vec<String> {
+        self.papers.at(&Spot::top(0).key("scenes")).entries().iter().map(|entry| entry.0.clone()).collect()
+    }
+
+    /// Where a scene's keys are: in the map, or in a file of its own.
+    pub(super) fn scene(&self, id: &str) -> Spot {
+        let entry = Spot::top(0).key("scenes").key(id);
+        let file = self.papers.at(&entry).get("file").text().map(|name| self.path.with_file_name(name));
+        file.and_then(|path| self.papers.named(&path.display().to_string())).map_or(entry, Spot::top)
+    }
+
+    /// Whether a finding points into a value.
+    pub(super) fn concerns(&self, finding: &Finding, spot: &Spot) -> bool {
+        finding.file() == self.papers.source(spot.paper).name()
+            && self.papers.at(spot).span.contains(&finding.span().start)
+    }
+}
+
+/// A map for a scene file, with everyone whom it names standing in a ring.
+fn stage_for(scene: &Source, path: &Path) -> String {
+    let id = path.file_stem().unwrap_or_default().to_string_lossy();
+    let reader = SceneReader::new().with_files(|name| map::open_beside(path, name));
+    let scenes = reader.parse_one(&id, scene).unwrap_or_default();
+    let mut cast: Names = scenes.iter().flat_map(|scene| scene.subjects()).collect();
+    for extra in ["Hilde", "Orm"].into_iter().take(2usize.saturating_sub(cast.spellings().len())) {
+        cast.insert(extra);
+    }
+    let count = cast.spellings().len() as f32;
+    let units = cast.spellings().iter().zip(0..).map(|(name, index): (_, u16)| {
+        let (degrees, radius) = (360.0 * f32::from(index) / count, (0.4 * count).clamp(1.5, 30.0));
+        let (x, z) = (32.0 - radius * degrees.to_radians().cos(), 32.0 - radius * degrees.to_radians().sin());
+        format!(
+            "{{ name = {}, kind = 'dwarf', owner = 'Red', at = [{x}, {z}], heading = {} }},",
+            quoted(name),
+            degrees + 90.0
+        )
+    });
+    format!(
+        "format = 1\nname = 'Stand-ins'\nsize = [64, 64]\nplayers = [{{ name = 'Red', team = 1 }}]\nunits = [{}]\n\
+         triggers = [{{ when = {{ time = 0 }}, do = [{{ play = {id} }}] }}]\nscenes = {{ {id} = {{ file = {} }} }}",
+        units.collect::<String>(),
+        quoted(&path.file_name().unwrap_or_default().to_string_lossy()),
+        id = quoted(&id),
+    )
+}

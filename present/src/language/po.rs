@@ -1,0 +1,180 @@
+//! gettext's PO files.
+
+use std::collections::HashSet;
+use std::fmt::Write;
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::limits::MAX_FINDINGS;
+use crate::read::{Finding, Place, Source};
+
+/// One message. The one with no context and an empty source is the file's header.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Entry {
+    /// Whole lines, each with its `#`.
+    pub(super) comments: Vec<String>,
+    pub(super) context: Option<String>,
+    pub(super) source: String,
+    pub(super) translation: String,
+    /// Whether it is commented out with `#~`, as one that is no longer used.
+    pub(super) is_obsolete: bool,
+    pub(super) place: Option<Place>,
+}
+
+impl Entry {
+    /// A translation that someone still has to look over is marked `fuzzy`.
+    pub(super) fn is_fuzzy(&self) -> bool {
+        let flags = self.comments.iter().filter_map(|comment| comment.strip_prefix("#,"));
+        flags.flat_map(|flags| flags.split(',')).any(|flag| flag.trim() == "fuzzy")
+    }
+
+    pub(super) fn write(&self, out: &mut String) {
+        let mark = if self.is_obsolete { "#~ " } else { "" };
+        self.comments.iter().for_each(|comment| _ = writeln!(out, "{comment}"));
+        let fields = [("msgctxt", self.context.as_ref()), ("msgid", Some(&self.source))];
+        for (keyword, text) in fields.into_iter().chain([("msgstr", Some(&self.translation))]) {
+            let Some(text) = text else { continue };
+            let rows: Vec<String> = text.split_inclusive('\n').map(quoted).collect();
+            let _ = match &rows[..] {
+                [row] => writeln!(out, "{mark}{keyword} {row}"),
+                _ => writeln!(out, "{mark}{keyword} \"\"")
+                    .and_then(|()| rows.iter().try_for_each(|row| writeln!(out, "{mark}{row}"))),
+            };
+        }
+        out.push('\n');
+    }
+}
+
+/// Each escape's letter, and what it stands for.
+const ESCAPES: [(char, char); 9] = [
+    ('\\', '\\'),
+    ('"', '"'),
+    ('n', '\n'),
+    ('t', '\t'),
+    ('r', '\r'),
+    ('a', '\x07'),
+    ('b', '\x08'),
+    ('v', '\x0b'),
+    ('f', '\x0c'),
+];
+
+fn quoted(text: &str) -> String {
+    let mut out = String::from('"');
+    for character in text.chars() {
+        match ESCAPES.iter().find(|escape| escape.1 == character) {
+            Some((letter, _)) => out.extend(['\\', *letter]),
+            None => out.push(character),
+        }
+    }
+    out + "\""
+}
+
+fn unquoted(text: &str) -> Result<String, String> {
+    let mut characters = text.strip_prefix('"').ok_or("this text must be in straight quotes")?.chars();
+    let mut out = String::new();
+    loop {
+        match characters.next().ok_or("this text has no closing quote")? {
+            '"' if characters.as_str().trim().is_empty() => return Ok(out),
+            '"' => return Err("a quote inside a text must be written \\\"".into()),
+            '\\' => {
+                let letter = characters.next().unwrap_or(' ');
+                let escape = ESCAPES.iter().find(|escape| escape.0 == letter);
+                out.push(escape.ok_or(format!("`\\{letter}` is not an escape. Write a backslash as \\\\"))?.1);
+            }
+            other => out.push(other),
+        }
+    }
+}
+
+/// In the order in which they come in an entry.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Field {
+    Comments,
+    Context,
+    Source,
+    Translation,
+}
+
+struct Parser {
+    done: Vec<Entry>,
+    entry: Entry,
+    field: Field,
+}
+
+impl Parser {
+    /// Moves on to a field. One that cannot follow the last begins the next entry.
+    fn begin(&mut self, field: Field) -> Result<(), String> {
+        let last = std::mem::replace(&mut self.field, field);
+        match (last, field) {
+            (Field::Translation, Field::Translation) | (Field::Comments | Field::Context, Field::Translation) => {
+                Err("this `msgstr` has no `msgid` above it".into())
+            }
+            (Field::Translation, _) => Ok(self.done.push(std::mem::take(&mut self.entry))),
+            (Field::Comments, _) | (Field::Context, Field::Source) | (Field::Source, Field::Translation) => Ok(()),
+            _ => {
+                self.entry = Entry::default();
+                Err("the entry above has no `msgstr`".into())
+            }
+        }
+    }
+
+    fn read(&mut self, line: &str, place: &Place) -> Result<(), String> {
+        let obsolete = line.strip_prefix("#~").filter(|rest| !rest.starts_with('|'));
+        let line = obsolete.map_or(line, str::trim_start);
+        let (keyword, rest) = line.split_at(line.find(['"', ' ', '\t']).unwrap_or(line.len()));
+        match keyword {
+            _ if line.is_empty() => return Ok(()),
+            _ if line.starts_with('#') => {
+                return self.begin(Field::Comments).map(|()| self.entry.comments.push(line.into()));
+            }
+            "" => {}
+            "msgctxt" => self.begin(Field::Context)?,
+            "msgid" => self.begin(Field::Source)?,
+            "msgstr" => self.begin(Field::Translation)?,
+            _ if keyword == "msgid_plural" || keyword.starts_with("msgstr[") => {
+                self.field = Field::Translation;
+                return Err("a line has no plural forms. Give it one `msgid` and one `msgstr`".into());
+            }
+            _ => return Err("this is not a line of a PO file: one starts with msgctxt, msgid, msgstr, \" or #".into()),
+        }
+        self.entry.is_obsolete = obsolete.is_some();
+        if !keyword.is_empty() {
+            self.entry.place = Some(place.clone());
+        }
+        let text = unquoted(rest.trim_start())?;
+        match self.field {
+            Field::Comments => return Err("this text belongs to no `msgid` or `msgstr`".into()),
+            Field::Context => *self.entry.context.get_or_insert_default() += &text,
+            Field::Source => self.entry.source += &text,
+            Field::Translation => self.entry.translation += &text,
+        }
+        Ok(())
+    }
+}
+
+/// A file's entries, and an error for each line that is wrong.
+pub(super) fn parse(source: &Source) -> (Vec<Entry>, Vec<Finding>) {
+    let mut parser = Parser { done: Vec::new(), entry: Entry::default(), field: Field::Comments };
+    let (mut errors, mut start) = (Vec::new(), 0);
+    for line in source.text().split('\n') {
+        let place = source.place(start..start + line.len());
+        start += line.len() + 1;
+        errors.extend(parser.read(line.trim(), &place).err().map(|why| Finding::error("syntax", why, place)));
+        if errors.len() >= MAX_FINDINGS {
+            return (parser.done, errors);
+        }
+    }
+    if let (Some(place), Err(_)) = (parser.entry.place.clone(), parser.begin(Field::Comments)) {
+        errors.push(Finding::error("syntax", "this entry has no `msgstr`", place));
+    }
+    let mut seen = HashSet::new();
+    for entry in &mut parser.done {
+        let texts = [&mut entry.source, &mut entry.translation].into_iter().chain(&mut entry.context);
+        texts.for_each(|text| *text = text.nfc().collect());
+        let is_repeated = !entry.is_obsolete && !seen.insert((entry.context.clone(), entry.source.clone()));
+        if let Some(place) = entry.place.clone().filter(|_| is_repeated && errors.is_empty()) {
+            errors.push(Finding::error("duplicate", "this text is in the file already, with the same context", place));
+        }
+    }
+    (parser.done, errors)
+}

@@ -1,0 +1,94 @@
+//! The PO file that a translator works in.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use super::po::{self, Entry};
+use super::{Kind, Message, messages};
+use crate::read::{Findings, Source};
+use crate::scene::timing::shown;
+use crate::{Look, Scene, Scenes};
+
+impl Scenes {
+    /// A gettext PO file of every line, speaker and caption in the scenes that `picks` picks, with notes for the
+    /// translator. `language` is the one to translate into.
+    ///
+    /// All the work in an `earlier` file is kept. Entries that no scene has any more go to the end, commented out.
+    pub fn to_po(
+        &self,
+        picks: impl Fn(&Scene) -> bool,
+        language: Option<&str>,
+        earlier: Option<&Source>,
+    ) -> Result<String, Findings> {
+        let (earlier, errors) = earlier.map(po::parse).unwrap_or_default();
+        if !errors.is_empty() {
+            return Err(errors.into_iter().collect());
+        }
+        let key = |entry: &Entry| (entry.context.clone(), entry.source.clone());
+        let mut by_key: Vec<_> = earlier.iter().collect();
+        by_key.sort_by_key(|entry| !entry.is_obsolete);
+        let by_key: HashMap<_, _> = by_key.into_iter().map(|entry| (key(entry), entry)).collect();
+
+        let mut entries = vec![by_key.get(&(None, String::new())).map_or_else(|| header(language), |it| (*it).clone())];
+        let mut written = HashSet::from([key(&entries[0])]);
+        for scene in self.iter() {
+            let mut last_line = None;
+            for message in messages(scene) {
+                let mut entry = fresh(scene, &message, last_line);
+                last_line = if let Kind::Line(_) = message.kind { Some(message.text) } else { last_line };
+                let old = by_key.get(&key(&entry));
+                if let Some(old) = old.or(by_key.get(&(None, entry.source.clone()))) {
+                    let (own, flags): (Vec<_>, Vec<_>) = (old.comments.iter().cloned())
+                        .filter(|comment| !comment.starts_with("#.") && !comment.starts_with("#:"))
+                        .partition(|comment| !comment.starts_with("#,") && !comment.starts_with("#|"));
+                    entry.comments = [own, entry.comments, flags].concat();
+                    entry.translation.clone_from(&old.translation);
+                }
+                if (picks(scene) || old.is_some()) && written.insert(key(&entry)) {
+                    entries.push(entry);
+                }
+            }
+        }
+        let unused = earlier.iter().filter(|entry| !entry.translation.is_empty() && written.insert(key(entry)));
+        entries.extend(unused.map(|entry| Entry { is_obsolete: true, ..entry.clone() }));
+        let mut text = String::new();
+        entries.iter().for_each(|entry| entry.write(&mut text));
+        text.pop();
+        Ok(text)
+    }
+}
+
+fn header(language: Option<&str>) -> Entry {
+    let translation = format!(
+        "Project-Id-Version: \nPO-Revision-Date: \nLast-Translator: \nLanguage-Team: \nLanguage: {}\nMIME-Version: 1.0\n\
+         Content-Type: text/plain; charset=UTF-8\nContent-Transfer-Encoding: 8bit\n",
+        language.unwrap_or_default().replace('-', "_")
+    );
+    Entry { translation, ..Entry::default() }
+}
+
+fn fresh(scene: &Scene, message: &Message<'_>, last_line: Option<&str>) -> Entry {
+    let mut notes = vec![match message.kind {
+        Kind::Speaker => "A speaker's name, shown above their lines".into(),
+        Kind::Caption => format!("A sound in scene {}, for those who cannot hear it", scene.id()),
+        Kind::Line(line) => {
+            let who = match (line.look(), line.speaker(), line.listener()) {
+                (Look::Title, ..) => "A title".into(),
+                (Look::Caption, ..) => "A caption".into(),
+                (_, Some(speaker), Some(listener)) => format!("{speaker} to {listener}"),
+                (_, speaker, _) => speaker.unwrap_or("A voice").into(),
+            };
+            let (hold, most) = (line.until - line.at, crate::check::most_characters(line));
+            format!("{who}, in scene {}. It shows for {}: {most} characters at most", scene.id(), shown(hold))
+        }
+    }];
+    notes.extend(last_line.filter(|_| matches!(message.kind, Kind::Line(_))).map(|text| format!("It follows: {text}")));
+    let file = Path::new(message.place.source().name()).file_name().unwrap_or_default().to_string_lossy();
+    let comments = notes.iter().map(|note| format!("#. {note}")).chain([format!("#: {file}:{}", message.place.row())]);
+    Entry {
+        comments: comments.map(|comment| comment.replace(char::is_control, " ")).collect(),
+        context: Some(message.context.clone()),
+        source: message.text.into(),
+        ..Entry::default()
+    }
+}
