@@ -17,6 +17,8 @@ const EARLY: f32 = 0.4;
 const PATIENCE: f32 = 0.15;
 /// The turns that a step tries, in degrees, to get round something.
 const SIDESTEPS: [f32; 10] = [25.0, -25.0, 50.0, -50.0, 75.0, -75.0, 95.0, -95.0, 120.0, -120.0];
+/// Tiles a second, beyond the hero's own speed.
+const CATCH_UP: f32 = 30.0;
 const STEEPEST: f32 = 1.4;
 
 /// A boom as it would be with nothing in the way, and what is round it.
@@ -126,7 +128,9 @@ impl Arm {
             eyes + reach.normalize_or(Vec3::Z) * allowed(reach.length())
         };
         let wanted = place(eyes + straight + self.detour * (1.0 - beat.ease(6.0)));
-        let step = wanted - last_eye;
+        // A camera that has been held up by something catches up at a pace that the eye can follow.
+        let pace = if self.detour.length() > 0.05 { CATCH_UP + beat.velocity.length() } else { f32::MAX };
+        let step = (wanted - last_eye).clamp_length_max(pace * beat.seconds);
         let round = SIDESTEPS.into_iter().map(f32::to_radians).map(|turn| step.rotate_y(turn) * turn.cos().max(0.4));
         let mut tries = [step].into_iter().chain(round).chain([Vec3::ZERO]).map(|step| place(last_eye + step));
         let is_sound = |eye: &Vec3| whiskers.fits(*eye) && eye.y > beat.stage.ground(eye.xz().into()) + CLEARANCE / 2.0;

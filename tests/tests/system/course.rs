@@ -135,8 +135,11 @@ fn over_the_whole_course_the_camera_is_clear_smooth_and_sees_the_hero() {
             let (left, back) = (before.last().unwrap(), after[0]);
             assert_near([left.yaw.degrees_to(back.yaw), left.pitch_degrees - back.pitch_degrees], [0.0; 2], 3.0);
             films.iter().for_each(|film| assert_eq!(fault(film, fps as f32), None));
-            let cuts = films.iter().flat_map(|film| &film[1..]).filter(|shot| shot.has_cut).count();
-            assert_eq!(cuts, 0);
+            let cuts: Vec<_> = films.iter().flat_map(|film| film.windows(2)).filter(|pair| pair[1].has_cut).collect();
+            // Only the buggy is quick enough to drop out of sight, over the quarry's edge.
+            let (_, sim, world) = start();
+            let had_cause = cuts.iter().all(|pair| is_hidden(sim.setup(), &world, &pair[0], false));
+            assert!(had_cause && cuts.len() <= unit as usize, "unit {unit} at {fps}: {cuts:?}");
             let each_second: Vec<_> = before.iter().step_by(fps as usize).map(Shot::eye).collect();
             at_30 = if fps == 30 { each_second.clone() } else { at_30 };
             let mut apart: Vec<_> = each_second.iter().zip(&at_30).map(|(a, b)| a.distance(*b)).collect();

@@ -169,9 +169,9 @@ fn disputed_match(folder: &Path) {
     network.run_for(1.0);
     let mut state = network.session(1).simulation().snapshot().to_vec();
     let unit = &network.session(1).game().units()[3];
-    let place = [unit.at().x, unit.at().z].map(|part| part.to_bits().to_le_bytes()).concat();
+    let place = [unit.at().x, unit.at().z].map(|part| (part.to_bits() as i32).to_le_bytes()).concat();
     // Its heading and then its hit points follow its place.
-    let at = state.windows(16).position(|bytes| bytes == place).unwrap() + 18;
+    let at = state.windows(8).position(|bytes| bytes == place).unwrap() + 10;
     state[at] -= 2;
     network.crash(1);
     let log = folder.join("b.iclog");
