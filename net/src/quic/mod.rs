@@ -22,8 +22,11 @@ const SOCKET_BUFFER_BYTES: usize = 4 << 20;
 
 /// One stream and small queues: a datagram that has to wait is better lost, since the next repeats it.
 fn transport(streams_accepted: u8) -> Arc<quinn::TransportConfig> {
-    let mut config = quinn::TransportConfig::default();
+    // Each end sends something on every tick, and an acknowledgement that waits for that needs no packet of its own.
+    let (mut config, mut acknowledgements) = (quinn::TransportConfig::default(), quinn::AckFrequencyConfig::default());
+    acknowledgements.ack_eliciting_threshold(16u8.into()).max_ack_delay(Some(Duration::from_millis(100)));
     config
+        .ack_frequency_config(Some(acknowledgements))
         .max_concurrent_bidi_streams(streams_accepted.into())
         .max_concurrent_uni_streams(0u8.into())
         .stream_receive_window((1u32 << 20).into())

@@ -1,0 +1,135 @@
+//! The relay with a thousand connections, beside two floors.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{SocketAddr, TcpStream};
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use tokio::time::sleep;
+
+use crate::figures::{Spread, memory, verdict};
+use crate::load::{self, CONNECTIONS, Counts};
+
+const ROUNDS: usize = 3;
+const SETTLING: Duration = Duration::from_secs(3);
+const MEASURED: Duration = Duration::from_secs(20);
+/// Players come one after the other, so that the matches' ticks are spread out.
+const ARRIVAL_GAP: Duration = Duration::from_millis(3);
+
+struct Cost {
+    /// For each connection: microseconds of CPU a second, and KiB.
+    cpu: f64,
+    memory: f64,
+    turns: u64,
+    lost: u64,
+    /// The shares of turns sealed within 1, 2, 5 and 10 ms of their time.
+    on_time: Vec<f64>,
+}
+
+/// In seconds, of all its threads.
+fn cpu_time(process: u32) -> f64 {
+    let threads = std::fs::read_dir(format!("/proc/{process}/task")).unwrap().flatten();
+    let stats = threads.filter_map(|thread| std::fs::read_to_string(thread.path().join("schedstat")).ok());
+    stats.filter_map(|stat| stat.split(' ').next()?.parse::<f64>().ok()).sum::<f64>() / 1e9
+}
+
+/// How many seals were within each of the histogram's bounds.
+fn lateness(metrics: &str) -> Vec<f64> {
+    let (mut stream, mut text) = (TcpStream::connect(metrics).unwrap(), String::new());
+    stream.write_all(b"GET /metrics HTTP/1.0\r\n\r\n").and_then(|()| stream.read_to_string(&mut text)).unwrap();
+    let buckets = text.lines().filter(|line| line.starts_with("intercut_seal_lateness_seconds_bucket"));
+    buckets.map(|line| line.rsplit(' ').next().unwrap().parse().unwrap()).collect()
+}
+
+async fn measure(kind: &str, players: usize) -> Cost {
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let identity = rcgen::generate_simple_self_signed(["localhost".to_owned()]).unwrap();
+    std::fs::write(folder.path().join("cert.pem"), identity.cert.pem()).unwrap();
+    std::fs::write(folder.path().join("key.pem"), identity.signing_key.serialize_pem()).unwrap();
+    // It gets one core, whatever threads it has.
+    let mut command = Command::new("taskset");
+    command.args(["-c", "0"]).arg(std::env::current_exe().unwrap()).args(["serve", kind, &players.to_string()]);
+    let mut server = command.arg(folder.path()).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(server.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let first = lines.next().unwrap();
+    let (port, metrics) = first.split_once(' ').map_or((first.as_str(), None), |it| (it.0, Some(it.1)));
+    let (address, idle) =
+        (SocketAddr::from(([127, 0, 0, 1], port.parse().unwrap())), memory(&server.id().to_string(), "VmRSS"));
+    let invites: Vec<_> = lines.take(if metrics.is_some() { CONNECTIONS / players } else { 0 }).collect();
+
+    let (counts, endpoint) = (Arc::new(Counts::default()), load::dialler(identity.cert.der().clone()));
+    for index in 0..CONNECTIONS {
+        let connection = match kind {
+            "udp" => None,
+            _ => Some(endpoint.connect(address, "localhost").unwrap().await.unwrap()),
+        };
+        let (invite, counts) = (invites.get(index / players).map(|it| it.parse().unwrap()), counts.clone());
+        tokio::spawn(async move {
+            match (connection, invite) {
+                (Some(connection), Some(invite)) => load::player(connection, invite, counts.clone()).await,
+                (Some(connection), None) => load::bare_player(connection, counts.clone()).await,
+                (None, _) => load::raw_player(address, counts.clone()).await,
+            };
+            counts.lost.fetch_add(1, Relaxed);
+        });
+        sleep(ARRIVAL_GAP).await;
+    }
+    sleep(SETTLING).await;
+    assert_eq!(counts.playing.load(Relaxed), CONNECTIONS as u64, "not every player of {kind} is playing");
+    let look = || {
+        (Instant::now(), cpu_time(server.id()), counts.turns.load(Relaxed), metrics.map(lateness).unwrap_or_default())
+    };
+    let before = look();
+    sleep(MEASURED).await;
+    let after = look();
+    let (seconds, turns) = ((after.0 - before.0).as_secs_f64(), after.2 - before.2);
+    // A session runs turns only in order, so one that is lost would leave its player behind for good.
+    let behind = (seconds * 20.0 - 1.0) * CONNECTIONS as f64 - turns as f64;
+    let seals: Vec<_> = after.3.iter().zip(&before.3).map(|(after, before)| after - before).collect();
+    let cost = Cost {
+        cpu: (after.1 - before.1) / seconds * 1e6 / CONNECTIONS as f64,
+        memory: (memory(&server.id().to_string(), "VmRSS") - idle) / CONNECTIONS as f64,
+        turns,
+        lost: counts.lost.load(Relaxed) + behind.max(0.0) as u64,
+        on_time: seals.iter().take(4).map(|count| 100.0 * count / seals[seals.len() - 1]).collect(),
+    };
+    eprintln!(
+        "{kind}, matches of {players}: {:.0} microseconds, {:.0} KiB, {} lost, {:.1?}",
+        cost.cpu, cost.memory, cost.lost, cost.on_time
+    );
+    server.wait().unwrap();
+    cost
+}
+
+pub(crate) fn run() {
+    println!("For each of {CONNECTIONS} connections: median of {ROUNDS} runs (least to most).");
+    let pin =
+        |cores: &str| Command::new("taskset").args(["-pc", cores, &std::process::id().to_string()]).output().unwrap();
+    pin("1");
+    for players in [2, 8] {
+        let kinds = ["relay", "quinn", "udp"];
+        let rounds = [(); ROUNDS].map(|()| kinds.map(|kind| load::runtime().block_on(measure(kind, players))));
+        let each = |figure: &dyn Fn(&[Cost; 3]) -> f64| rounds.iter().map(figure).collect::<Spread>();
+        println!("Matches of {players}:");
+        for (index, kind) in kinds.into_iter().enumerate() {
+            let (cpu, memory) = (each(&|it| it[index].cpu), each(&|it| it[index].memory));
+            let [turns, lost] =
+                rounds.iter().fold([0; 2], |sum, it| [sum[0] + it[index].turns, sum[1] + it[index].lost]);
+            println!("  {kind}: {cpu:.0} microseconds of CPU a second, {memory:.1} KiB; {turns} turns, {lost} lost");
+        }
+        let (ratio, on_time) = (each(&|it| it[0].cpu / it[1].cpu), |bound: usize| each(&|it| it[0].on_time[bound]));
+        println!("  CPU beside quinn: {ratio} (at most 1.1: {})", verdict(ratio.median() <= 1.1));
+        println!("  CPU beside raw UDP: {}", each(&|it| it[0].cpu / it[2].cpu));
+        println!("  under 64 KiB: {}", verdict(each(&|it| it[0].memory).percentile(100) < 64.0));
+        println!(
+            "  percent sealed within 2 ms: {}; 5 ms: {} (at least 99: {})",
+            on_time(1),
+            on_time(2),
+            verdict(on_time(2).median() >= 99.0)
+        );
+        println!("  no turn lost: {}", verdict(rounds.iter().all(|it| it[0].lost == 0)));
+    }
+    pin("0-1023");
+}
