@@ -46,15 +46,29 @@ impl<T: Blendable> Curve<T> {
         Self { knots, period }
     }
 
+    #[inline]
     pub(crate) fn at(&self, time: Seconds) -> T {
         let start = self.knots[0].at;
         let time = self.period.map_or(time, |period| start + (time - start).rem_euclid(period));
         let next = self.knots.partition_point(|knot| knot.at <= time);
         let from = &self.knots[next.saturating_sub(1)];
         let Some(to) = self.knots.get(next).filter(|_| next > 0) else { return from.value };
-        let (span, s) = ((to.at - from.at) as f32, ((time - from.at) / (to.at - from.at)) as f32);
+        let span = (to.at - from.at) as f32;
+        let s = (time - from.at) as f32 / span;
         let bend = from.tangent * (1.0 - s) - to.tangent * s;
         from.value + (to.value - from.value) * smooth(s) + bend * (s * (1.0 - s) * span)
+    }
+}
+
+impl<T: Copy> Curve<T> {
+    /// Joins it to a curve whose keys have the same times, so that one look-up serves both.
+    pub(crate) fn zip<U: Copy, V>(self, other: Curve<U>, join: impl Fn(T, U) -> V) -> Curve<V> {
+        let knots = self.knots.iter().zip(other.knots).map(|(first, second)| Knot {
+            at: first.at,
+            value: join(first.value, second.value),
+            tangent: join(first.tangent, second.tangent),
+        });
+        Curve { knots: knots.collect(), period: self.period }
     }
 }
 

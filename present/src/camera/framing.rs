@@ -106,7 +106,7 @@ impl Set<'_> {
             elevation + self.tweak.rise,
         );
         let on_thirds = 1.5 * action.length / lens.half_size().x;
-        let whole = lens.distance_to_hold(middle, outward, 0.8, action.figures().flat_map(|figure| figure.corners()));
+        let whole = lens.distance_to_hold_boxes(middle, outward, 0.8, action.figures().map(|figure| figure.bounds()));
         lens.aim(above_ground(middle + outward * whole.max(on_thirds) * scale, self.stage), middle, Vec2::ZERO)
     }
 

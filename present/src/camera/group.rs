@@ -72,7 +72,7 @@ impl Style {
         let local = members.clone().map(|member| axes.transpose() * member.middle());
         let (low, high) = local.fold((Vec3::MAX, Vec3::MIN), |(low, high), at| (low.min(at), high.max(at)));
         let middle = axes * low.midpoint(high);
-        let distance = lens.distance_to_hold(middle, outward, self.size, members.flat_map(|member| member.corners()));
+        let distance = lens.distance_to_hold_boxes(middle, outward, self.size, members.map(Subject::bounds));
         lens.aim(above_ground(middle + outward * distance, stage), middle, Vec2::ZERO)
     }
 }

@@ -1,6 +1,6 @@
 //! The geometry that every framing is made of. Screen places run from -1 to 1, rightward and upward.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::{Heading, Pose};
 
@@ -43,11 +43,27 @@ impl Lens {
         share: f32,
         points: impl IntoIterator<Item = Vec3>,
     ) -> f32 {
+        self.distance_to_hold_boxes(target, outward, share, points.into_iter().map(|point| (point, 0.0, 0.0)))
+    }
+
+    /// The same for upright boxes, each given by the middle of its base, half its width, and its height.
+    pub(crate) fn distance_to_hold_boxes(
+        self,
+        target: Vec3,
+        outward: Vec3,
+        share: f32,
+        boxes: impl Iterator<Item = (Vec3, f32, f32)>,
+    ) -> f32 {
         let ([right, up, _], room) = (Pose::looking(outward, Vec3::ZERO, 45.0).axes(), self.half_size() * share);
-        let needed = |offset: Vec3| {
-            offset.dot(outward) + (Vec2::new(offset.dot(right), offset.dot(up)).abs() / room).max_element()
-        };
-        points.into_iter().map(|point| needed(point - target)).fold(0.1, f32::max)
+        // Each lane is one edge of the picture, which needs as much distance as the box reaches along its normal.
+        let normals = [right / room.x, -right / room.x, up / room.y, -up / room.y].map(|side| outward + side);
+        let [x, y, z] = [0, 1, 2].map(|axis| Vec4::from(normals.map(|normal| normal[axis])));
+        let (across, above) = (x.abs() + z.abs(), y.max(Vec4::ZERO));
+        let needed = boxes.map(|(base, half_width, height)| {
+            let offset = base - target;
+            x * offset.x + y * offset.y + z * offset.z + across * half_width + above * height
+        });
+        needed.fold(Vec4::splat(0.1), |most, needed| needed.max(most)).max_element()
     }
 }
 

@@ -1,37 +1,33 @@
 //! A camera that follows keys.
 
-use glam::Vec3;
+use glam::{Mat3A, Vec3A};
 
 use super::Pose;
 use super::curve::Curve;
 use super::sight::above_ground;
 use crate::{Seconds, Stage};
 
-/// Eye, target, lens and roll, each on a curve of its own.
+/// Its columns are the eye, the target, and the lens with the roll. Each of those four holds still by itself.
 #[derive(Clone, Debug)]
-pub(crate) struct Path {
-    eye: Curve<Vec3>,
-    target: Curve<Vec3>,
-    fov_degrees: Curve<f32>,
-    roll_degrees: Curve<f32>,
-}
+pub(crate) struct Path(Curve<Mat3A>);
 
 impl Path {
     pub(crate) fn new(keys: &[(Seconds, Pose)], period: Option<Seconds>) -> Self {
         fn part<T>(keys: &[(Seconds, Pose)], of: fn(&Pose) -> T) -> Vec<(Seconds, T)> {
             keys.iter().map(|(at, pose)| (*at, of(pose))).collect()
         }
-        Self {
-            eye: Curve::new(&part(keys, |pose| pose.eye), period),
-            target: Curve::new(&part(keys, |pose| pose.target), period),
-            fov_degrees: Curve::new(&part(keys, Pose::fov_degrees), period),
-            roll_degrees: Curve::new(&part(keys, Pose::roll_degrees), period),
-        }
+        let [eye, target] =
+            [|pose: &Pose| pose.eye, |pose: &Pose| pose.target].map(|of| Curve::new(&part(keys, of), period));
+        let [fov, roll] = [Pose::fov_degrees, Pose::roll_degrees].map(|of| Curve::new(&part(keys, of), period));
+        let (points, angles) =
+            (eye.zip(target, |eye, target| (eye, target)), fov.zip(roll, |fov, roll| Vec3A::new(fov, roll, 0.0)));
+        Self(angles.zip(points, |angles, (eye, target)| Mat3A::from_cols(eye.into(), target.into(), angles)))
     }
 
+    #[inline]
     pub(crate) fn pose(&self, time: Seconds, stage: &dyn Stage) -> Pose {
+        let Mat3A { x_axis: eye, y_axis: target, z_axis: angles } = self.0.at(time);
         // Uneven keys can overshoot.
-        let eye = above_ground(self.eye.at(time), stage);
-        Pose::looking(eye, self.target.at(time), self.fov_degrees.at(time)).with_roll(self.roll_degrees.at(time))
+        Pose::looking(above_ground(eye.into(), stage), target.into(), angles.x).with_roll(angles.y)
     }
 }

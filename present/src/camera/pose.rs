@@ -1,6 +1,6 @@
 //! Where a camera is and what it looks at.
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec3A};
 
 use super::Bearing;
 
@@ -40,9 +40,11 @@ impl Pose {
         Self::looking(target + (bearing.vector() * out + Vec3::Y * up) * distance, target, fov_degrees)
     }
 
+    #[inline]
     pub(crate) fn looking(eye: Vec3, target: Vec3, fov_degrees: f32) -> Self {
         let tame = |point: Vec3| point.map(|part| finite_or(part, 0.0).clamp(-FAR_OUT, FAR_OUT));
-        let (eye, target) = (tame(eye), tame(target));
+        let is_tame = (Vec3A::from(eye).abs() + Vec3A::from(target).abs()).cmple(Vec3A::splat(FAR_OUT)).all();
+        let (eye, target) = if is_tame { (eye, target) } else { (tame(eye), tame(target)) };
         let target =
             if eye.distance_squared(target) < 1e-8 { eye - Vec3::Z * (1.0 + eye.z.abs() * 1e-3) } else { target };
         Self {

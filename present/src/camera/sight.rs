@@ -9,8 +9,10 @@ pub(crate) const CLEARANCE: f32 = 0.35;
 /// How many times the ground is looked at along a line of sight.
 const GROUND_SAMPLES: u32 = 16;
 
+#[inline]
 pub(crate) fn above_ground(eye: Vec3, stage: &dyn Stage) -> Vec3 {
-    eye.with_y(eye.y.max(stage.ground([eye.x, eye.z]) + CLEARANCE))
+    let least = stage.ground([eye.x, eye.z]) + CLEARANCE;
+    if eye.y < least { eye.with_y(least) } else { eye }
 }
 
 /// A sphere that stays where it is.

@@ -32,8 +32,10 @@ pub(crate) struct Moment<'a> {
     pub(crate) ticks: u32,
     pub(crate) fraction: f32,
     pub(crate) aspect: f32,
-    /// The player's own view, through the scene's picture.
+    /// The player's own view, through the whole window.
     pub(crate) own: Pose,
+    /// The share of the window's height that is inside the bars.
+    pub(crate) share: f32,
     pub(crate) comfort: &'a Comfort,
 }
 
@@ -46,6 +48,18 @@ pub(crate) struct Filmed {
     /// The subjects that it is of. It is of one if both are the same.
     pub(crate) of: Option<[u64; 2]>,
     pub(crate) action: Option<Action>,
+}
+
+impl Moment<'_> {
+    /// The scene's time at the start and the end of this tick.
+    fn tick_span(&self) -> [Seconds; 2] {
+        [self.ticks, self.ticks + 1].map(|ticks| f64::from(ticks) / f64::from(intercut_sim::TICKS_PER_SECOND))
+    }
+
+    /// The player's own view, as much of it as is inside the bars.
+    fn own(&self) -> Pose {
+        self.own.cropped(self.share)
+    }
 }
 
 impl Filmed {
@@ -154,8 +168,8 @@ impl Crew {
 
     pub(crate) fn film(&mut self, moment: &Moment<'_>) -> (Filmed, Progress) {
         let index = timing::current(&moment.scene.shots, moment.time, |shot| shot.at);
-        let (filmed, progress) =
-            index.map_or((Filmed::own(moment.own), Progress::default()), |index| self.film_shot(index, moment));
+        let (filmed, progress) = index
+            .map_or_else(|| (Filmed::own(moment.own()), Progress::default()), |index| self.film_shot(index, moment));
         if self.last_bearing.is_none_or(|(_, tick)| tick != moment.ticks) {
             self.last_bearing = Some((filmed.pose.bearing(), moment.ticks));
             // A shot that starts within this tick is set up now, in case no frame falls in the rest of it.
@@ -174,8 +188,9 @@ impl Crew {
         self.still = None;
         let shot = &moment.scene.shots[index];
         let is_blending = moment.time + timing::INSTANT < shot.at + shot.blend;
-        let before = is_blending
-            .then(|| index.checked_sub(1).map_or(Filmed::own(moment.own), |index| self.take(index, moment, false)));
+        let before = is_blending.then(|| {
+            index.checked_sub(1).map_or_else(|| Filmed::own(moment.own()), |index| self.take(index, moment, false))
+        });
         let mut filmed = self.take(index, moment, true);
         if let Some(before) = before {
             filmed.pose =
@@ -230,7 +245,7 @@ impl Crew {
         }
         self.takes[index % TAKES] = take;
         // A shot whose subject has died holds its last place.
-        let filmed = take.last.unwrap_or(Filmed::own(moment.own));
+        let filmed = take.last.unwrap_or_else(|| Filmed::own(moment.own()));
         let share = moment.comfort.dial(Dial::Shake);
         let shake = shot.shake.filter(|_| share > 0.0 && !moment.comfort.is_on(Switch::ReducedMotion));
         Filmed { pose: shake.map_or(filmed.pose, |shake| shake.apply(filmed.pose, moment.time, share)), ..filmed }

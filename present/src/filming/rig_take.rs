@@ -38,13 +38,6 @@ pub(super) struct Zoning {
     shifts: [Vec3; 2],
 }
 
-impl Moment<'_> {
-    /// The scene's time at the start and the end of this tick.
-    pub(super) fn tick_span(&self) -> [Seconds; 2] {
-        [self.ticks, self.ticks + 1].map(|ticks| f64::from(ticks) / f64::from(intercut_sim::TICKS_PER_SECOND))
-    }
-}
-
 impl Crew {
     pub(super) fn film_followed(
         &mut self,
