@@ -1,4 +1,5 @@
-//! The `intercut` program, and the reader of the reference game's map files.
+//! The `intercut` program, the reader of the reference game's map files, and [`Tools`], which gives another game the
+//! same commands.
 //!
 //! ```
 //! use intercut_sim::Simulation;
@@ -28,6 +29,7 @@ mod exit;
 mod film;
 mod folders;
 mod headless;
+mod kit;
 mod language;
 mod map;
 mod news;
@@ -39,19 +41,23 @@ mod picture;
 mod playback;
 mod player;
 mod report;
+mod screen;
 #[cfg(feature = "window")]
 mod sound;
+mod timeline;
+mod tools;
 #[cfg(feature = "window")]
 mod window;
 mod world;
 mod writing;
 
 pub use cli::run;
-#[cfg(feature = "window")]
+#[cfg(feature = "test-hooks")]
 #[doc(hidden)]
 pub use editor::Editor;
 pub use map::{LoadError, LoadedMap, load_map};
-#[cfg(feature = "window")]
+pub use tools::Tools;
+#[cfg(feature = "test-hooks")]
 #[doc(hidden)]
 pub use window::frame_preparer;
 pub use world::World;

@@ -10,12 +10,13 @@ use intercut_net::{Notice, Options, OrderError, Session, SessionError, Status};
 use intercut_present::read::Source;
 use intercut_present::{Frame, GameStage, Hint, InputClass, Pose, Presenter, Scene, Scenes, View};
 use intercut_sim::skirmish::{Order, Skirmish};
-use intercut_sim::{PlayerId, PlayerSet, PlayingId, Scenario, Simulation, Skips, StateHash, Tick, Ticks};
+use intercut_sim::{PlayerSet, PlayingId, StateHash, Tick, Ticks};
 
 use crate::bot::Bot;
 use crate::cli::Playing;
-use crate::map::Script;
+use crate::kit::{Reference, Script};
 use crate::report::{Report, plain};
+use crate::screen::{Projector, Screen};
 use crate::world::World;
 
 const REMEMBERED_HASHES: usize = 200;
@@ -63,32 +64,6 @@ pub(crate) struct Message {
     pub(crate) is_chat: bool,
 }
 
-/// A window's presenter. It sees every tick, whatever the frame rate, through the view of the last frame.
-pub(crate) struct Projector {
-    pub(crate) presenter: Presenter,
-    pub(crate) view: Option<View>,
-}
-
-impl Projector {
-    /// How long the camera takes to glide back when a scene plays out.
-    const HAND_BACK: Duration = Duration::from_millis(700);
-
-    pub(crate) fn new(scenes: &Scenes) -> RefCell<Self> {
-        RefCell::new(Self { presenter: Presenter::new(scenes.clone()).with_hand_back(Self::HAND_BACK), view: None })
-    }
-}
-
-/// All that a screen is drawn from.
-pub(crate) struct Screen<'a> {
-    pub(crate) sim: &'a Simulation<Skirmish>,
-    pub(crate) scenario: &'a Scenario,
-    pub(crate) projector: &'a RefCell<Projector>,
-    pub(crate) skips: &'a Skips,
-    pub(crate) world: &'a World,
-    pub(crate) seat: Option<PlayerId>,
-    pub(crate) fraction: f32,
-}
-
 impl Playing {
     pub(crate) fn options(&self) -> Options {
         let options = Options::new().with_name(self.name.clone().unwrap_or_default());
@@ -98,7 +73,7 @@ impl Playing {
 
 impl Player {
     pub(crate) fn new(session: Session<Skirmish>, habits: &Playing, report: Arc<Report>, voice: Voice) -> Self {
-        let script = Script::of(session.setup(), session.simulation().setup());
+        let script = Script::of::<Reference>(session.setup(), session.simulation());
         if let Some(error) = script.errors.iter().next() {
             report.notice(&format!(
                 "the host's scenes may not show as written: {}:{}: {}",
@@ -202,7 +177,7 @@ impl Player {
         }
         if self.voice == Voice::Everything && !was_finished && self.session.status() == Status::Finished {
             let sim = self.session.simulation();
-            self.report.timeline(self.session.setup().scenario(), sim.tick()).finished(sim);
+            self.report.timeline(self.session.setup().scenario(), sim.tick()).finished::<Reference>(sim);
         }
         stepped
     }
@@ -287,7 +262,7 @@ impl Player {
             if !std::mem::replace(&mut self.has_started, true) {
                 timeline.started(self.session.seat());
             }
-            timeline.changes(sim);
+            timeline.changes(sim.ledger());
         }
         if sim.tick().get().is_multiple_of(TICKS_PER_RELOAD) {
             self.reload_scripts();

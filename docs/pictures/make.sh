@@ -9,6 +9,7 @@ if [[ ${1:-} != record ]]; then
   $intercut render demo --scene meeting --out meeting.jpg
   $intercut render council --scene council --size 560x315 --out council.jpg
   $intercut render showreel --scene six --size 560x315 --out six.jpg
+  cargo run --release --example lantern -- render ../../client/examples/lantern/quay.toml --out lantern.jpg
   exec xvfb-run -a -s "-screen 0 1000x500x24" ./make.sh record
 fi
 

@@ -35,6 +35,7 @@ pub mod limits;
 mod log;
 mod pause;
 #[cfg(feature = "quic")]
+#[doc(hidden)]
 pub mod quic;
 pub mod relay;
 mod replay;

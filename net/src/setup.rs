@@ -38,10 +38,11 @@ impl MatchSetup {
         Self { scenario, files: Vec::new(), last_tick: None, speed: Speed::NORMAL, saved: None }
     }
 
-    /// Adds a text file for every player, such as the scenes. It is no part of any state hash.
+    /// Adds text files for every player, such as the scenes: the name and the text of each. They are no part of any
+    /// state hash.
     #[must_use]
-    pub fn with_file(mut self, name: impl Into<String>, text: impl Into<String>) -> Self {
-        self.files.push((name.into(), text.into()));
+    pub fn with_files<'a>(mut self, files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
+        self.files.extend(files.into_iter().map(|(name, text)| (name.into(), text.into())));
         self
     }
 
@@ -172,7 +173,7 @@ impl MatchSetup {
         })?;
         let scenario = Scenario::from_encoded(game, reader.run()?.to_vec()).with_seed(seed);
         let scenario = seats.into_iter().fold(scenario, Scenario::with_seat);
-        let scenario = scenes.into_iter().fold(scenario, Scenario::with_scene);
+        let scenario = scenario.with_scenes(scenes);
         let files = reader.list(MAX_SETUP_ENTRIES, |reader| Ok((reader.text()?.into(), reader.text()?.into())))?;
         let saved = reader.optional(|reader| {
             let next = Some(reader.tick()?)

@@ -31,8 +31,8 @@ pub struct Presenter {
     /// A script's fault that this frame tells of, and the words for it.
     fault: Option<(Fault, String)>,
     hand_back: Seconds,
-    /// The last scripted pose, for the whole window, and the match's time then.
-    parting: Option<(Pose, Seconds)>,
+    /// The last scripted pose, its bars, and the match's time then.
+    parting: Option<(Pose, Picture, Seconds)>,
 }
 
 /// The playing that is for a viewer, and the same unless they have skipped it.
@@ -135,12 +135,13 @@ impl Presenter {
         };
 
         let clock = seconds_since(Tick::ZERO, ledger, view);
-        let is_gliding = |(_, since): &(Pose, Seconds)| {
+        let is_gliding = |(.., since): &(Pose, Picture, Seconds)| {
             (0.0..self.hand_back).contains(&(clock - since)) && !view.comfort.is_on(Switch::ReducedMotion)
         };
         self.parting =
             self.parting.filter(|parting| now.is_none() && hush != Some(Hush::Everything) && is_gliding(parting));
-        if let Some((pose, since)) = self.parting {
+        if let Some((pose, bars, since)) = self.parting {
+            let pose = pose.cropped(bars.share().recip());
             frame.pose = pose.swung_toward(&view.own, smooth(((clock - since) / self.hand_back) as f32));
         }
         let (Some(playing), Some((_, time))) = (shown, now) else { return frame };
@@ -160,7 +161,7 @@ impl Presenter {
         let (picture, time, filmed, progress) =
             film((&mut self.crew, &mut self.filmed), playing, scene, ledger, stage, view);
         (frame.picture, frame.pose) = (picture, filmed.pose);
-        self.parting = filmed.framing.map(|_| (filmed.pose.cropped(picture.share().recip()), clock));
+        self.parting = filmed.framing.map(|_| (filmed.pose, picture, clock));
         self.fault = self.crew.take_fault().map(|fault| {
             let words =
                 format!("{}: {}. The last good script or the default rules go on", fault.place.name(), fault.message);
@@ -207,7 +208,6 @@ fn film(
         seconds_since(playing.start(), ledger, view).min(scene.length - 2.0 * INSTANT),
         (ledger.tick() - playing.start()).get(),
     );
-    let own = view.own.cropped(picture.share());
     let (filmed, progress) = crew.film(&Moment {
         scene,
         stage,
@@ -215,7 +215,8 @@ fn film(
         ticks,
         fraction: view.fraction,
         aspect: picture.aspect(),
-        own,
+        own: view.own,
+        share: picture.share(),
         comfort: &view.comfort,
     });
     (picture, time, filmed, progress)

@@ -6,6 +6,7 @@ use intercut_sim::{
     Change, Game, Ledger, PlayerId, Record, Scenario, SetupError, Simulation, Skips, TICKS_PER_SECOND, Tick,
 };
 
+use crate::read::Names;
 use crate::{Comfort, Frame, Pose, Presenter, Scene, Scenes, Stage, View};
 
 /// How long a game is played in the hope that something happens: ten minutes.
@@ -19,8 +20,17 @@ pub trait GameStage: Stage + Sized {
     /// The stage of the game as it is now.
     fn new(sim: &Simulation<Self::Game>) -> Self;
 
-    /// Takes in the tick that has just been stepped.
-    fn capture(&mut self, sim: &Simulation<Self::Game>);
+    /// Takes in the tick that has just been stepped. A stage that remembers nothing is just made anew.
+    fn capture(&mut self, sim: &Simulation<Self::Game>) {
+        *self = Self::new(sim);
+    }
+
+    /// Every name that [`Stage::subjects`] may answer to in a match. With them, a misspelt subject is an error, and the
+    /// editor has names to offer.
+    fn names(setup: &<Self::Game as Game>::Setup) -> Option<Names> {
+        let _ = setup;
+        None
+    }
 
     /// The view that a player has outside scenes.
     fn own_view(sim: &Simulation<Self::Game>, seat: Option<PlayerId>) -> Pose {

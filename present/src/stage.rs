@@ -1,9 +1,14 @@
 //! The game as a camera sees it.
 
 use glam::Vec3;
-use intercut_sim::PlayerId;
+use intercut_sim::{Fx, PlayerId};
 
-use crate::{Heading, Hit, Probe};
+use crate::{Heading, Hit, Outline, Probe};
+
+/// A number of the simulation, for a [`Stage`]. Nothing converts back, since floats differ between machines.
+pub fn float(value: Fx) -> f32 {
+    value.to_bits() as f32 / Fx::ONE.to_bits() as f32
+}
 
 /// What cameras ask of a game. It answers as of the last tick, in floats, and nothing flows back.
 pub trait Stage {
@@ -31,6 +36,12 @@ pub trait Stage {
     fn is_under_attack(&self, player: PlayerId) -> bool {
         let _ = player;
         false
+    }
+
+    /// Adds shapes for the editor and for rendered films to draw in place of the game's models. With none, they draw a
+    /// figure for each of the scene's subjects.
+    fn outline(&self, out: &mut Outline) {
+        let _ = out;
     }
 }
 
@@ -118,6 +129,16 @@ impl Subject {
         self.height
     }
 
+    /// Its radius, seen from above.
+    pub fn radius(&self) -> f32 {
+        self.radius
+    }
+
+    /// The height of its eyes and the size of its head, as shares of its height.
+    pub fn head(&self) -> [f32; 2] {
+        self.head
+    }
+
     pub(crate) fn eyes(&self) -> Vec3 {
         self.feet + Vec3::Y * self.height * self.head[0]
     }
@@ -130,12 +151,9 @@ impl Subject {
         self.feet + Vec3::Y * self.height / 2.0
     }
 
-    /// The corners of a box that holds it.
-    pub(crate) fn corners(self) -> impl Iterator<Item = Vec3> {
-        let corner = move |index: u8| {
-            Vec3::new(f32::from(index & 1) * 2.0 - 1.0, f32::from(index >> 2), f32::from(index & 2) - 1.0)
-        };
-        (0..8).map(move |index| self.feet + corner(index) * Vec3::new(self.radius, self.height, self.radius))
+    /// A box that holds it: the middle of its base, half its width, and its height.
+    pub(crate) fn bounds(self) -> (Vec3, f32, f32) {
+        (self.feet, self.radius, self.height)
     }
 
     /// The subject as it stood `fraction` of the way from the tick before to the last one.
@@ -161,6 +179,7 @@ impl Subjects {
     }
 
     /// Adds a subject.
+    #[inline]
     pub fn push(&mut self, subject: Subject) {
         self.0.push(subject);
     }

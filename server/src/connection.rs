@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use intercut_net::limits::SLOWEST_UPLOAD;
-use intercut_net::quic::{Handshake, Input, Receiver, Sender};
+use intercut_net::quic::{Handshake, Receiver, Sender};
 use intercut_net::relay::{ClientId, Greeter, Greeting, Output};
 use intercut_net::{Refusal, RefusalKind};
 use tokio::sync::Notify;
@@ -43,7 +43,7 @@ pub(crate) async fn serve(handshake: Handshake, mut pass: Pass, house: Arc<House
     };
     match enter(greeting, outlet, &house).await {
         Ok((room, client)) => tokio::select! {
-            () = attend(&room, client, &mut receiver) => {}
+            () = attend(room, client, &mut receiver) => {}
             () = dismissed.notified() => {}
         },
         Err((refusal, mut sender)) => {
@@ -72,7 +72,7 @@ async fn greet(receiver: &mut Receiver, house: &House) -> Option<Result<Greeting
     let (mut deadline, mut upload) = (Instant::now() + GREETING_PATIENCE, Upload(&house.uploading, 0));
     loop {
         match timeout_at(deadline, receiver.next()).await {
-            Ok(Input::Stream(bytes)) => {
+            Ok(Ok(bytes)) => {
                 deadline += Duration::from_secs(bytes.len() as u64) / SLOWEST_UPLOAD;
                 upload.1 += bytes.len();
                 if upload.0.fetch_add(bytes.len(), Relaxed) > UPLOADS_BYTES && upload.1 > SMALL_GREETING_BYTES {
@@ -82,9 +82,8 @@ async fn greet(receiver: &mut Receiver, house: &House) -> Option<Result<Greeting
                     return Some(greeting);
                 }
             }
-            Ok(Input::Closed(_)) => return None,
-            Ok(_) if Instant::now() < deadline => {}
-            _ => {
+            Ok(Err(_)) => return None,
+            Err(_) => {
                 return Some(Err(Refusal::new(
                     RefusalKind::TimedOut,
                     "this client took too long to say what it wants",
@@ -124,14 +123,13 @@ async fn enter(
     Err((refusal, outlet.sender))
 }
 
-async fn attend(room: &Room, client: ClientId, receiver: &mut Receiver) {
-    loop {
-        match receiver.next().await {
-            Input::Datagram(bytes) => room.handle(|sequencer, now| sequencer.handle_datagram(now, client, &bytes)),
-            Input::Stream(bytes) => room.reschedule(|sequencer, now| sequencer.handle_stream(now, client, &bytes)),
-            _ => return room.reschedule(|sequencer, now| sequencer.handle_closed(now, client)),
-        }
-        // quinn's reads do not yield by themselves, and a flood must not hold up the timers.
+async fn attend(room: Arc<Room>, client: ClientId, receiver: &mut Receiver) {
+    let own = room.clone();
+    receiver.on_datagram(move |bytes| own.handle(|sequencer, now| sequencer.handle_datagram(now, client, bytes)));
+    while let Ok(bytes) = receiver.next().await {
+        room.reschedule(|sequencer, now| sequencer.handle_stream(now, client, &bytes));
+        // Reads do not yield by themselves, and a flood must not hold up the timers.
         tokio::task::consume_budget().await;
     }
+    room.reschedule(|sequencer, now| sequencer.handle_closed(now, client));
 }

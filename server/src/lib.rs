@@ -176,7 +176,12 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-async fn serve(listener: Listener, house: Arc<House>, fingerprint: Fingerprint, mut stopped: oneshot::Receiver<()>) {
+async fn serve(
+    mut listener: Listener,
+    house: Arc<House>,
+    fingerprint: Fingerprint,
+    mut stopped: oneshot::Receiver<()>,
+) {
     let (mut connections, mut reports, mut beats) =
         (JoinSet::new(), JoinSet::new(), tokio::time::interval(metrics::BEAT));
     let sidecar = house.config.agones_port.map(agones::Sidecar);
@@ -198,7 +203,7 @@ async fn serve(listener: Listener, house: Arc<House>, fingerprint: Fingerprint, 
     }
     house.stop(&Refusal::new(RefusalKind::Unavailable, "the relay shut down, so the match is unfinished"));
     let _ = tokio::time::timeout(SHUTDOWN_PATIENCE, connections.join_all()).await;
-    let _ = tokio::time::timeout(SHUTDOWN_PATIENCE, listener.close()).await;
+    drop(listener);
     reports.shutdown().await;
     if let Some(sidecar) = sidecar {
         sidecar.shut_down().await;

@@ -2,6 +2,7 @@
 
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::hash::{Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
 
@@ -57,6 +58,8 @@ pub enum PlayError {
 /// 2. [`skip`](Self::skip), [`leave`](Self::leave) and [`rejoin`](Self::rejoin), as the turn lists them;
 /// 3. [`end_records`](Self::end_records);
 /// 4. [`play`](Self::play) and [`stop`](Self::stop) from its own step, reading [`changes`](Self::changes).
+///
+/// `==` and `Hash` cover what is saved, which is all but the changes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Ledger {
     next_tick: Tick,
@@ -194,8 +197,27 @@ impl Ledger {
         &self.changes
     }
 
+    fn saved(&self) -> (Tick, u32, PlayerSet, PlayerSet, &[Playing]) {
+        let Self { next_tick, started, humans, connected, playings, changes: _ } = self;
+        (*next_tick, *started, *humans, *connected, playings)
+    }
+
     fn end_where(&mut self, reason: EndReason, replaced_by: Option<PlayingId>, ends: impl Fn(&Playing) -> bool) {
         let ended = self.playings.extract_if(.., |playing| ends(playing));
         self.changes.extend(ended.map(|playing| Change::Ended(Ending { playing, reason, replaced_by })));
+    }
+}
+
+impl PartialEq for Ledger {
+    fn eq(&self, other: &Self) -> bool {
+        self.saved() == other.saved()
+    }
+}
+
+impl Eq for Ledger {}
+
+impl Hash for Ledger {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.saved().hash(state);
     }
 }

@@ -121,6 +121,13 @@ impl Scenario {
         self
     }
 
+    /// Adds several scenes.
+    #[must_use]
+    pub fn with_scenes(mut self, scenes: impl IntoIterator<Item = SceneRule>) -> Self {
+        self.scenes.extend(scenes);
+        self
+    }
+
     /// The game that it is for.
     pub fn game(&self) -> &GameId {
         &self.game

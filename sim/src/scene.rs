@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{PlayerSet, Tick, Ticks};
 
 /// A scene's id, its length, and whether it may be skipped.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct SceneRule {
     id: String,
     length: Ticks,
@@ -66,7 +66,7 @@ impl fmt::Display for PlayingId {
 }
 
 /// One start of a scene, while it is active.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Playing {
     pub(crate) id: PlayingId,
     pub(crate) scene: SceneRule,

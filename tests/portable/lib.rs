@@ -12,7 +12,7 @@ use intercut_sim::skirmish::Skirmish;
 mod fuzz;
 
 macro_rules! golden {
-    ($($name:literal),*) => { [$(($name, include_bytes!(concat!("../golden/", $name, ".iclog")).to_vec())),*] };
+    ($($name:literal),*) => { [$(($name, include_bytes!(concat!("../released/0.1/logs/", $name, ".iclog")).to_vec())),*] };
 }
 
 /// A line for each tick, and one with each log's verdict.

@@ -42,7 +42,7 @@ impl Author {
     /// Where the last widget with this label is. An open list comes after all else.
     #[track_caller]
     pub fn rect(&self, label: &str) -> Rect {
-        let found = self.window.query_all_by_label(label).filter(|it| it.accesskit_node().role() != Role::Label).last();
+        let found = self.window.query_all_by_label(label).rfind(|it| it.accesskit_node().role() != Role::Label);
         found.unwrap_or_else(|| panic!("there is no {label:?} in {:#?}", self.window)).rect()
     }
 

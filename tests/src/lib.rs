@@ -9,6 +9,7 @@ pub mod process;
 pub mod proxy;
 pub mod simulator;
 pub mod theatre;
+pub mod transcript;
 pub mod war;
 
 use std::path::{Path, PathBuf};
@@ -25,6 +26,12 @@ pub const C: PlayerId = PlayerId::new(2).unwrap();
 /// A path below the top of the workspace.
 pub fn in_workspace(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+}
+
+/// Every file in a folder and its folders.
+pub fn files_below(folder: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    entries.flat_map(|path| if path.is_dir() { files_below(&path) } else { vec![path] }).collect()
 }
 
 /// Asserts that two lists of numbers agree within a tolerance.

@@ -1,7 +1,7 @@
 //! The real programs, as processes.
 
 use std::ffi::OsStr;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::{OnceLock, mpsc};
@@ -13,14 +13,14 @@ use serde_json::Value;
 /// A process that prints nothing for this long has hung.
 const PATIENCE: Duration = Duration::from_secs(120);
 
-/// The path of one of our binaries. Cargo gives it only to that binary's own package, so they are built here.
+/// The path of one of our binaries, such as `intercut` or `examples/lantern`. Cargo gives it only to that binary's own package, so they are built here.
 pub fn binary(name: &str) -> PathBuf {
     static FOLDER: OnceLock<PathBuf> = OnceLock::new();
     let folder = FOLDER.get_or_init(|| {
         let test = std::env::current_exe().unwrap();
         let folder = test.parent().and_then(Path::parent).unwrap();
         let mut cargo = Command::new(env!("CARGO"));
-        cargo.current_dir(crate::in_workspace("")).args(["build", "--quiet", "--workspace", "--bins"]);
+        cargo.current_dir(crate::in_workspace("")).args(["build", "--quiet", "--workspace", "--bins", "--examples"]);
         cargo.args(folder.ends_with("release").then_some("--release"));
         // Build scripts watch the variables that Cargo sets for a test, and would run again.
         for (name, _) in
@@ -89,7 +89,12 @@ pub struct Ended {
 impl Process {
     /// Starts any command.
     pub fn start(command: &mut Command) -> Self {
-        let started = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        Self::start_with(command, Stdio::null())
+    }
+
+    /// The same with an input to [`enter`](Self::enter) lines on.
+    pub fn start_with(command: &mut Command, input: Stdio) -> Self {
+        let started = command.stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
         let mut child = started.unwrap_or_else(|error| panic!("{command:?} did not start: {error}"));
         let (out, mut err) = (child.stdout.take().unwrap(), child.stderr.take().unwrap());
         let (sender, lines) = mpsc::channel();
@@ -118,6 +123,22 @@ impl Process {
         };
         self.seen.push(line.clone());
         line
+    }
+
+    /// Waits for a line that holds this text.
+    #[track_caller]
+    pub fn line_with(&mut self, text: &str) -> String {
+        loop {
+            let line = self.line();
+            if line.contains(text) {
+                return line;
+            }
+        }
+    }
+
+    /// Types a line.
+    pub fn enter(&mut self, line: &str) {
+        writeln!(self.child.stdin.as_mut().unwrap(), "{line}").unwrap();
     }
 
     /// Waits for its next JSON event of this name.

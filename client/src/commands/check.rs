@@ -8,14 +8,16 @@ use serde_json::{Value, json};
 use crate::LoadError;
 use crate::cli::Check;
 use crate::exit::{Exit, Outcome};
+use crate::kit::Kit;
 use crate::map::{self, Authored};
 use crate::report::{count, plain};
-use crate::world::World;
 
-pub(crate) fn run(arguments: &Check) -> Outcome {
-    let findings: Findings = match Authored::read(&map::open(&arguments.file)?, &arguments.file) {
+pub(crate) fn run<K: Kit>(kit: &K, arguments: &Check) -> Outcome {
+    let path = &arguments.file;
+    let findings: Findings = match Authored::read(kit, &K::open(path)?, path, &mut |name| map::open_beside(path, name))
+    {
         Ok(Authored::Map(map)) => {
-            intercut_present::check::<World>(map.setup().scenario(), map.scenes()).map_err(LoadError::from)?
+            intercut_present::check::<K::Stage>(map.setup().scenario(), map.scenes()).map_err(LoadError::from)?
         }
         Ok(Authored::Scene(scenes)) => intercut_present::check_alone(&scenes),
         Err(LoadError::Invalid(errors)) => errors,

@@ -7,6 +7,7 @@ use std::time::Duration;
 use intercut_net::Session;
 use intercut_server::{Config, Relay, Terms};
 use intercut_sim::Ticks;
+use intercut_sim::skirmish::Skirmish;
 
 use super::verify;
 use crate::cli::{Demo, Playing};
@@ -76,7 +77,7 @@ pub(crate) fn run(arguments: &Demo) -> Outcome {
     }
     let log = relay.log_path(id).unwrap_or_default();
     relay.shut_down();
-    Ok(exit.max(verify::one(&log, "The relay's log", &report)?))
+    Ok(exit.max(verify::one::<Skirmish>(&log, "The relay's log", &report)?))
 }
 
 /// Gives each player a thread. When one stops early, all do.

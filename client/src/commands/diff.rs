@@ -1,7 +1,7 @@
 //! `diff`.
 
 use intercut_net::{Diff, Tape};
-use intercut_sim::skirmish::Skirmish;
+use intercut_sim::Game;
 use serde_json::json;
 
 use super::verify::unreadable;
@@ -12,17 +12,17 @@ use crate::report::{Report, count};
 /// People are shown this many fields, unless they ask for all.
 const SHOWN: usize = 50;
 
-pub(crate) fn run(arguments: &cli::Diff) -> Outcome {
+pub(crate) fn run<G: Game>(arguments: &cli::Diff) -> Outcome {
     let (report, mut is_damaged) = (Report::new(arguments.json), false);
     for path in [&arguments.first, &arguments.second] {
-        let tape = Tape::<Skirmish>::open(path).map_err(|error| unreadable(path, &error))?;
+        let tape = Tape::<G>::open(path).map_err(|error| unreadable(path, &error))?;
         is_damaged |= tape
             .damage()
             .inspect(|it| report.notice(&format!("{} is read only up to where {it}", path.display())))
             .is_some();
     }
-    let found = intercut_net::diff::<Skirmish>(&arguments.first, &arguments.second)
-        .map_err(|error| Exit::Fault.because(error))?;
+    let found =
+        intercut_net::diff::<G>(&arguments.first, &arguments.second).map_err(|error| Exit::Fault.because(error))?;
     let Diff::Differ { tick, fields_tick, fields, .. } = found else {
         let Diff::Same(Some(ticks)) = found else {
             return Err(Exit::BadInput.because("the logs have no hashed tick in common"));

@@ -9,6 +9,7 @@ use intercut_present::{Look, Scene, Scenes};
 use crate::LoadError;
 use crate::cli::Export;
 use crate::exit::{Exit, Failure, Outcome};
+use crate::kit::Kit;
 use crate::map::{self, Authored};
 use crate::report::{Report, count};
 use crate::writing::Cue;
@@ -16,16 +17,17 @@ use crate::writing::subtitles::{self, Format};
 
 const CAPTION_HOLD: Duration = Duration::from_secs(2);
 
-pub(crate) fn run(arguments: &Export) -> Outcome {
-    let (source, kind) = (map::open(&arguments.map)?, super::extension(&arguments.out));
+pub(crate) fn run<K: Kit>(kit: &K, arguments: &Export) -> Outcome {
+    let (source, kind) = (K::open(&arguments.map)?, super::extension(&arguments.out));
     let is_po = matches!(kind.as_str(), "po" | "pot");
     // A map may name the very translation that is about to be made.
-    let authored = Authored::read_with(&source, &arguments.map, |name| match map::open_beside(&arguments.map, name) {
-        Err(error) if is_po && error.kind() == io::ErrorKind::NotFound && name.ends_with(".po") => {
-            Ok(Source::new(name, ""))
-        }
-        opened => opened,
-    })?;
+    let authored =
+        Authored::read(kit, &source, &arguments.map, &mut |name| match map::open_beside(&arguments.map, name) {
+            Err(error) if is_po && error.kind() == io::ErrorKind::NotFound && name.ends_with(".po") => {
+                Ok(Source::new(name, ""))
+            }
+            opened => opened,
+        })?;
     let scenes = authored.scenes();
     let only = arguments.scene.as_deref().map(|id| super::choose_scene(scenes, Some(id))).transpose()?;
     let picks = |scene: &Scene| only.is_none_or(|only| only.id() == scene.id());

@@ -4,29 +4,31 @@ use std::error::Error;
 
 use intercut_present::{Comfort, Frame, Scene};
 use intercut_sim::Scenario;
-use intercut_sim::skirmish::Map;
 
 use super::reel::{Reel, Span};
 use super::{choose_scene, verify};
+use crate::LoadedMap;
 use crate::cli::Render;
 use crate::exit::{Exit, Failure};
+use crate::kit::Kit;
 use crate::playback::survey::Survey;
 use crate::playback::{Playback, seconds_of};
 use crate::report::Report;
-use crate::{LoadedMap, World};
+use crate::world::Sight;
 
 /// A clip's sound is mixed from this many seconds before it, if it is from a log.
 const LEAD_IN: f64 = 10.0;
 
-pub(super) enum Footage<'a> {
-    Scene(&'a LoadedMap, &'a Scene, Box<Reel<'a>>),
+pub(super) enum Footage<'a, K: Kit> {
+    Scene(&'a LoadedMap, &'a Scene, Box<Reel<'a, K::Stage>>),
     /// Its times count from so many seconds into the match.
-    Log(Box<Playback>, f64, Comfort),
+    Log(Box<Playback<K>>, f64, Comfort),
 }
 
-impl<'a> Footage<'a> {
+impl<'a, K: Kit> Footage<'a, K> {
     /// `map` is the source, unless that is a log.
     pub(super) fn open(
+        kit: &K,
         arguments: &Render,
         map: Option<&'a LoadedMap>,
         report: &Report,
@@ -39,7 +41,7 @@ impl<'a> Footage<'a> {
             let scene = choose_scene(map.scenes(), arguments.scene.as_deref())?;
             return Ok((Self::Scene(map, scene, Box::new(Reel::new(map, scene, comfort))), Span::of(scene)));
         }
-        let playback = Playback::open(&arguments.source, &arguments.viewing, report)?;
+        let playback = Playback::open(kit, &arguments.source, &arguments.viewing, report)?;
         let ticks = [*playback.ticks.start(), playback.ticks.end().next()];
         let Some(id) = &arguments.scene else {
             return Ok((
@@ -56,10 +58,10 @@ impl<'a> Footage<'a> {
         Ok((Self::Log(Box::new(playback), seconds_of(start), comfort), Span { seconds, of: "scene" }))
     }
 
-    pub(super) fn set(&self) -> (&Scenario, &Map) {
+    pub(super) fn scenario(&self) -> &Scenario {
         match self {
-            Self::Scene(map, ..) => (map.setup().scenario(), map.map()),
-            Self::Log(playback, ..) => (playback.tape.setup().scenario(), playback.simulation().setup()),
+            Self::Scene(map, ..) => map.setup().scenario(),
+            Self::Log(playback, ..) => playback.tape.setup().scenario(),
         }
     }
 
@@ -84,7 +86,7 @@ impl<'a> Footage<'a> {
     }
 
     /// The frame at a time, the world under it, and how many cuts the automatic director has made.
-    pub(super) fn frame(&mut self, time: f64, window: [u32; 2]) -> Result<(Frame<'_>, &World, u32), Box<dyn Error>> {
+    pub(super) fn frame(&mut self, time: f64, window: [u32; 2]) -> Result<(Frame<'_>, Sight<'_>, u32), Box<dyn Error>> {
         let ((frame, world), cuts) = match self {
             Self::Scene(.., reel) => (reel.frame(time, window)?, 0),
             Self::Log(playback, start, comfort) => {
@@ -93,6 +95,6 @@ impl<'a> Footage<'a> {
                 (playback.frame(window, *comfort), cuts)
             }
         };
-        Ok((frame, world, cuts))
+        Ok((frame, K::sight(world), cuts))
     }
 }

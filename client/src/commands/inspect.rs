@@ -1,22 +1,21 @@
 //! `inspect`.
 
 use intercut_net::{Replay, Verdict};
-use intercut_sim::skirmish::Skirmish;
 use intercut_sim::{Record, Tick};
 use serde_json::json;
 
 use super::verify;
 use crate::cli::Inspect;
 use crate::exit::{Exit, Outcome};
-use crate::map::Script;
+use crate::kit::{Kit, Script};
 use crate::report::{Report, count, names};
 
-pub(crate) fn run(arguments: &Inspect) -> Outcome {
+pub(crate) fn run<K: Kit>(arguments: &Inspect) -> Outcome {
     let unreadable = |error| verify::unreadable(&arguments.log, &error);
     let log = verify::open(&arguments.log).map_err(unreadable)?;
     let (id, scenario, report) = (log.match_id(), log.setup().scenario().clone(), Report::new(arguments.json));
-    let mut replay = Replay::<Skirmish>::new(log).map_err(unreadable)?;
-    let title = Script::of(replay.setup(), replay.simulation().setup()).title;
+    let mut replay = Replay::<K::Game>::new(log).map_err(unreadable)?;
+    let title = Script::of::<K>(replay.setup(), replay.simulation()).title;
     report.text(&format!("{title}: match {id} of {}", scenario.game()));
     report.text(&format!(
         "Players: {}. Computers: {}.",
@@ -37,7 +36,7 @@ pub(crate) fn run(arguments: &Inspect) -> Outcome {
                 report.say(json!({ "event": "started", "player": scenario.seat_name(seat), "tick": 0 }), "")
             });
         }
-        timeline.changes(sim);
+        timeline.changes(sim.ledger());
         for record in replay.turn() {
             if let Record::Order { player, .. } = record {
                 orders.get_mut(player.index()).into_iter().for_each(|given| *given += 1);
@@ -47,7 +46,7 @@ pub(crate) fn run(arguments: &Inspect) -> Outcome {
     let timeline = report.timeline(&scenario, replay.simulation().tick());
     replay.desyncs().iter().for_each(|desync| timeline.desync(desync));
     if *found.verdict() == Verdict::Ok {
-        timeline.finished(replay.simulation());
+        timeline.finished::<K>(replay.simulation());
     }
 
     report.text("");

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use clap::Args;
-use intercut_present::{Comfort, Frame, Pacing, Rehearsal, Scene, Switch, TimeCurve};
+use intercut_present::{Comfort, Frame, GameStage, Pacing, Rehearsal, Scene, Switch, TimeCurve};
 
-use crate::cli::FrameRate;
+use crate::cli::{FrameRate, seconds};
 use crate::exit::{Exit, Failure};
-use crate::{LoadError, LoadedMap, World};
+use crate::{LoadError, LoadedMap};
 
 const MAX_FRAMES: f64 = 4e6;
 
@@ -57,13 +57,6 @@ fn amount(text: &str) -> Result<f64, &'static str> {
         .ok_or("an amount is a number from 0 to 0.9")
 }
 
-pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
-    text.parse()
-        .ok()
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
-        .ok_or("this must be a number of seconds")
-}
-
 impl Timing {
     pub(super) fn comfort(&self) -> Comfort {
         Comfort::new().with_switch(Switch::ReducedMotion, self.reduced_motion)
@@ -94,14 +87,14 @@ impl Timing {
 }
 
 /// A rehearsal that can also go back, by starting again.
-pub(super) struct Reel<'a> {
+pub(super) struct Reel<'a, S: GameStage> {
     map: &'a LoadedMap,
     scene: &'a Scene,
     comfort: Comfort,
-    rehearsal: Option<(Rehearsal<World>, f64)>,
+    rehearsal: Option<(Rehearsal<S>, f64)>,
 }
 
-impl<'a> Reel<'a> {
+impl<'a, S: GameStage> Reel<'a, S> {
     pub(super) fn new(map: &'a LoadedMap, scene: &'a Scene, comfort: Comfort) -> Self {
         Self { map, scene, comfort, rehearsal: None }
     }
@@ -110,7 +103,7 @@ impl<'a> Reel<'a> {
         self.rehearsal.iter_mut().for_each(|(_, last)| *last = f64::INFINITY);
     }
 
-    pub(super) fn frame(&mut self, time: f64, window: [u32; 2]) -> Result<(Frame<'_>, &World), LoadError> {
+    pub(super) fn frame(&mut self, time: f64, window: [u32; 2]) -> Result<(Frame<'_>, &S), LoadError> {
         let rehearsal = match self.rehearsal.take() {
             Some((rehearsal, last)) if last <= time => rehearsal,
             Some((mut rehearsal, _)) => rehearsal.restart(self.scene).map(|()| rehearsal)?,

@@ -10,7 +10,7 @@ use super::footage::Footage;
 use crate::cli::{FrameRate, Render};
 use crate::exit::{Exit, Failure, Outcome};
 use crate::film::{Gif, Studio, Video};
-use crate::load_map;
+use crate::kit::Kit;
 use crate::picture::MAX_SIDE;
 use crate::report::{Report, count};
 use crate::sound::{Library, Mixer};
@@ -50,19 +50,19 @@ impl Kind {
     }
 }
 
-struct Job<'a> {
-    footage: Footage<'a>,
+struct Job<'a, K: Kit> {
+    footage: Footage<'a, K>,
     size: [u32; 2],
     studio: Studio,
     report: Report,
 }
 
-pub(crate) fn run(arguments: &Render) -> Outcome {
+pub(crate) fn run<K: Kit>(kit: &K, arguments: &Render) -> Outcome {
     let (out, kind) = (&arguments.out, Kind::of(&arguments.out, arguments.timing.time)?);
     let report = Report::new(false);
-    let map = (!super::verify::is_log(&arguments.source)).then(|| load_map(&arguments.source)).transpose()?;
+    let map = (!super::verify::is_log(&arguments.source)).then(|| kit.load(&arguments.source)).transpose()?;
     let map = map.map(|map| map.in_language(&arguments.viewing.language, &report));
-    let (footage, span) = Footage::open(arguments, map.as_ref(), &report)?;
+    let (footage, span) = Footage::open(kit, arguments, map.as_ref(), &report)?;
     let is_small = matches!(kind, Kind::Storyboard | Kind::Gif);
     let size = arguments.size.map_or(if is_small { [640, 360] } else { [1280, 720] }, |size| size.0);
     let fps = arguments.fps.unwrap_or(FrameRate(if is_small { 20.0 } else { 30.0 }));
@@ -79,8 +79,7 @@ pub(crate) fn run(arguments: &Render) -> Outcome {
     };
     complaint.map_or(Ok(()), |complaint| Err(Exit::BadInput.because(complaint)))?;
 
-    let (scenario, land) = footage.set();
-    let studio = Studio::new(scenario, land).map_err(|why| Exit::BadInput.because(why))?;
+    let studio = Studio::new(footage.scenario()).map_err(|why| Exit::BadInput.because(why))?;
     let mut job = Job { footage, size, studio, report };
     let unwritable = |error: Box<dyn Error>| Exit::BadInput.because(format!("cannot write {}: {error}", out.display()));
     out.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|error| unwritable(error.into()))?;
@@ -89,7 +88,7 @@ pub(crate) fn run(arguments: &Render) -> Outcome {
     Ok(Exit::Success)
 }
 
-impl Job<'_> {
+impl<K: Kit> Job<'_, K> {
     /// Writes the file, and gives the number of frames in it.
     fn make(&mut self, kind: Kind, arguments: &Render, fps: FrameRate, times: &[f64]) -> Result<usize, Box<dyn Error>> {
         let (out, moments) = (&arguments.out, times.iter().map(|time| (*time, None)));

@@ -7,13 +7,13 @@ use serde_json::{Value, json};
 
 use crate::cli::Track;
 use crate::exit::{Exit, Outcome};
-use crate::load_map;
+use crate::kit::Kit;
 use crate::report::Report;
 
-pub(crate) fn run(arguments: &Track) -> Outcome {
-    let map = load_map(&arguments.map)?.in_language(&arguments.language, &Report::new(true));
+pub(crate) fn run<K: Kit>(kit: &K, arguments: &Track) -> Outcome {
+    let map = kit.load(&arguments.map)?.in_language(&arguments.language, &Report::new(true));
     let scene = super::choose_scene(map.scenes(), arguments.scene.as_deref())?;
-    let mut reel = super::reel::Reel::new(&map, scene, arguments.timing.comfort());
+    let mut reel = super::reel::Reel::<K::Stage>::new(&map, scene, arguments.timing.comfort());
     let (report, mut out) = (Report::new(true), std::io::stdout().lock());
     for [time, source_time] in arguments.timing.moments(&super::reel::Span::of(scene), arguments.fps)? {
         let (frame, world) = reel.frame(source_time, arguments.size.0)?;

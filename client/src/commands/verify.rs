@@ -7,8 +7,7 @@ use std::sync::mpsc;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use intercut_net::{LogError, LogReader, Verdict, Verifier};
-use intercut_sim::Scenario;
-use intercut_sim::skirmish::Skirmish;
+use intercut_sim::{Game, Scenario};
 use serde_json::json;
 
 use crate::cli::Verify;
@@ -20,7 +19,7 @@ const BAR_STEPS: u64 = 1000;
 
 type Verified = Result<(Scenario, intercut_net::Report), LogError>;
 
-pub(crate) fn run(arguments: &Verify) -> Outcome {
+pub(crate) fn run<G: Game>(arguments: &Verify) -> Outcome {
     let (report, logs) = (Report::new(arguments.json), &arguments.logs);
     let cores = arguments.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from);
     let style = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left")
@@ -35,7 +34,7 @@ pub(crate) fn run(arguments: &Verify) -> Outcome {
                 bar.inc(steps.saturating_sub(shown.fetch_max(steps, Relaxed)));
             };
             // Each log may take every core, so that a long one among short ones is not left to one.
-            let _ = sender.send(check(log, &Verifier::new().with_threads(cores).with_progress(show)));
+            let _ = sender.send(check::<G>(log, &Verifier::new().with_threads(cores).with_progress(show)));
             show(1, 1);
         }
     };
@@ -71,15 +70,15 @@ pub(crate) fn unreadable(path: &Path, error: &LogError) -> Failure {
 }
 
 /// Verifies a log, and reports it under `label`.
-pub(crate) fn one(path: &Path, label: &str, report: &Report) -> Outcome {
-    tell(check(path, &Verifier::new()), path, label, report)
+pub(crate) fn one<G: Game>(path: &Path, label: &str, report: &Report) -> Outcome {
+    tell(check::<G>(path, &Verifier::new()), path, label, report)
 }
 
-pub(crate) fn check(path: &Path, verifier: &Verifier<'_>) -> Verified {
+pub(crate) fn check<G: Game>(path: &Path, verifier: &Verifier<'_>) -> Verified {
     let log = open(path)?;
     let scenario = log.setup().scenario().clone();
     // A pipe cannot be opened twice.
-    Ok((scenario, if path.is_file() { verifier.run::<Skirmish>(path) } else { intercut_net::verify::<Skirmish>(log) }?))
+    Ok((scenario, if path.is_file() { verifier.run::<G>(path) } else { intercut_net::verify::<G>(log) }?))
 }
 
 fn tell(verified: Verified, path: &Path, label: &str, report: &Report) -> Outcome {

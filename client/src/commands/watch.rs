@@ -2,12 +2,13 @@
 
 use crate::cli::Watch;
 use crate::exit::{Exit, Outcome};
+use crate::kit::Reference;
 use crate::playback::Playback;
 use crate::report::Report;
 
 pub(crate) fn run(arguments: &Watch) -> Outcome {
     let report = Report::new(arguments.json);
-    let mut playback = Playback::open(&arguments.log, &arguments.viewing, &report)?;
+    let mut playback = Playback::open(&Reference, &arguments.log, &arguments.viewing, &report)?;
     if let Some(seconds) = arguments.time {
         playback.seek(seconds.as_secs_f64()).map_err(|error| super::verify::unreadable(&arguments.log, &error))?;
     }

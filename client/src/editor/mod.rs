@@ -8,6 +8,7 @@ mod preview;
 mod production;
 mod schema;
 mod text;
+mod workshop;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -18,12 +19,13 @@ use intercut_present::Pose;
 use intercut_present::read::Names;
 use intercut_sim::TICKS_PER_SECOND;
 
-use self::preview::{Easel, Preview};
+use self::preview::{Painter, Preview};
 use self::production::Production;
 use self::text::Spot;
 use crate::LoadError;
 use crate::cli::Edit;
 use crate::exit::{Exit, Outcome};
+use crate::kit::Kit;
 use crate::language::Language;
 use crate::report::Report;
 use crate::sound::Jukebox;
@@ -41,7 +43,7 @@ fn on_tick(seconds: f64) -> f64 {
 pub struct Editor {
     production: Production,
     preview: Preview,
-    easel: Easel,
+    painter: Painter,
     jukebox: Jukebox,
     language: Language,
     /// The id of the scene being edited, as the map spells it.
@@ -76,14 +78,20 @@ enum Closing {
 }
 
 impl Editor {
-    /// Opens a map or a scene file. A path that does not exist starts a new map.
+    /// Opens a map of the reference game, or a scene file.
+    #[cfg(feature = "test-hooks")]
     pub fn open(path: &Path) -> Result<Self, LoadError> {
-        let production = Production::open(path)?;
+        Self::new(crate::kit::Reference, path)
+    }
+
+    /// A path that does not exist starts a new map.
+    pub(crate) fn new(kit: impl Kit, path: &Path) -> Result<Self, LoadError> {
+        let production = Production::open(kit, path)?;
         let first = production.scene_ids().into_iter().next().unwrap_or_default();
         let mut editor = Self {
             production,
             preview: Preview::default(),
-            easel: Easel::default(),
+            painter: Painter::default(),
             jukebox: Jukebox::default(),
             language: Language::default(),
             scene_id: String::new(),
@@ -177,7 +185,7 @@ impl Editor {
         let Some(map) = &self.production.map else { return };
         let scenes = self.language.require(map.scenes()).unwrap_or_else(|_| map.scenes().clone());
         let index = scenes.iter().map(|scene| scene.id()).collect::<Names>().find(&self.scene_id);
-        self.preview.show(map, index.and_then(|index| scenes.iter().nth(index)).cloned());
+        self.preview.show(&self.production.workshop, map, index.and_then(|index| scenes.iter().nth(index)).cloned());
     }
 
     fn toggle_play(&mut self) {
@@ -259,8 +267,8 @@ impl eframe::App for Window<'_> {
     }
 }
 
-pub(crate) fn run(arguments: &Edit) -> Outcome {
-    let (mut editor, report) = (Editor::open(&arguments.map)?, Report::new(false));
+pub(crate) fn run(kit: impl Kit, arguments: &Edit) -> Outcome {
+    let (mut editor, report) = (Editor::new(kit, &arguments.map)?, Report::new(false));
     (editor.language, editor.jukebox) = (arguments.language.clone(), Jukebox::new(arguments.assets.clone()));
     let ids: Names = editor.production.scene_ids().iter().collect();
     let first = arguments.scene.as_ref().map_or(Ok(0), |id| {

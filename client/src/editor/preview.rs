@@ -4,34 +4,38 @@ use std::sync::Arc;
 
 use eframe::egui::TextureId;
 use eframe::egui_wgpu::RenderState;
-use intercut_present::{Frame, Rehearsal, Scene, Scenes};
+use intercut_present::{Frame, Scene, Scenes};
 use intercut_sim::Scenario;
 
 use super::job::Job;
-use crate::picture::{Drawing, Gpu, Renderer, Set, Target};
-use crate::{LoadedMap, World};
+use super::workshop::{Take, Workshop};
+use crate::LoadedMap;
+use crate::picture::{Easel, Gpu};
+use crate::world::Sight;
+
+type Staged = (Box<dyn Take>, Arc<LoadedMap>);
 
 #[derive(Default)]
 pub(super) struct Preview {
     pub(super) scene: Option<Scene>,
     /// The game that was last asked to be played up to the scene, and who the scene needed.
     asked: Option<(Scenario, Vec<String>)>,
-    staging: Job<Option<(Rehearsal<World>, Arc<LoadedMap>)>>,
-    staged: Option<(Rehearsal<World>, Arc<LoadedMap>)>,
+    staging: Job<Option<Staged>>,
+    staged: Option<Staged>,
     /// The time of the last frame, or none if the next must start afresh.
     reached: Option<f64>,
 }
 
 impl Preview {
     /// Without a scene, it shows the map as it starts.
-    pub(super) fn show(&mut self, map: &Arc<LoadedMap>, scene: Option<Scene>) {
+    pub(super) fn show(&mut self, workshop: &Arc<dyn Workshop>, map: &Arc<LoadedMap>, scene: Option<Scene>) {
         let blank = || Scenes::parse("scenes.' - ' = { length = 1, letterbox = false }").ok()?.iter().next().cloned();
         let Some(scene) = scene.or_else(blank) else { return };
         let needs = scene.subjects().chain([scene.id()]).map(String::from).collect();
         let asked = Some((map.setup().scenario().clone(), needs));
         if self.asked != asked {
-            let (map, scene) = (map.clone(), scene.clone());
-            self.staging.ask(move || Some((Rehearsal::new(map.setup().scenario(), &scene).ok()?, map)));
+            let (workshop, map, scene) = (workshop.clone(), map.clone(), scene.clone());
+            self.staging.ask(move || Some((workshop.rehearse(&map, &scene).ok()?, map)));
         }
         (self.asked, self.scene, self.reached) = (asked, Some(scene), None);
     }
@@ -44,7 +48,7 @@ impl Preview {
         self.staging.is_busy()
     }
 
-    pub(super) fn frame(&mut self, time: f64, window: [u32; 2]) -> Option<(Frame<'_>, &World, &Arc<LoadedMap>)> {
+    pub(super) fn frame(&mut self, time: f64, window: [u32; 2]) -> Option<(Frame<'_>, Sight<'_>, &Arc<LoadedMap>)> {
         if let Some(staged) = self.staging.poll() {
             (self.staged, self.reached) = (staged, None);
         }
@@ -60,34 +64,23 @@ impl Preview {
 
 /// Draws the world for the viewport.
 #[derive(Default)]
-pub(super) struct Easel {
-    built: Option<(Arc<LoadedMap>, Renderer, Set, Drawing)>,
-    target: Option<Target>,
-}
+pub(super) struct Painter(Option<(Arc<LoadedMap>, Easel)>);
 
-impl Easel {
+impl Painter {
     pub(super) fn paint(
         &mut self,
         state: &RenderState,
         map: &Arc<LoadedMap>,
-        world: &World,
+        sight: Sight<'_>,
         frame: &Frame<'_>,
     ) -> TextureId {
-        let is_alike = |old: &LoadedMap| {
-            let (a, b) = (old.map(), map.map());
-            (a.size, &a.hills, &a.props, old.setup().scenario().seats())
-                == (b.size, &b.hills, &b.props, map.setup().scenario().seats())
-        };
-        self.built.take_if(|built| !Arc::ptr_eq(&built.0, map) && !is_alike(&built.0));
-        let (shown, renderer, set, drawing) = self.built.get_or_insert_with(|| {
+        let (shown, easel) = self.0.get_or_insert_with(|| {
             let gpu = Gpu { device: state.device.clone(), queue: state.queue.clone() };
-            (map.clone(), Renderer::new(gpu, map.map()), Set::new(map.setup().scenario(), map.map()), Drawing::new())
+            (map.clone(), Easel::new(gpu, map.setup().scenario()))
         });
-        shown.clone_from(map);
-        drawing.prepare(set, world, frame);
-        let target =
-            Target::fit(&mut self.target, frame.picture().window(), renderer.gpu(), &mut state.renderer.write());
-        renderer.draw(drawing, target);
-        target.id
+        if !Arc::ptr_eq(&std::mem::replace(shown, map.clone()), map) {
+            easel.change_to(map.setup().scenario());
+        }
+        easel.paint(sight, frame, &mut state.renderer.write())
     }
 }

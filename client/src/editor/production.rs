@@ -9,11 +9,13 @@ use intercut_present::read::{Finding, Findings, Names, Source};
 
 use super::job::Job;
 use super::text::{Papers, Spot, quoted};
-use crate::map::{self, reader};
-use crate::{LoadError, LoadedMap, World};
+use super::workshop::Workshop;
+use crate::kit::{Kit, Reference};
+use crate::{LoadError, LoadedMap, map};
 
 pub(super) struct Production {
     pub(super) papers: Papers,
+    pub(super) workshop: Arc<dyn Workshop>,
     path: PathBuf,
     /// Whether the file is a scene file. The map is then made up, and never saved.
     pub(super) is_scene_file: bool,
@@ -30,8 +32,8 @@ pub(super) struct Production {
 }
 
 impl Production {
-    pub(super) fn open(path: &Path) -> Result<Self, LoadError> {
-        let new = map::open(path).map_or(include_str!("new_map.toml").into(), |source| source.text().to_owned());
+    pub(super) fn open<K: Kit>(kit: K, path: &Path) -> Result<Self, LoadError> {
+        let new = K::new_map(path);
         let (mut papers, unreadable) = (Papers::default(), |error| LoadError::Unreadable(path.into(), error));
         papers.open(path, Some(&new)).map_err(unreadable)?;
         let is_scene_file = map::is_scene_file(papers.source(0));
@@ -42,6 +44,7 @@ impl Production {
         }
         let mut production = Self {
             papers,
+            workshop: if is_scene_file { Arc::new(Reference) } else { Arc::new(kit) },
             path: path.into(),
             is_scene_file,
             map: None,
@@ -65,7 +68,7 @@ impl Production {
             return false;
         }
         let (source, is_new) = (self.papers.source(0).clone(), !self.path.exists());
-        let loaded = reader::read(&source, |name| -> io::Result<Source> {
+        let loaded = self.workshop.read(&source, &mut |name| -> io::Result<Source> {
             let paper =
                 self.papers.open(&self.path.with_file_name(name), map::built_in_file(name).filter(|_| is_new))?;
             Ok(self.papers.source(paper).clone())
@@ -85,10 +88,15 @@ impl Production {
         // Warnings stay until the new ones come, so that they do not flicker during a drag.
         let is_warning = |finding: &Finding| finding.scene().is_some();
         self.findings = std::mem::take(&mut self.findings).into_iter().filter(is_warning).collect();
-        (self.cast, self.map) = (map::cast(map.map()), Some(map.clone()));
-        let check = move || intercut_present::check::<World>(map.setup().scenario(), map.scenes());
-        self.checking.ask(move || (revision, check().unwrap_or_default()));
+        (self.cast, self.map) = (map.cast.clone(), Some(map.clone()));
+        let workshop = self.workshop.clone();
+        self.checking.ask(move || (revision, workshop.check(&map).unwrap_or_default()));
         true
+    }
+
+    /// Whether the file has the reference game's units and triggers.
+    pub(super) fn has_triggers(&self) -> bool {
+        !self.is_scene_file && self.workshop.has_triggers()
     }
 
     pub(super) fn is_checking(&self) -> bool {

@@ -7,23 +7,19 @@ use eframe::{egui_wgpu, wgpu};
 use image::RgbImage;
 use intercut_present::Frame;
 use intercut_sim::Scenario;
-use intercut_sim::skirmish::Map;
 
 use crate::overlay::{self, Canvas, PARCHMENT};
-use crate::picture::{COLOUR, Drawing, Gpu, Renderer, Set, Target};
-use crate::world::World;
+use crate::picture::{COLOUR, Easel, Gpu};
+use crate::world::Sight;
 
 pub(crate) struct Studio {
-    renderer: Renderer,
-    set: Set,
-    drawing: Drawing,
-    target: Option<Target>,
+    easel: Easel,
     context: egui::Context,
     painter: egui_wgpu::Renderer,
 }
 
 impl Studio {
-    pub(crate) fn new(scenario: &Scenario, map: &Map) -> Result<Self, String> {
+    pub(crate) fn new(scenario: &Scenario) -> Result<Self, String> {
         let (gpu, context) = (Gpu::offscreen()?, egui::Context::default());
         context.add_font_provider(Arc::new(egui_system_font_provider::SystemFontProvider::new()));
         let painter = egui_wgpu::Renderer::new(
@@ -31,25 +27,21 @@ impl Studio {
             COLOUR,
             egui_wgpu::RendererOptions { dithering: false, ..Default::default() },
         );
-        Ok(Self {
-            renderer: Renderer::new(gpu, map),
-            set: Set::new(scenario, map),
-            drawing: Drawing::new(),
-            target: None,
-            context,
-            painter,
-        })
+        Ok(Self { easel: Easel::new(gpu, scenario), context, painter })
     }
 
     /// The picture of a frame, with its bars fully in. A `label` goes on a strip below it.
-    pub(crate) fn shoot(&mut self, frame: &Frame<'_>, world: &World, label: Option<&str>) -> Result<RgbImage, String> {
+    pub(crate) fn shoot(
+        &mut self,
+        frame: &Frame<'_>,
+        sight: Sight<'_>,
+        label: Option<&str>,
+    ) -> Result<RgbImage, String> {
         let [width, height] = frame.picture().window();
-        self.drawing.prepare(&self.set, world, frame);
-        let target = Target::fit(&mut self.target, [width, height], self.renderer.gpu(), &mut self.painter);
-        self.renderer.draw(&self.drawing, target);
+        let id = self.easel.paint(sight, frame, &mut self.painter);
 
         let strip = label.map_or(0, |_| (width / 20).clamp(16, 60));
-        let (screen, id) = (Rect::from_min_size(Pos2::ZERO, vec2(width as f32, height as f32)), target.id);
+        let screen = Rect::from_min_size(Pos2::ZERO, vec2(width as f32, height as f32));
         let whole = screen.with_max_y((height + strip) as f32);
         let output = self.context.run_ui(egui::RawInput { screen_rect: Some(whole), ..Default::default() }, |ui| {
             let canvas = Canvas::new(ui.painter(), screen);
@@ -69,7 +61,7 @@ impl Studio {
     }
 
     fn develop(&mut self, mut output: egui::FullOutput, size: [u32; 2]) -> Result<RgbImage, String> {
-        let gpu = self.renderer.gpu();
+        let gpu = self.easel.gpu();
         let Gpu { device, queue } = gpu;
         for (id, deltas) in output.textures_delta.set.drain() {
             deltas.iter().for_each(|delta| self.painter.update_texture(device, queue, id, delta));

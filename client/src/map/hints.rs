@@ -10,7 +10,7 @@ use crate::world::{floats, on_ground};
 const MAX_HINTS: usize = 1024;
 
 /// The hints, and after them each named prop as a landmark.
-pub(super) fn read(root: &Table<'_>, map: &Map) -> Vec<Hint> {
+pub(crate) fn read(root: &Table<'_>, map: &Map) -> Vec<Hint> {
     let terrain = Terrain::new(map);
     let point = |at, height: f32| [floats(at).x, on_ground(at, &terrain).y + height, floats(at).y];
     let hints = tables(&root.list("hints"), MAX_HINTS, "a hint", &["at", "range", "height", "axis"]);

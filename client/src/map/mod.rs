@@ -1,6 +1,6 @@
 //! Map files: the reference game's setup and its scenes, in one TOML text. `docs/maps.md` lists every key.
 
-mod hints;
+pub(crate) mod hints;
 mod land;
 pub(crate) mod reader;
 mod triggers;
@@ -11,9 +11,9 @@ use std::path::{Path, PathBuf};
 use intercut_net::MatchSetup;
 use intercut_present::read::{Document, Findings, Names, Source};
 use intercut_present::{Hint, SceneReader, Scenes};
-use intercut_sim::SetupError;
-use intercut_sim::skirmish::Map;
+use intercut_sim::{Scenario, SetupError};
 
+use crate::kit::{Kit, Open, Reference};
 use crate::language::Language;
 use crate::report::Report;
 
@@ -35,9 +35,11 @@ const BUILT_IN_SCRIPT: (&str, &str) = ("showreel.rhai", include_str!("../../maps
 pub struct LoadedMap {
     name: String,
     setup: MatchSetup,
-    map: Map,
     scenes: Scenes,
     hints: Vec<Hint>,
+    /// Every name that a scene can film, and those among them that are of units.
+    pub(crate) cast: Names,
+    pub(crate) units: Vec<String>,
 }
 
 /// Why a map did not load.
@@ -58,7 +60,7 @@ pub enum LoadError {
 /// Loads a map file, and the scene files that it names. Where there is no such file, `path` may be the name of a
 /// built-in map: `demo` (which is `waygate`), `endings`, `circuit`, `council`, `showreel`, `course` or `battle`.
 pub fn load_map(path: impl AsRef<Path>) -> Result<LoadedMap, LoadError> {
-    reader::read(&open(path.as_ref())?, |name| open_beside(path.as_ref(), name))
+    Reference.load(path.as_ref())
 }
 
 /// The files that a map names are looked for in its own folder.
@@ -81,15 +83,7 @@ pub(crate) enum Authored {
 }
 
 impl Authored {
-    pub(crate) fn read(source: &Source, path: &Path) -> Result<Self, LoadError> {
-        Self::read_with(source, path, |name| open_beside(path, name))
-    }
-
-    pub(crate) fn read_with(
-        source: &Source,
-        path: &Path,
-        open: impl FnMut(&str) -> io::Result<Source>,
-    ) -> Result<Self, LoadError> {
+    pub(crate) fn read(kit: &impl Kit, source: &Source, path: &Path, open: Open<'_>) -> Result<Self, LoadError> {
         if is_scene_file(source) {
             return Ok(Self::Scene(
                 SceneReader::new()
@@ -97,7 +91,7 @@ impl Authored {
                     .parse_one(&path.file_stem().unwrap_or_default().to_string_lossy(), source)?,
             ));
         }
-        Ok(Self::Map(Box::new(reader::read(source, open)?)))
+        Ok(Self::Map(Box::new(kit.read(source, open)?)))
     }
 
     pub(crate) fn scenes(&self) -> &Scenes {
@@ -115,15 +109,20 @@ pub(crate) fn is_scene_file(source: &Source) -> bool {
     has_any(&["length", "shots", "lines"]) && !has_any(&["format", "players", "scenes"])
 }
 
-pub(crate) fn open(path: &Path) -> Result<Source, LoadError> {
+/// The built-in map that a path names, where there is no such file.
+pub(crate) fn built_in(path: &Path) -> Option<Source> {
     let name = if path == Path::new("demo") { Path::new(BUILT_IN[0].0) } else { path };
-    match BUILT_IN.iter().find(|(built_in, _)| name == Path::new(built_in) && !path.is_file()) {
-        Some((name, text)) => Ok(Source::new(format!("{name}.toml"), text)),
-        None => Source::open(path).map_err(|error| LoadError::Unreadable(path.into(), error)),
-    }
+    let (name, text) = BUILT_IN.iter().find(|(built_in, _)| name == Path::new(built_in) && !path.is_file())?;
+    Some(Source::new(format!("{name}.toml"), text))
 }
 
 impl LoadedMap {
+    /// The scenario must have the scenes' rules.
+    pub(crate) fn new(name: String, scenario: Scenario, scenes: Scenes, cast: Names) -> Self {
+        let setup = MatchSetup::new(scenario).with_files(scenes.files());
+        Self { name, setup, scenes, hints: Vec::new(), cast, units: Vec::new() }
+    }
+
     /// Reads a map that is not on disk, and so can name no scene file.
     pub fn parse(text: &str) -> Result<Self, LoadError> {
         reader::read(&Source::new("map.toml", text), |_| Err(io::Error::other("this map was not read from a folder")))
@@ -153,37 +152,4 @@ impl LoadedMap {
     pub(crate) fn in_language(self, language: &Language, report: &Report) -> Self {
         Self { scenes: language.apply(&self.scenes, report), ..self }
     }
-
-    pub(crate) fn map(&self) -> &Map {
-        &self.map
-    }
-}
-
-/// What a joiner or a replay reads from the text in a setup. No file is opened.
-pub(crate) struct Script {
-    pub(crate) title: String,
-    pub(crate) scenes: Scenes,
-    pub(crate) hints: Vec<Hint>,
-    /// A fault here spoils only the show, so the match goes on.
-    pub(crate) errors: Findings,
-}
-
-impl Script {
-    pub(crate) fn of(setup: &MatchSetup, map: &Map) -> Self {
-        let source = |(name, text)| Source::new(name, text);
-        let main = source(setup.files().next().unwrap_or_default());
-        let sent = |name: &str| {
-            setup.files().skip(1).find(|file| file.0 == name).map(source).ok_or(io::ErrorKind::NotFound.into())
-        };
-        let document = Document::parse(&main);
-        let scenes = SceneReader::new().with_cast(cast(map)).with_files(sent).read(&document);
-        let title = document.root().get("name").and_then(|name| name.text()).unwrap_or_default();
-        let hints = hints::read(&document.root(), map);
-        Self { title, scenes, hints, errors: document.finish() }
-    }
-}
-
-/// Every name that a scene can film.
-pub(crate) fn cast(map: &Map) -> Names {
-    map.names.iter().chain(map.props.iter().filter_map(|prop| prop.name.as_ref())).collect()
 }

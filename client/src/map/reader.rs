@@ -2,9 +2,7 @@
 
 use std::io;
 use std::ops::RangeInclusive;
-use std::path::Path;
 
-use intercut_net::MatchSetup;
 use intercut_present::SceneReader;
 use intercut_present::read::{Document, Names, Source, Table, Value};
 use intercut_sim::limits::MAX_PLAYERS;
@@ -65,8 +63,8 @@ pub(crate) fn read(source: &Source, open: impl FnMut(&str) -> io::Result<Source>
     let hints = super::hints::read(&root, &reader.map);
     let triggers = reader.declare_triggers(&root);
     reader.map.names = reader.units.spellings().to_vec();
-    let cast = reader.units.spellings().iter().chain(reader.props.spellings()).collect();
-    let scenes = SceneReader::new().with_cast(cast).with_files(open).read(&document);
+    let cast: Names = reader.units.spellings().iter().chain(reader.props.spellings()).collect();
+    let scenes = SceneReader::new().with_cast(cast.clone()).with_files(open).read(&document);
     reader.scenes = scenes.iter().map(|scene| scene.id()).collect();
     reader.read_triggers(&triggers);
     let findings = document.finish();
@@ -76,12 +74,8 @@ pub(crate) fn read(source: &Source, open: impl FnMut(&str) -> io::Result<Source>
 
     let scenario = Scenario::new::<Skirmish>(&reader.map)?.with_seed(seed);
     let scenario = reader.seats.into_iter().fold(scenario, Scenario::with_seat);
-    let scenario = scenes.iter().map(|scene| scene.rule().clone()).fold(scenario, Scenario::with_scene);
-    // Other players have no use for the folder that the host keeps it in.
-    let file_name = Path::new(source.name()).file_name().unwrap_or_default().to_string_lossy();
-    let setup = MatchSetup::new(scenario).with_file(file_name, source.text());
-    let setup = scenes.files().fold(setup, |setup, (name, file)| setup.with_file(name, file.text()));
-    Ok(LoadedMap { name, setup, map: reader.map, scenes, hints })
+    let scenario = scenario.with_scenes(scenes.rules());
+    Ok(LoadedMap { hints, units: reader.map.names, ..LoadedMap::new(name, scenario, scenes, cast) })
 }
 
 pub(super) fn fixed(number: f64) -> Fx {

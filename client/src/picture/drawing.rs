@@ -21,7 +21,7 @@ const FINE_PIXELS: f32 = 26.0;
 const SHADOW_REACH: f32 = 3.0;
 
 /// Seats named for a colour get it. The rest take these in order.
-const TEAM_COLOURS: [(&str, Rgb); 16] = [
+pub(super) const TEAM_COLOURS: [(&str, Rgb); 16] = [
     ("red", rgb(0xd23a32)),
     ("blue", rgb(0x3872dc)),
     ("violet", rgb(0x9050c8)),
@@ -129,8 +129,7 @@ impl Drawing {
     /// Starts afresh with the world as `frame` shows it.
     pub(crate) fn prepare(&mut self, set: &Set, world: &World, frame: &Frame<'_>) {
         let fraction = frame.fraction();
-        self.aim(frame);
-        self.instances.iter_mut().for_each(Vec::clear);
+        self.begin(frame);
         for (model, instance, radius) in &set.scenery.standing {
             self.add(*model, *instance, *radius);
         }
@@ -163,6 +162,7 @@ impl Drawing {
     }
 
     /// How many units, living or fallen, it holds.
+    #[cfg(feature = "test-hooks")]
     pub(crate) fn figures(&self) -> usize {
         self.instances[..=Model::Buggy.mesh(true)].iter().map(Vec::len).sum()
     }
@@ -176,7 +176,9 @@ impl Drawing {
         );
     }
 
-    fn aim(&mut self, frame: &Frame<'_>) {
+    /// Takes the frame's camera, and empties the lists.
+    pub(super) fn begin(&mut self, frame: &Frame<'_>) {
+        self.instances.iter_mut().for_each(Vec::clear);
         let (camera, pose) = (frame.camera(), frame.pose());
         let projection = Mat4::from_cols_array_2d(&camera.projection_matrix());
         self.view_projection = projection * Mat4::from_cols_array_2d(&camera.view_matrix());
@@ -191,7 +193,7 @@ impl Drawing {
         self.planes.iter().all(|plane| plane.dot(at.extend(1.0)) > -radius)
     }
 
-    fn add(&mut self, model: Model, instance: Instance, radius: f32) {
+    pub(super) fn add(&mut self, model: Model, instance: Instance, radius: f32) {
         if self.sees(Vec4::from(instance.place).truncate(), radius) {
             self.push(model, instance);
         }

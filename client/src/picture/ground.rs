@@ -1,6 +1,7 @@
 //! The terrain's mesh. Its colours are made in the shader.
 
-use glam::{Vec2, Vec3};
+use glam::{IVec2, Vec2, Vec3};
+use intercut_present::Stage;
 use intercut_sim::skirmish::{Map, Terrain};
 
 use super::mesh::{Part, Vertex};
@@ -12,15 +13,51 @@ const PATCH: i32 = 16;
 const HORIZON: f32 = 1500.0;
 /// Hills get coarser on a map that would need more squares than this.
 const MOST_SQUARES: i32 = 300_000;
+/// How much of another game's ground is looked at: along a side, and where it gives no bounds.
+const MOST_PATCHES: i32 = 128;
+const USUAL_BOUNDS: [[f32; 2]; 2] = [[-128.0; 2], [128.0; 2]];
 
 /// The hills of a map, without its ramps, which are models.
 pub(super) fn hills(map: &Map) -> Terrain {
     Terrain::new(&Map { size: map.size, hills: map.hills.clone(), ..Map::default() })
 }
 
-pub(super) fn build(map: &Map) -> Vec<Vertex> {
-    let terrain = hills(map);
-    let height = |at: Vec2| float(terrain.ground(fixed(at)));
+pub(crate) struct Ground {
+    pub(super) vertices: Vec<Vertex>,
+    /// The map's north-west and south-east corners.
+    pub(super) bounds: [[f32; 2]; 2],
+}
+
+impl Ground {
+    pub(crate) fn of_map(map: &Map) -> Self {
+        let terrain = hills(map);
+        // Hills may reach past the map's edge.
+        let margin = map.hills.iter().map(|hill| hill.radius.floor().min(128) as i32 / PATCH + 1).max().unwrap_or(0);
+        let end = IVec2::from(map.size.map(|side| i32::from(side) / PATCH + 1 + margin));
+        let is_hilly = |corner: Vec2| {
+            map.hills.iter().any(|hill| {
+                floats(hill.at).distance(floats(hill.at).clamp(corner, corner + PATCH as f32)) < float(hill.radius)
+            })
+        };
+        let vertices = mesh([IVec2::splat(-margin), end], |at| float(terrain.ground(fixed(at))), is_hilly);
+        Self { vertices, bounds: [[0.0; 2], map.size.map(f32::from)] }
+    }
+
+    pub(super) fn of_stage(stage: &dyn Stage) -> Self {
+        let patches = stage.bounds().unwrap_or(USUAL_BOUNDS).map(|corner| (Vec2::from(corner) / PATCH as f32).floor());
+        let from = patches[0].as_ivec2().clamp(IVec2::splat(-1 << 16), IVec2::splat(1 << 16)) - 1;
+        let to = patches[1].as_ivec2().clamp(from, from + MOST_PATCHES) + 2;
+        let height = |at: Vec2| Some(stage.ground(at.into())).filter(|height| height.is_finite()).unwrap_or(0.0);
+        let is_hilly = |corner: Vec2| {
+            (0..81)
+                .any(|it| height(corner + IVec2::new(it % 9, it / 9).as_vec2() * PATCH as f32 / 8.0) != height(corner))
+        };
+        Self { vertices: mesh([from, to], height, is_hilly), bounds: stage.bounds().unwrap_or([[-1e6; 2], [1e6; 2]]) }
+    }
+}
+
+/// The patches from one corner up to the other, and flat land from there to the horizon.
+fn mesh([first, end]: [IVec2; 2], height: impl Fn(Vec2) -> f32, is_hilly: impl Fn(Vec2) -> bool) -> Vec<Vertex> {
     let vertex = |at: Vec2| {
         let slope = |step: Vec2| height(at - step * 0.5) - height(at + step * 0.5);
         let normal = Vec3::new(slope(Vec2::X), 1.0, slope(Vec2::Y)).normalize().into();
@@ -38,28 +75,19 @@ pub(super) fn build(map: &Map) -> Vec<Vertex> {
         vertices.extend([a, b, c, a, c, d]);
     };
 
-    // Hills may reach past the map's edge.
-    let margin = map.hills.iter().map(|hill| hill.radius.floor().min(128) as i32 / PATCH + 1).max().unwrap_or(0);
-    let [columns, rows] = map.size.map(|side| i32::from(side) / PATCH + 1 + margin);
-    let corners: Vec<_> = (-margin..rows)
-        .flat_map(|row| (-margin..columns).map(move |column| Vec2::new(column as f32, row as f32) * PATCH as f32))
-        .collect();
-    let is_hilly = |corner: Vec2| {
-        map.hills.iter().any(|hill| {
-            floats(hill.at).distance(floats(hill.at).clamp(corner, corner + PATCH as f32)) < float(hill.radius)
-        })
-    };
-    let hilly = corners.iter().filter(|corner| is_hilly(**corner)).count() as i32;
+    let corners = (first.y..end.y).flat_map(|row| (first.x..end.x).map(move |column| IVec2::new(column, row) * PATCH));
+    let patches: Vec<_> = corners.map(|corner| (corner.as_vec2(), is_hilly(corner.as_vec2()))).collect();
+    let hilly = patches.iter().filter(|patch| patch.1).count() as i32;
     let fineness = [32, 16, 8].into_iter().find(|cuts| hilly * cuts * cuts <= MOST_SQUARES).unwrap_or(4);
-    for corner in corners {
-        let cuts = if is_hilly(corner) { fineness } else { 1 };
+    for (corner, is_hilly) in patches {
+        let cuts = if is_hilly { fineness } else { 1 };
         let side = PATCH as f32 / cuts as f32;
         for index in 0..cuts * cuts {
             let from = corner + Vec2::new((index % cuts) as f32, (index / cuts) as f32) * side;
             square(from, from + side);
         }
     }
-    let (from, to) = (Vec2::splat((-margin * PATCH) as f32), Vec2::new(columns as f32, rows as f32) * PATCH as f32);
+    let [from, to] = [first, end].map(|corner| (corner * PATCH).as_vec2());
     let (far_from, far_to) = (from - HORIZON, to + HORIZON);
     square(far_from, far_to.with_y(from.y));
     square(far_from.with_y(to.y), far_to);

@@ -2,6 +2,7 @@
 
 mod acting;
 mod drawing;
+mod easel;
 mod gpu;
 mod ground;
 mod mesh;
@@ -9,10 +10,13 @@ mod models;
 mod pipelines;
 mod renderer;
 mod scenery;
+mod stand_ins;
 mod sun;
 
 pub(crate) use drawing::{Drawing, Set};
+pub(crate) use easel::Easel;
 pub(crate) use gpu::{Gpu, MAX_SIDE};
+pub(crate) use ground::Ground;
 pub(crate) use pipelines::COLOUR;
 pub(crate) use renderer::{Renderer, Target};
 

@@ -5,16 +5,15 @@ use std::ops::Range;
 use eframe::{egui, egui_wgpu, wgpu};
 use glam::{Mat4, Vec3};
 use intercut_present::Heading;
-use intercut_sim::skirmish::Map;
 
 use super::drawing::Instance;
 use super::models::Model;
 use super::pipelines::{COLOUR, DEPTH, Pipelines, SAMPLES};
 use super::sun::{self, SHADOW_SIDE};
-use super::{Drawing, Gpu, MAX_SIDE, ground};
+use super::{Drawing, Gpu, Ground, MAX_SIDE};
 
 /// The floats in the shader's `Globals`.
-const GLOBALS: usize = 4 * 16 + 3 * 4;
+const GLOBALS: usize = 4 * 16 + 4 * 4;
 
 /// A texture to draw into, which egui can then show.
 pub(crate) struct Target {
@@ -48,7 +47,7 @@ impl Target {
 pub(crate) struct Renderer {
     gpu: Gpu,
     pipelines: Pipelines,
-    map_size: [f32; 2],
+    bounds: [[f32; 2]; 2],
     /// Every mesh, one after the other, and then the ground.
     vertices: wgpu::Buffer,
     meshes: Vec<Range<u32>>,
@@ -59,10 +58,10 @@ pub(crate) struct Renderer {
 }
 
 impl Renderer {
-    pub(crate) fn new(gpu: Gpu, map: &Map) -> Self {
+    pub(crate) fn new(gpu: Gpu, ground: Ground) -> Self {
         let (mut all, mut meshes) = (Vec::new(), Vec::new());
         for mesh in
-            Model::ALL.into_iter().flat_map(|model| [model.build(false), model.build(true)]).chain([ground::build(map)])
+            Model::ALL.into_iter().flat_map(|model| [model.build(false), model.build(true)]).chain([ground.vertices])
         {
             meshes.push(all.len() as u32..(all.len() + mesh.len()) as u32);
             all.extend(mesh);
@@ -98,17 +97,7 @@ impl Renderer {
             group(&pipelines.shadow_maps, maps.collect()),
         ];
         let instances = gpu.buffer(size_of::<Instance>(), wgpu::BufferUsages::VERTEX);
-        Self {
-            gpu,
-            pipelines,
-            map_size: map.size.map(f32::from),
-            vertices,
-            meshes,
-            instances,
-            globals,
-            shadow_maps,
-            groups,
-        }
+        Self { gpu, pipelines, bounds: ground.bounds, vertices, meshes, instances, globals, shadow_maps, groups }
     }
 
     pub(crate) fn gpu(&self) -> &Gpu {
@@ -150,7 +139,7 @@ impl Renderer {
         let matrices =
             [drawing.view_projection, unproject, near.matrix, far.matrix].map(|matrix| matrix.to_cols_array());
         let (eye, sun) = (drawing.eye.extend(drawing.focus).to_array(), sun::direction().extend(0.0).to_array());
-        let globals = [matrices.as_flattened(), &eye, &sun, &self.map_size, &texels].concat();
+        let globals = [matrices.as_flattened(), &eye, &sun, self.bounds.as_flattened(), &texels, &[0.0; 2]].concat();
         self.gpu.queue.write_buffer(&self.globals, 0, bytemuck::cast_slice(&globals));
 
         let ground = [Instance::new(Vec3::ZERO, Heading::from_degrees(180.0))];

@@ -9,8 +9,10 @@ struct Globals {
     // The eye, and how far away its target is.
     eye: vec4f,
     sun: vec4f,
-    // The map's size, and the size of a texel in each shadow map.
-    sizes: vec4f,
+    // The map's north-west and south-east corners.
+    bounds: vec4f,
+    // The size of a texel in each shadow map.
+    texels: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> globals: Globals;
@@ -137,7 +139,7 @@ fn meadow(at: vec2f, slope: f32, distance: f32) -> vec3f {
     let bare = smoothstep(0.74, 0.86, 0.7 * broad + 0.3 * middle + 0.1 * fine) + smoothstep(0.2, 0.4, slope + 0.1 * fine);
     colour = mix(colour, vec3f(0.36, 0.28, 0.14), 0.7 * saturate(bare));
     // The land beyond the map is darker, so that its edge shows.
-    let beyond = max(-at, at - globals.sizes.xy);
+    let beyond = max(globals.bounds.xy - at, at - globals.bounds.zw);
     return colour * mix(1.0, 0.66, smoothstep(0.0, 0.5, max(beyond.x, beyond.y)));
 }
 
@@ -152,11 +154,11 @@ fn lit_in(map: texture_depth_2d, at: vec3f) -> f32 {
 }
 
 fn sunlit(position: vec3f, normal: vec3f) -> f32 {
-    let near = (globals.shadow_near * vec4f(position + normal * 2.0 * globals.sizes.z, 1.0)).xyz;
+    let near = (globals.shadow_near * vec4f(position + normal * 2.0 * globals.texels.x, 1.0)).xyz;
     if max(abs(near.x), abs(near.y)) < 0.98 {
         return lit_in(near_map, near);
     }
-    let far = (globals.shadow_far * vec4f(position + normal * 2.0 * globals.sizes.w, 1.0)).xyz;
+    let far = (globals.shadow_far * vec4f(position + normal * 2.0 * globals.texels.y, 1.0)).xyz;
     let fading = smoothstep(0.85, 1.0, max(max(abs(far.x), abs(far.y)), far.z));
     if fading >= 1.0 {
         return 1.0;

@@ -10,23 +10,22 @@ use std::path::Path;
 use intercut_net::{LogError, Tape, setup_differences};
 use intercut_present::read::Names;
 use intercut_present::{Comfort, Frame, GameStage, Hint, Pose, Scenes, View};
-use intercut_sim::skirmish::Skirmish;
-use intercut_sim::{PlayerId, Scenario, Simulation, Skips, TICKS_PER_SECOND, Tick};
+use intercut_sim::{Game, PlayerId, Scenario, Simulation, Skips, TICKS_PER_SECOND, Tick};
 
+use crate::LoadedMap;
 use crate::cli::Viewing;
 use crate::commands::verify::unreadable;
 use crate::exit::{Exit, Failure};
-use crate::map::Script;
-use crate::player::{Projector, Screen};
+use crate::kit::{Kit, Reference, Script};
 use crate::report::Report;
-use crate::world::World;
-use crate::{LoadedMap, load_map};
+use crate::screen::{Projector, Screen};
+use crate::world::Sight;
 
 /// A move forward by no more ticks than this is played through, so that the cameras see every one.
 const PLAYED_THROUGH: u32 = 40;
 
-pub(crate) struct Playback {
-    pub(crate) tape: Tape<Skirmish>,
+pub(crate) struct Playback<K: Kit = Reference> {
+    pub(crate) tape: Tape<K::Game>,
     pub(crate) ticks: RangeInclusive<Tick>,
     pub(crate) title: String,
     pub(crate) scenes: Scenes,
@@ -34,9 +33,10 @@ pub(crate) struct Playback {
     /// Whose screen it is. With none, it shows every scene.
     seat: Option<PlayerId>,
     pub(crate) skips: Skips,
-    world: World,
+    world: K::Stage,
     projector: RefCell<Projector>,
-    director: director::Director,
+    /// Another game has its own view outside scenes.
+    director: Option<director::Director>,
     fraction: f32,
     /// Whether the next seek starts afresh, wherever it goes.
     is_rewound: bool,
@@ -46,15 +46,15 @@ pub(crate) fn seconds_of(tick: Tick) -> f64 {
     f64::from(tick.get()) / f64::from(TICKS_PER_SECOND)
 }
 
-impl Playback {
+impl<K: Kit> Playback<K> {
     /// On the log's first tick.
-    pub(crate) fn open(path: &Path, viewing: &Viewing, report: &Report) -> Result<Self, Failure> {
-        let mut tape = Tape::<Skirmish>::open(path).map_err(|error| unreadable(path, &error))?;
+    pub(crate) fn open(kit: &K, path: &Path, viewing: &Viewing, report: &Report) -> Result<Self, Failure> {
+        let mut tape = Tape::<K::Game>::open(path).map_err(|error| unreadable(path, &error))?;
         tape.damage().inspect(|damage| report.notice(&format!("the log plays up to where {damage}")));
         let ticks = tape.ticks().ok_or_else(|| Exit::BadInput.because(format!("{} holds no turn", path.display())))?;
         tape.step().map_err(|error| unreadable(path, &error))?;
-        let script = Script::of(tape.setup(), tape.simulation().setup());
-        let (scenes, hints) = match viewing.map.as_deref().map(load_map).transpose()? {
+        let script = Script::of::<K>(tape.setup(), tape.simulation());
+        let (scenes, hints) = match viewing.map.as_deref().map(|path| kit.load(path)).transpose()? {
             Some(map) => check_alike(&map, &tape).map(|()| (map.scenes().clone(), map.hints().to_vec()))?,
             None => {
                 script.errors.iter().next().inspect(|error| {
@@ -65,8 +65,8 @@ impl Playback {
         };
         let scenes = viewing.language.apply(&scenes, report);
         let seat = viewing.player.as_deref().map(|name| find_seat(tape.setup().scenario(), name)).transpose()?;
-        let (world, projector) = (World::new(tape.simulation()), Projector::new(&scenes));
-        let director = director::Director::new(&world, seat);
+        let (world, projector) = (K::Stage::new(tape.simulation()), Projector::new(&scenes));
+        let director = Self::director(&world, seat);
         Ok(Self {
             tape,
             ticks,
@@ -83,7 +83,7 @@ impl Playback {
         })
     }
 
-    pub(crate) fn simulation(&self) -> &Simulation<Skirmish> {
+    pub(crate) fn simulation(&self) -> &Simulation<K::Game> {
         self.tape.simulation()
     }
 
@@ -113,12 +113,12 @@ impl Playback {
         if std::mem::take(&mut self.is_rewound) || tick < now || (tick - now).get() > PLAYED_THROUGH {
             // The tick before shows how everyone is moving.
             self.tape.seek(tick.previous().unwrap_or(tick))?;
-            self.world = World::new(self.simulation());
+            self.world = K::Stage::new(self.simulation());
             self.projector.get_mut().presenter.forget();
             if self.simulation().tick() < tick && self.tape.step()? {
                 self.world.capture(self.tape.simulation());
             }
-            self.director = director::Director::new(&self.world, self.seat);
+            self.director = Self::director(&self.world, self.seat);
             self.skips = if tick < now { Skips::new() } else { std::mem::take(&mut self.skips) };
         }
         while self.simulation().tick() < tick && self.step()? {}
@@ -136,9 +136,40 @@ impl Playback {
 
     /// Where the automatic director has the camera, and how many cuts it has made.
     pub(crate) fn directed(&self, comfort: Comfort) -> (Pose, u32) {
-        self.director.pose(&self.world, self.fraction, comfort)
+        match (&self.director, K::sight(&self.world)) {
+            (Some(director), Sight::Models(world)) => director.pose(world, self.fraction, comfort),
+            _ => (K::Stage::own_view(self.simulation(), self.seat), 0),
+        }
     }
 
+    /// The frame now, with the director's camera outside scenes.
+    pub(crate) fn frame(&mut self, window: [u32; 2], comfort: Comfort) -> (Frame<'_>, &K::Stage) {
+        let view =
+            View::new(self.seat, self.directed(comfort).0, window).with_fraction(self.fraction).with_comfort(comfort);
+        let Projector { presenter, view: last } = self.projector.get_mut();
+        (presenter.frame(self.tape.simulation().ledger(), &self.skips, &self.world, last.insert(view)), &self.world)
+    }
+
+    fn director(stage: &K::Stage, seat: Option<PlayerId>) -> Option<director::Director> {
+        if let Sight::Models(world) = K::sight(stage) { Some(director::Director::new(world, seat)) } else { None }
+    }
+
+    fn step(&mut self) -> Result<bool, LogError> {
+        if !self.tape.step()? {
+            return Ok(false);
+        }
+        self.world.capture(self.tape.simulation());
+        if let (Some(director), Sight::Models(world)) = (&mut self.director, K::sight(&self.world)) {
+            director.watch(world, self.seat);
+        }
+        if let Projector { presenter, view: Some(view) } = self.projector.get_mut() {
+            presenter.catch_up(self.tape.simulation().ledger(), &self.skips, &self.world, view);
+        }
+        Ok(true)
+    }
+}
+
+impl Playback {
     pub(crate) fn screen(&self) -> Screen<'_> {
         Screen {
             sim: self.simulation(),
@@ -149,26 +180,6 @@ impl Playback {
             seat: self.seat,
             fraction: self.fraction,
         }
-    }
-
-    /// The frame now, with the director's camera outside scenes.
-    pub(crate) fn frame(&mut self, window: [u32; 2], comfort: Comfort) -> (Frame<'_>, &World) {
-        let view =
-            View::new(self.seat, self.directed(comfort).0, window).with_fraction(self.fraction).with_comfort(comfort);
-        let Projector { presenter, view: last } = self.projector.get_mut();
-        (presenter.frame(self.tape.simulation().ledger(), &self.skips, &self.world, last.insert(view)), &self.world)
-    }
-
-    fn step(&mut self) -> Result<bool, LogError> {
-        if !self.tape.step()? {
-            return Ok(false);
-        }
-        self.world.capture(self.tape.simulation());
-        self.director.watch(&self.world, self.seat);
-        if let Projector { presenter, view: Some(view) } = self.projector.get_mut() {
-            presenter.catch_up(self.tape.simulation().ledger(), &self.skips, &self.world, view);
-        }
-        Ok(true)
     }
 }
 
@@ -181,12 +192,13 @@ fn find_seat(scenario: &Scenario, name: &str) -> Result<PlayerId, Failure> {
 }
 
 /// A map can stand in for a log's own only if it would have played the same.
-fn check_alike(map: &LoadedMap, tape: &Tape<Skirmish>) -> Result<(), Failure> {
+fn check_alike<G: Game>(map: &LoadedMap, tape: &Tape<G>) -> Result<(), Failure> {
     let (edited, played) = (map.setup().scenario(), tape.setup().scenario());
     let odd_scene = |of: &Scenario, other: &Scenario| {
         of.scenes().iter().find(|it| !other.scenes().contains(it)).map(|it| it.id().to_owned())
     };
-    let what = if let Some(field) = setup_differences::<Skirmish>(map.map(), tape.simulation().setup()).first() {
+    let started = Simulation::<G>::start(edited).map_err(crate::LoadError::from)?;
+    let what = if let Some(field) = setup_differences::<G>(started.setup(), tape.simulation().setup()).first() {
         field.to_string()
     } else if let Some(scene) = odd_scene(edited, played).or_else(|| odd_scene(played, edited)) {
         format!("whether there is a scene `{scene}`, its length, or whether it can be skipped")

@@ -1,8 +1,7 @@
 //! What a log's timeline shows, which takes a run through the whole of it.
 
 use intercut_net::{LogError, Tape};
-use intercut_sim::skirmish::Skirmish;
-use intercut_sim::{Change, PlayerId, PlayerSet, PlayingId, Tick};
+use intercut_sim::{Change, Game, PlayerId, PlayerSet, PlayingId, Tick};
 
 /// One playing.
 #[derive(Clone)]
@@ -24,7 +23,7 @@ pub(crate) struct Survey {
 
 impl Survey {
     /// Takes in the tick that a tape has just run.
-    pub(crate) fn note(&mut self, tape: &Tape<Skirmish>) {
+    pub(crate) fn note(&mut self, tape: &Tape<impl Game>) {
         let (ledger, now) = (tape.simulation().ledger(), tape.simulation().tick());
         // A log can start in mid-scene.
         for playing in ledger.playings() {
@@ -52,7 +51,7 @@ impl Survey {
     }
 
     /// The first playing of a scene.
-    pub(crate) fn find(tape: &Tape<Skirmish>, scene: &str) -> Result<Option<Showing>, LogError> {
+    pub(crate) fn find(tape: &Tape<impl Game>, scene: &str) -> Result<Option<Showing>, LogError> {
         let (mut tape, mut survey) = (tape.twin()?, Self::default());
         let first = |survey: &Self| survey.showings.iter().find(|showing| showing.scene == scene).cloned();
         while first(&survey).is_none_or(|showing| showing.ticks[1] > survey.reached) && tape.step()? {

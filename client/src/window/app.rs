@@ -8,7 +8,7 @@ use super::settings::Settings;
 use super::talk::{self, Talk};
 use super::{Shared, dialogs};
 use crate::overlay::{ALARM, Canvas, GOLD, PARCHMENT};
-use crate::picture::{Renderer, Set, Target};
+use crate::picture::{Ground, Renderer, Set, Target};
 
 /// The height of the strip under two panes, and the gap between them, in points.
 const FOOTER: f32 = 64.0;
@@ -39,7 +39,7 @@ impl<'a, 'p> App<'a, 'p> {
         let panes = players.iter().map(idle).map(|player| (Pane::new(&player.screen(), &player.hints), None)).collect();
         let first = idle(&players[0]);
         let (scenario, map) = (first.session.setup().scenario(), first.session.simulation().setup());
-        let renderer = Renderer::new(super::gpu_of(creation)?, map);
+        let renderer = Renderer::new(super::gpu_of(creation)?, Ground::of_map(map));
         Ok(Self {
             players,
             panes,

@@ -9,7 +9,7 @@ use intercut_sim::skirmish::{Command, Order, UnitId};
 
 use crate::overlay::Canvas;
 use crate::picture::{Drawing, Rgb, rgb};
-use crate::player::Screen;
+use crate::screen::Screen;
 use crate::world::{Figure, World, fixed};
 
 const SELECTED: Rgb = rgb(0x9cf08c);

@@ -9,7 +9,7 @@ use intercut_sim::TICKS_PER_SECOND;
 use intercut_sim::skirmish::{Command, Order, UnitId};
 
 use crate::overlay::Canvas;
-use crate::player::Screen;
+use crate::screen::Screen;
 use crate::world::{Figure, fixed, float};
 
 /// A walked unit is sent as far as it goes in this many seconds, and is sent on this often or after this turn.

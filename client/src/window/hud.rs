@@ -7,11 +7,13 @@ use intercut_present::{FollowView, Frame};
 use intercut_sim::PlayerSet;
 use intercut_sim::skirmish::UnitId;
 
+use crate::kit::{Kit, Reference};
 use crate::news::why_paused;
 use crate::overlay::{ALARM, Canvas, GOLD, PARCHMENT, SHADE, colour};
 use crate::picture::Set;
-use crate::player::{Player, Screen};
-use crate::report::{names, result};
+use crate::player::Player;
+use crate::report::names;
+use crate::screen::Screen;
 
 /// A health bar narrower than this, in points, is left out.
 const NARROWEST_BAR: f32 = 7.0;
@@ -97,7 +99,7 @@ pub(super) fn status(canvas: &Canvas, player: &mut Player) {
         (session.setup().scenario(), session.setup().scenario().humans() - session.ledger().connected());
     let banner = |text: &str, size, colours| _ = canvas.label(Align2::CENTER_CENTER, middle, text, size, colours);
     let words = match session.status() {
-        Status::Finished => return banner(&result(scenario, session.simulation()), 48.0, [GOLD, SHADE]),
+        Status::Finished => return banner(&Reference::result(scenario, session.simulation()), 48.0, [GOLD, SHADE]),
         Status::Closed => {
             let why =
                 failure.map_or("You have left the match".into(), |error| format!("The match is over for you: {error}"));

@@ -20,8 +20,10 @@ use std::time::Duration;
 
 use eframe::egui::ViewportBuilder;
 use intercut_net::{Status, Verifier};
+use intercut_sim::skirmish::Skirmish;
 
-pub use pane::frame_preparer;
+#[cfg(feature = "test-hooks")]
+pub use pane::timed::frame_preparer;
 
 use crate::cli::{Playing, Watch};
 use crate::commands::verify;
@@ -124,7 +126,7 @@ pub(crate) fn watch(playback: Playback, arguments: &Watch, report: &Report) -> R
         while tape.step().unwrap_or(false) {
             survey.lock().unwrap_or_else(PoisonError::into_inner).note(&tape);
         }
-        let verified = verify::check(&log, &Verifier::new().with_threads(1))
+        let verified = verify::check::<Skirmish>(&log, &Verifier::new().with_threads(1))
             .map(|(scenario, it)| verify::describe(&it, &scenario));
         if let Ok((Exit::Fault, result, text)) = verified {
             *Mutex::lock(warning).unwrap_or_else(PoisonError::into_inner) =

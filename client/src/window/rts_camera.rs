@@ -8,7 +8,7 @@ use intercut_sim::{PlayerId, Simulation};
 
 use super::follower::axis;
 use crate::overlay::Canvas;
-use crate::player::Screen;
+use crate::screen::Screen;
 use crate::world::World;
 
 const NEAREST: f32 = 4.0;

@@ -13,7 +13,7 @@ use super::pane::Pane;
 use super::settings::Settings;
 use super::{dialogs, timeline};
 use crate::overlay::{ALARM, Canvas};
-use crate::picture::{Gpu, Renderer, Set, Target};
+use crate::picture::{Gpu, Ground, Renderer, Set, Target};
 use crate::playback::survey::Survey;
 use crate::playback::{Playback, seconds_of};
 use crate::report::{Report, plain};
@@ -97,7 +97,7 @@ impl<'a> Viewer<'a> {
             shows_comfort: false,
             pane: Pane::new(&playback.screen(), &playback.hints),
             target: None,
-            renderer: Renderer::new(gpu, map),
+            renderer: Renderer::new(gpu, Ground::of_map(map)),
             set: Set::new(scenario, map),
             settings: Settings::load(report),
             playback,

@@ -31,5 +31,5 @@ pub(super) fn force(original: &Scenario, map: &Map, scene: &Scene, marks: &BTree
     forced.triggers.iter_mut().for_each(|trigger| trigger.actions.retain(|action| !matches!(action, Action::Win(_))));
     let scenario = Scenario::new::<Skirmish>(&forced).ok()?.with_seed(original.seed());
     let scenario = original.seats().iter().cloned().fold(scenario, Scenario::with_seat);
-    Some(original.scenes().iter().cloned().fold(scenario, Scenario::with_scene))
+    Some(scenario.with_scenes(original.scenes().to_vec()))
 }

@@ -5,14 +5,17 @@ mod forcing;
 mod solids;
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
+use intercut_present::read::Names;
 use intercut_present::{Bearing, GameStage, Hit, Pose, Probe, Scene, Stage, Subject, Subjects};
 use intercut_sim::limits::MAX_PLAYERS;
 use intercut_sim::skirmish::{Arrow, Map, Name, Prop, Skirmish, Terrain, UnitId};
 use intercut_sim::{Fx, FxVec2, PlayerId, Scenario, Simulation, Tick, Ticks};
 
 pub(crate) use figure::Figure;
+pub(crate) use intercut_present::float;
 use solids::{Solid, Solids};
 
 /// A player counts as under attack for this long after a unit of theirs is hurt.
@@ -21,10 +24,6 @@ const ALARM: Ticks = Ticks::new(40);
 const LYING_IN_STATE: Ticks = Ticks::new(60);
 /// Props take their ids as subjects from here up, clear of every unit's.
 const FIRST_PROP_ID: u64 = 1 << 32;
-
-pub(crate) fn float(value: Fx) -> f32 {
-    value.to_bits() as f32 / Fx::ONE.to_bits() as f32
-}
 
 pub(crate) fn floats(place: FxVec2) -> Vec2 {
     Vec2::new(float(place.x), float(place.z))
@@ -35,11 +34,28 @@ pub(crate) fn fixed(place: Vec2) -> FxVec2 {
     FxVec2::new(x, z)
 }
 
+/// A stage, and how it is drawn.
+#[derive(Clone, Copy)]
+pub(crate) enum Sight<'a> {
+    Models(&'a World),
+    StandIns(&'a dyn Stage),
+}
+
+impl<'a> Sight<'a> {
+    pub(crate) fn stage(self) -> &'a dyn Stage {
+        match self {
+            Self::Models(world) => world,
+            Self::StandIns(stage) => stage,
+        }
+    }
+}
+
 /// The reference game's [`Stage`], for rehearsing and checking its scenes.
 pub struct World {
     terrain: Terrain,
     solids: Solids,
-    size: [f32; 2],
+    /// The map without its units and triggers.
+    land: Arc<Map>,
     tick: Option<Tick>,
     /// The living units, by id, and the same for the tick before.
     figures: Vec<Figure>,
@@ -75,7 +91,12 @@ impl GameStage for World {
         let solids = Solids::new(map, &terrain);
         let mut world = Self {
             solids,
-            size: map.size.map(f32::from),
+            land: Arc::new(Map {
+                size: map.size,
+                hills: map.hills.clone(),
+                props: map.props.clone(),
+                ..Map::default()
+            }),
             terrain,
             tick: None,
             figures: Vec::new(),
@@ -126,6 +147,10 @@ impl GameStage for World {
         }
     }
 
+    fn names(map: &Map) -> Option<Names> {
+        Some(map.names.iter().chain(map.props.iter().filter_map(|prop| prop.name.as_ref())).collect())
+    }
+
     /// The RTS view that a player starts with: above their first unit, or else the middle of the map.
     fn own_view(sim: &Simulation<Skirmish>, seat: Option<PlayerId>) -> Pose {
         let middle = Vec2::from(sim.setup().size.map(f32::from)) / 2.0;
@@ -140,6 +165,10 @@ impl GameStage for World {
 }
 
 impl World {
+    pub(crate) fn land(&self) -> &Arc<Map> {
+        &self.land
+    }
+
     pub(crate) fn tick(&self) -> Tick {
         self.tick.unwrap_or_default()
     }
@@ -203,7 +232,7 @@ impl Stage for World {
     }
 
     fn bounds(&self) -> Option<[[f32; 2]; 2]> {
-        Some([[0.0; 2], self.size])
+        Some([[0.0; 2], self.land.size.map(f32::from)])
     }
 
     fn is_under_attack(&self, player: PlayerId) -> bool {

@@ -11,7 +11,8 @@ use quinn::crypto::rustls::QuicClientConfig;
 use tokio::sync::Notify;
 use tokio::task::JoinSet;
 
-use super::{Input, Receiver, Sender, endpoint, pipe, transport, trust};
+use super::pipe::{self, Input, Receiver, Sender};
+use super::{socket, transport, trust};
 use crate::limits::CONNECT_TIMEOUT;
 use crate::relay::Output;
 use crate::session::Transport;
@@ -178,7 +179,8 @@ async fn dial_one(relay: RelayAddress, address: SocketAddr) -> Result<Line, Sess
     config.transport_config(transport(0));
     let any = if address.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };
     let local = SocketAddr::new(if address.ip().is_loopback() { address.ip() } else { any }, 0);
-    let endpoint = endpoint(local, None).map_err(|error| failed(&error))?;
+    let open = |socket| quinn::Endpoint::new(Default::default(), None, socket, Arc::new(quinn::TokioRuntime));
+    let endpoint = socket(local).and_then(open).map_err(|error| failed(&error))?;
 
     let connecting = endpoint.connect_with(config, address, relay.host()).map_err(|error| failed(&error))?;
     let connection = connecting.await.map_err(|error| match (relay.fingerprint(), impostor.get(), &error) {

@@ -3,12 +3,17 @@
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
+use std::time::Instant;
 
 use quinn::crypto::rustls::QuicServerConfig;
+use quinn_proto::{Endpoint, Incoming, Transmit};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use tokio::sync::mpsc;
+use tokio::task::AbortHandle;
 
-use super::{ALPN, Receiver, Sender, crypto, endpoint, pipe, transport, trust};
+use super::switchboard::Switchboard;
+use super::{ALPN, Receiver, Sender, crypto, line, socket, transport, trust};
 use crate::Fingerprint;
 
 /// A certificate chain and its private key.
@@ -36,11 +41,21 @@ impl Identity {
     }
 }
 
-/// A UDP socket that accepts QUIC connections.
-pub struct Listener(quinn::Endpoint);
+/// A UDP socket that accepts QUIC connections. Dropping it closes them all.
+pub struct Listener {
+    switchboard: Arc<Switchboard>,
+    newcomers: mpsc::UnboundedReceiver<Incoming>,
+    task: AbortHandle,
+}
 
 /// A connection that has yet to finish its TLS handshake.
-pub struct Handshake(quinn::Incoming);
+pub struct Handshake {
+    switchboard: Arc<Switchboard>,
+    address: SocketAddr,
+    is_proven: bool,
+    /// It must be answered or ignored, so that the endpoint forgets it.
+    incoming: Option<Incoming>,
+}
 
 impl Listener {
     /// Binds the socket. Call it inside a tokio runtime.
@@ -53,51 +68,72 @@ impl Listener {
         let mut config =
             quinn::ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(tls).map_err(io::Error::other)?));
         config.transport_config(transport(1)).max_incoming(4096).incoming_buffer_size(64 << 10);
-        endpoint(address, Some(config)).map(Self)
+        let endpoint = Endpoint::new(Default::default(), Some(Arc::new(config)), false, None);
+        let switchboard = Arc::new(Switchboard::new(socket(address)?, endpoint)?);
+        // `max_incoming` bounds the queue.
+        let (door, newcomers) = mpsc::unbounded_channel();
+        Ok(Self { task: tokio::spawn(switchboard.clone().run(door)).abort_handle(), switchboard, newcomers })
     }
 
     /// The address that was bound, with the port that the system chose for port 0.
     pub fn local_address(&self) -> io::Result<SocketAddr> {
-        self.0.local_addr()
+        self.switchboard.socket.local_addr()
     }
 
-    /// The next connection, or none once the listener is closed.
-    pub async fn accept(&self) -> Option<Handshake> {
-        self.0.accept().await.map(Handshake)
+    /// The next connection.
+    pub async fn accept(&mut self) -> Option<Handshake> {
+        let incoming = self.newcomers.recv().await?;
+        let (address, is_proven) = (incoming.remote_address(), incoming.remote_address_validated());
+        Some(Handshake { switchboard: self.switchboard.clone(), address, is_proven, incoming: Some(incoming) })
     }
+}
 
-    /// Closes every connection, and waits until their peers have been told.
-    pub async fn close(&self) {
-        self.0.close(0u8.into(), b"the relay shut down");
-        self.0.wait_idle().await;
+impl Drop for Listener {
+    fn drop(&mut self) {
+        self.task.abort();
+        std::iter::from_fn(|| self.newcomers.try_recv().ok())
+            .for_each(|it| self.switchboard.board().endpoint.ignore(it));
+        let lines: Vec<_> = self.switchboard.board().lines.iter_mut().filter_map(Option::take).collect();
+        lines.iter().for_each(|line| line.change(Instant::now(), |state| state.close("the relay shut down")));
     }
 }
 
 impl Handshake {
     /// Where it comes from, which may be forged unless it [is proven](Self::is_proven).
     pub fn address(&self) -> SocketAddr {
-        self.0.remote_address()
+        self.address
     }
 
     /// Whether the client has shown that it can be reached at that address.
     pub fn is_proven(&self) -> bool {
-        self.0.remote_address_validated()
+        self.is_proven
     }
 
     /// Makes the client prove its address and come again. It costs the relay no memory.
-    pub fn challenge(self) {
-        let _ = self.0.retry();
+    pub fn challenge(mut self) {
+        self.answer(|endpoint, incoming, bytes| {
+            endpoint.retry(incoming, bytes).map_err(|error| endpoint.ignore(error.into_incoming())).ok()
+        });
     }
 
-    /// Turns it away with no handshake, and so with no reason.
-    pub fn refuse(self) {
-        self.0.refuse();
-    }
+    /// Turns it away with no handshake, and so with no reason. Dropping it does the same.
+    pub fn refuse(self) {}
 
     /// Finishes the handshake, and waits for the client's stream.
-    pub async fn complete(self) -> io::Result<(Sender, Receiver)> {
-        let connection = self.0.await?;
-        let streams = connection.accept_bi().await?;
-        Ok(pipe::open(connection, streams))
+    pub async fn complete(mut self) -> io::Result<(Sender, Receiver)> {
+        let line = self.switchboard.accept(self.incoming.take().ok_or(io::ErrorKind::NotConnected)?)?;
+        line::open(line).await.map_err(io::Error::other)
+    }
+
+    fn answer(&mut self, answer: impl FnOnce(&mut Endpoint, Incoming, &mut Vec<u8>) -> Option<Transmit>) {
+        let (Some(incoming), mut bytes) = (self.incoming.take(), Vec::new()) else { return };
+        let transmit = answer(&mut self.switchboard.board().endpoint, incoming, &mut bytes);
+        transmit.inspect(|transmit| self.switchboard.send(transmit, &bytes));
+    }
+}
+
+impl Drop for Handshake {
+    fn drop(&mut self) {
+        self.answer(|endpoint, incoming, bytes| Some(endpoint.refuse(incoming, bytes)));
     }
 }

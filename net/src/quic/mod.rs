@@ -1,11 +1,13 @@
 //! The one adapter between the state machines and quinn.
 //!
-//! Games need nothing from here: `Session::connect` uses it by itself. A relay accepts connections with a
-//! [`Listener`], inside a tokio runtime.
+//! Games need nothing from here: `Session::connect` uses it by itself. Its public items are for `intercut-server`
+//! alone, and are no part of the API.
 
 mod dial;
+mod line;
 mod listener;
 mod pipe;
+mod switchboard;
 mod trust;
 
 use std::io;
@@ -13,8 +15,8 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use line::{Receiver, Sender};
 pub use listener::{Handshake, Identity, Listener};
-pub use pipe::{Input, Receiver, Sender};
 
 /// The version is not part of it: the stream's first bytes carry that, so that a mismatch can be explained.
 const ALPN: &[u8] = b"intercut";
@@ -40,7 +42,7 @@ fn transport(streams_accepted: u8) -> Arc<quinn::TransportConfig> {
     Arc::new(config)
 }
 
-fn endpoint(address: SocketAddr, server: Option<quinn::ServerConfig>) -> io::Result<quinn::Endpoint> {
+fn socket(address: SocketAddr) -> io::Result<std::net::UdpSocket> {
     let socket = socket2::Socket::new(socket2::Domain::for_address(address), socket2::Type::DGRAM, None)?;
     // The system may grant less, and the defaults still work.
     let _ = (socket.set_recv_buffer_size(SOCKET_BUFFER_BYTES), socket.set_send_buffer_size(SOCKET_BUFFER_BYTES));
@@ -49,7 +51,7 @@ fn endpoint(address: SocketAddr, server: Option<quinn::ServerConfig>) -> io::Res
         let _ = socket.set_only_v6(false);
     }
     socket.bind(&address.into())?;
-    quinn::Endpoint::new(Default::default(), server, socket.into(), Arc::new(quinn::TokioRuntime))
+    Ok(socket.into())
 }
 
 #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds with only a C compiler")]

@@ -1,32 +1,23 @@
-//! A connection's stream and datagrams, in the terms of the state machines.
-
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
+//! A client's connection: its stream and datagrams, in the terms of the state machines.
 
 use tokio::sync::mpsc;
 
 use crate::relay::Output;
 
 /// The sending half of a connection. It never blocks. Dropping it ends the stream.
-pub struct Sender {
+pub(super) struct Sender {
     connection: quinn::Connection,
     stream: Option<mpsc::UnboundedSender<Vec<u8>>>,
-    unread: Arc<AtomicUsize>,
-    /// How much may be waiting besides the longest message so far.
-    backlog: usize,
-    longest: usize,
 }
 
 /// The receiving half of a connection.
-pub struct Receiver {
+pub(super) struct Receiver {
     connection: quinn::Connection,
     stream: quinn::RecvStream,
 }
 
 /// Something from the peer.
-#[non_exhaustive]
-pub enum Input {
+pub(super) enum Input {
     /// The stream's next bytes.
     Stream(Vec<u8>),
     /// A datagram.
@@ -41,20 +32,12 @@ pub(super) fn open(
 ) -> (Sender, Receiver) {
     let (mut writer, reader) = streams;
     let (queue, mut queued) = mpsc::unbounded_channel::<Vec<u8>>();
-    let unread = Arc::new(AtomicUsize::new(0));
-    let sender = Sender {
-        connection: connection.clone(),
-        stream: Some(queue),
-        unread: unread.clone(),
-        backlog: usize::MAX,
-        longest: 0,
-    };
+    let sender = Sender { connection: connection.clone(), stream: Some(queue) };
     tokio::spawn(async move {
         while let Some(bytes) = queued.recv().await {
             if writer.write_all(&bytes).await.is_err() {
                 return;
             }
-            unread.fetch_sub(bytes.len(), Ordering::Relaxed);
         }
         let _ = writer.finish();
     });
@@ -62,23 +45,11 @@ pub(super) fn open(
 }
 
 impl Sender {
-    /// Cuts off a peer that leaves more than this unread, whatever it claims to have read.
-    #[must_use]
-    pub fn with_backlog(self, backlog: usize) -> Self {
-        Self { backlog, ..self }
-    }
-
     /// Does what a state machine asked for. A failure shows on the receiving half.
-    pub fn send(&mut self, output: Output) {
+    pub(super) fn send(&mut self, output: Output) {
         match (output, &self.stream) {
             (Output::Datagram(bytes), _) => _ = self.connection.send_datagram(bytes.into()),
-            (Output::Stream(bytes), Some(stream)) => {
-                self.longest = self.longest.max(bytes.len());
-                if self.unread.fetch_add(bytes.len(), Ordering::Relaxed) > self.backlog.saturating_add(self.longest) {
-                    self.connection.close(0u8.into(), b"too much was left unread");
-                }
-                let _ = stream.send(bytes);
-            }
+            (Output::Stream(bytes), Some(stream)) => _ = stream.send(bytes),
             (Output::Stream(_) | Output::Finish, _) => self.stream = None,
         }
     }
@@ -86,7 +57,7 @@ impl Sender {
 
 impl Receiver {
     /// The next input. Nothing is lost if the future is dropped.
-    pub async fn next(&mut self) -> Input {
+    pub(super) async fn next(&mut self) -> Input {
         tokio::select! {
             // Datagrams first: the last of them may have come just before the stream's end.
             biased;
@@ -98,13 +69,6 @@ impl Receiver {
                 Err(error) => Input::Closed(error.to_string()),
             },
         }
-    }
-
-    /// Gives the peer `patience` to read what it was sent and close the connection, and then closes it here.
-    /// Closing first could discard bytes that the peer has acknowledged but not read.
-    pub async fn linger(self, patience: Duration) {
-        let _ = tokio::time::timeout(patience, self.connection.closed()).await;
-        self.close();
     }
 
     pub(super) fn close(&self) {

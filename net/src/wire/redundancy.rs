@@ -52,6 +52,10 @@ impl Redundancy {
         self.peer_sees_loss = stamp.0 & SEES_LOSS != 0;
     }
 
+    pub(crate) fn forgo_copies(&mut self) {
+        self.copies_left = 0;
+    }
+
     pub(crate) fn last_sent(&self) -> Duration {
         self.last_sent
     }

@@ -109,7 +109,10 @@ impl Parser {
             (Field::Translation, Field::Translation) | (Field::Comments | Field::Context, Field::Translation) => {
                 Err("this `msgstr` has no `msgid` above it".into())
             }
-            (Field::Translation, _) => Ok(self.done.push(std::mem::take(&mut self.entry))),
+            (Field::Translation, _) => {
+                self.done.push(std::mem::take(&mut self.entry));
+                Ok(())
+            }
             (Field::Comments, _) | (Field::Context, Field::Source) | (Field::Source, Field::Translation) => Ok(()),
             _ => {
                 self.entry = Entry::default();

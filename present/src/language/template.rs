@@ -38,8 +38,11 @@ impl Scenes {
                 last_line = if let Kind::Line(_) = message.kind { Some(message.text) } else { last_line };
                 let old = by_key.get(&key(&entry));
                 if let Some(old) = old.or(by_key.get(&(None, entry.source.clone()))) {
-                    let (own, flags): (Vec<_>, Vec<_>) = (old.comments.iter().cloned())
+                    let (own, flags): (Vec<_>, Vec<_>) = old
+                        .comments
+                        .iter()
                         .filter(|comment| !comment.starts_with("#.") && !comment.starts_with("#:"))
+                        .cloned()
                         .partition(|comment| !comment.starts_with("#,") && !comment.starts_with("#|"));
                     entry.comments = [own, entry.comments, flags].concat();
                     entry.translation.clone_from(&old.translation);

@@ -47,6 +47,10 @@ impl<'s> Document<'s> {
         Table::new(&self.reporter, &self.root, 0..0)
     }
 
+    pub(crate) fn source(&self) -> &Source {
+        &self.reporter.source
+    }
+
     /// Adds a finding, such as one from a file that this one names.
     pub fn report(&self, finding: Finding) {
         self.reporter.push(finding);

@@ -18,7 +18,7 @@ impl Scene {
 
     /// The course of each path, rail and drive curve, as points to join up, with the start of its shot.
     pub fn routes(&self, stage: &dyn Stage) -> Vec<(Duration, Vec<[f32; 3]>)> {
-        let shares = || (0..=SAMPLES).map(|step| f64::from(step) / f64::from(SAMPLES));
+        let shares = || (0..SAMPLES + 1).map(|step| f64::from(step) * f64::from(SAMPLES).recip());
         let mut routes = Vec::new();
         for (shot, start) in self.shots.iter().zip(self.shot_starts()) {
             match &shot.kind {

@@ -34,6 +34,7 @@ pub struct Scenes {
     pub(crate) scenes: Vec<Scene>,
     /// Indices into them, in the order of their ids.
     by_id: Vec<usize>,
+    /// The file that they were read from, and then those that it names.
     files: Vec<(String, Source)>,
     pub(crate) language: Option<String>,
     pub(crate) catalogues: Vec<Catalogue>,
@@ -46,6 +47,12 @@ impl Scenes {
     /// their own, or to have the names of subjects checked, use a [`SceneReader`].
     pub fn parse(text: &str) -> Result<Self, Findings> {
         SceneReader::new().parse(&Source::new("scenes", text))
+    }
+
+    /// Reads the scenes among the files that a host sent, which are what [`files`](Self::files) gave there.
+    pub fn from_files<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Self, Findings> {
+        let (scenes, errors) = SceneReader::new().read_sent(files);
+        if errors.is_empty() { Ok(scenes) } else { Err(errors) }
     }
 
     pub(crate) fn of(scene: Scene) -> Self {
@@ -63,9 +70,15 @@ impl Scenes {
         Some(&self.scenes[self.by_id[found]])
     }
 
-    /// The scene files, scripts and translations that were named, each under the name that it was given. A host sends these along.
-    pub fn files(&self) -> impl Iterator<Item = (&str, &Source)> {
-        self.files.iter().map(|(name, source)| (name.as_str(), source))
+    /// All that the simulation may know of them, for the game's [`Scenario`](intercut_sim::Scenario).
+    pub fn rules(&self) -> impl Iterator<Item = SceneRule> {
+        self.scenes.iter().map(|scene| scene.rule.clone())
+    }
+
+    /// The name and the text of the file that they were read from, and then of the scene files, scripts and
+    /// translations that it names. A host sends these along.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.files.iter().map(|(name, source)| (name.as_str(), source.text()))
     }
 }
 

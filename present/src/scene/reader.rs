@@ -1,6 +1,8 @@
 //! Reads the scenes of a file.
 
+use std::collections::BTreeMap;
 use std::io;
+use std::path::Path;
 
 use intercut_sim::limits::MAX_SCENE_LENGTH;
 use intercut_sim::{SceneRule, TICKS_PER_SECOND, Ticks};
@@ -47,7 +49,7 @@ impl<'a> SceneReader<'a> {
         Self { cast: Some(cast), ..self }
     }
 
-    /// Says how to get a file that a scene names. A joiner looks it up among those that the host sent.
+    /// Says how to get a file that a scene names. It is usually beside the file that names it.
     #[must_use]
     pub fn with_files(self, open: impl FnMut(&str) -> io::Result<Source> + 'a) -> Self {
         Self { open: Box::new(open), ..self }
@@ -59,6 +61,17 @@ impl<'a> SceneReader<'a> {
         let scenes = self.read(&document);
         let findings = document.finish();
         if findings.is_empty() { Ok(scenes) } else { Err(findings) }
+    }
+
+    /// Reads the scenes among the files that a host sent, and opens no other. An error spoils only the show, so the
+    /// scenes are given too, as far as they go.
+    pub fn read_sent<'f>(self, files: impl IntoIterator<Item = (&'f str, &'f str)>) -> (Scenes, Findings) {
+        let mut files = files.into_iter();
+        let ((name, text), named) = (files.next().unwrap_or_default(), files.collect::<BTreeMap<_, _>>());
+        let sent = |name: &str| Ok(Source::new(name, named.get(name).ok_or(io::ErrorKind::NotFound)?));
+        let (main, reader) = (Source::new(name, text), SceneReader { cast: self.cast, ..SceneReader::new() });
+        let document = Document::parse(&main);
+        (reader.with_files(sent).read(&document), document.finish())
     }
 
     /// Reads a scene file, which has one scene's keys at its top.
@@ -90,7 +103,9 @@ impl<'a> SceneReader<'a> {
         }
         all.language = document.root().get("language").and_then(|language| language.name());
         all.catalogues = self.read_translations(document);
-        all.files = self.opened;
+        // Other players have no use for the folder that the host keeps it in.
+        let name = Path::new(document.source().name()).file_name().unwrap_or_default().to_string_lossy();
+        all.files = [(name.into(), document.source().clone())].into_iter().chain(self.opened).collect();
         all.by_id = (0..all.scenes.len()).collect();
         all.by_id.sort_by_key(|index| all.scenes[*index].id());
         all

@@ -238,5 +238,11 @@ fn following() {
             ("the player's follow camera", &mut players),
         ],
     );
-    println!("  no slower than dolly: {}", verdict(figures[0].median() <= figures[1].median()));
+    let [whole, dolly, still] = [0, 1, 2].map(|index| figures[index].median());
+    println!("  the whole frame is no slower than dolly's step: {}", verdict(whole <= dolly));
+    println!(
+        "  what `chase` adds to a still shot: {:.2} of dolly's ({})",
+        (whole - still) / dolly,
+        verdict(whole - still <= dolly)
+    );
 }

@@ -1,12 +1,12 @@
-//! A thousand players on one thread. Each checks that every turn arrives.
+//! The players of a load, each of which checks that every turn arrives, and their transport's settings.
 
 use std::net::{SocketAddr, UdpSocket};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
 use intercut_net::relay::Output;
-use intercut_net::{Invite, Link, Options};
+use intercut_net::{Invite, Link, Options, Session};
 use rustls::pki_types::CertificateDer;
 
 use crate::game::{Order, Tally};
@@ -26,6 +26,7 @@ pub(crate) struct Counts {
     pub(crate) turns: AtomicU64,
     /// Turns that never came, and players who were cut off.
     pub(crate) lost: AtomicU64,
+    pub(crate) is_over: AtomicBool,
 }
 
 pub(crate) fn runtime() -> tokio::runtime::Runtime {
@@ -36,10 +37,6 @@ pub(crate) fn socket() -> UdpSocket {
     let socket = socket2::Socket::from(UdpSocket::bind("127.0.0.1:0").unwrap());
     socket.set_recv_buffer_size(4 << 20).and_then(|()| socket.set_nonblocking(true)).unwrap();
     socket.into()
-}
-
-pub(crate) fn endpoint(server: Option<quinn::ServerConfig>) -> quinn::Endpoint {
-    quinn::Endpoint::new(Default::default(), server, socket(), Arc::new(quinn::TokioRuntime)).unwrap()
 }
 
 /// Intercut's settings, as far as they decide which packets are sent.
@@ -56,67 +53,61 @@ pub(crate) fn crypto() -> Arc<rustls::crypto::CryptoProvider> {
     Arc::new(rustls::crypto::ring::default_provider())
 }
 
-pub(crate) fn dialler(certificate: CertificateDer<'static>) -> quinn::Endpoint {
-    let (mut roots, mut endpoint) = (rustls::RootCertStore::empty(), endpoint(None));
+pub(crate) fn client_config(certificate: CertificateDer<'static>) -> quinn::ClientConfig {
+    let mut roots = rustls::RootCertStore::empty();
     roots.add(certificate).unwrap();
-    let mut tls = rustls::ClientConfig::builder_with_provider(crypto())
-        .with_safe_default_protocol_versions()
-        .unwrap()
-        .with_root_certificates(roots)
-        .with_no_client_auth();
+    let tls = rustls::ClientConfig::builder_with_provider(crypto()).with_safe_default_protocol_versions().unwrap();
+    let mut tls = tls.with_root_certificates(roots).with_no_client_auth();
     tls.alpn_protocols = vec![ALPN.into()];
     let mut config =
         quinn::ClientConfig::new(Arc::new(quinn::crypto::rustls::QuicClientConfig::try_from(tls).unwrap()));
     config.transport_config(transport());
-    endpoint.set_default_client_config(config);
-    endpoint
+    config
 }
 
-/// A real link and a real session, which hashes every tick and orders on one in four.
-pub(crate) async fn player(connection: quinn::Connection, invite: Invite, counts: Arc<Counts>) -> Option<()> {
-    let (mut writer, mut reader) = connection.open_bi().await.ok()?;
-    let (link, clock, mut session) = (Link::join::<Tally>(&invite, Options::new()).unwrap(), Instant::now(), None);
-    let mut heartbeat = tokio::time::interval(Duration::from_secs(1));
-    loop {
-        session = session.or_else(|| link.poll_session::<Tally>().unwrap());
+pub(crate) enum Player {
+    /// A real link and a real session, which hashes every tick and orders on one in four.
+    Real(Link, Option<Box<Session<Tally>>>),
+    /// A floor's player, and the tick that it expects.
+    Bare(u32),
+}
+
+impl Player {
+    pub(crate) fn new(invite: Option<&Invite>) -> Self {
+        invite.map_or(Self::Bare(0), |invite| Self::Real(Link::join::<Tally>(invite, Options::new()).unwrap(), None))
+    }
+
+    /// Takes what has come, if anything, and answers. Each datagram gets a packet of its own.
+    pub(crate) fn hear(&mut self, now: Duration, heard: Option<Output>, counts: &Counts, mut send: impl FnMut(Output)) {
+        let (link, session) = match (self, heard) {
+            (Self::Bare(next), Some(Output::Datagram(bytes))) => {
+                return replies(&bytes, next, counts).for_each(|size| send(Output::Datagram(vec![0; size])));
+            }
+            (Self::Bare(_), _) => return,
+            (Self::Real(link, session), heard) => {
+                match heard {
+                    Some(Output::Datagram(bytes)) => link.handle_datagram(now, &bytes),
+                    Some(Output::Stream(bytes)) => link.handle_stream(now, &bytes),
+                    _ => {}
+                }
+                (link, session)
+            }
+        };
+        *session = session.take().or_else(|| link.poll_session().unwrap().map(Box::new));
         // A clock that is ahead runs each turn as it comes, which saves a timer.
-        while let Some(session) = &mut session
-            && session.step(clock.elapsed() + Duration::from_secs(1)).ok()?
+        while let Some(session) = session
+            && session.step(now + Duration::from_secs(1)).unwrap()
         {
-            let (tick, seat) = (session.simulation().tick().get() as usize, session.seat()?.index());
+            let (tick, seat) = (session.simulation().tick().get() as usize, session.seat().unwrap().index());
             counts.playing.fetch_add((tick == 0).into(), Relaxed);
             counts.turns.fetch_add(1, Relaxed);
             if (tick + seat).is_multiple_of(4) {
-                send(&link, clock, &connection, &mut writer).await?;
-                session.order(&Order::new(seat, tick)).ok()?;
+                std::iter::from_fn(|| link.poll_output(now)).for_each(&mut send);
+                session.order(&Order::new(seat, tick)).unwrap();
             }
         }
-        send(&link, clock, &connection, &mut writer).await?;
-        tokio::select! {
-            biased;
-            datagram = connection.read_datagram() => link.handle_datagram(clock.elapsed(), &datagram.ok()?),
-            chunk = reader.read_chunk(usize::MAX, true) => link.handle_stream(clock.elapsed(), &chunk.ok()??.bytes),
-            _ = heartbeat.tick() => {}
-        }
+        std::iter::from_fn(|| link.poll_output(now)).for_each(send);
     }
-}
-
-/// An order comes between two ticks, so it must not share a packet with a hash.
-async fn send(
-    link: &Link,
-    clock: Instant,
-    connection: &quinn::Connection,
-    writer: &mut quinn::SendStream,
-) -> Option<()> {
-    while let Some(output) = link.poll_output(clock.elapsed()) {
-        match output {
-            Output::Datagram(bytes) => connection.send_datagram(bytes.into()).ok()?,
-            Output::Stream(bytes) => writer.write_all(&bytes).await.ok()?,
-            _ => return None,
-        }
-    }
-    tokio::task::yield_now().await;
-    Some(())
 }
 
 /// Counts a floor's datagram, and gives the sizes of what a player would send back.
@@ -126,16 +117,6 @@ fn replies(datagram: &[u8], next: &mut u32, counts: &Counts) -> impl Iterator<It
     counts.turns.fetch_add(1, Relaxed);
     counts.lost.fetch_add(tick.saturating_sub(std::mem::replace(next, tick + 1)).into(), Relaxed);
     REPLY_BYTES.into_iter().take(if tick.is_multiple_of(4) { 2 } else { 1 })
-}
-
-pub(crate) async fn bare_player(connection: quinn::Connection, counts: Arc<Counts>) -> Option<()> {
-    let mut next = 0;
-    loop {
-        for size in replies(&connection.read_datagram().await.ok()?, &mut next, &counts) {
-            connection.send_datagram(vec![0; size].into()).ok()?;
-            tokio::task::yield_now().await;
-        }
-    }
 }
 
 pub(crate) async fn raw_player(server: SocketAddr, counts: Arc<Counts>) -> Option<()> {

@@ -18,6 +18,7 @@ mod network;
 mod peer;
 mod relay;
 mod servers;
+mod swarm;
 
 const ROWS: [(&str, fn()); 7] = [
     ("simulation", battle::simulation),

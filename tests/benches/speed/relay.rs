@@ -5,18 +5,19 @@ use std::net::{SocketAddr, TcpStream};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::thread::sleep;
 use std::time::{Duration, Instant};
-
-use tokio::time::sleep;
 
 use crate::figures::{Spread, memory, verdict};
 use crate::load::{self, CONNECTIONS, Counts};
+use crate::swarm;
 
+/// The players in a match, and their round trip in milliseconds. Under 25, QUIC's acknowledgements cannot wait for the
+/// next tick, and the relay sends twice the packets.
+const CASES: [(usize, u64); 3] = [(2, 60), (8, 60), (2, 0)];
 const ROUNDS: usize = 3;
 const SETTLING: Duration = Duration::from_secs(3);
-const MEASURED: Duration = Duration::from_secs(20);
-/// Players come one after the other, so that the matches' ticks are spread out.
-const ARRIVAL_GAP: Duration = Duration::from_millis(3);
+const MEASURED: Duration = Duration::from_secs(10);
 
 struct Cost {
     /// For each connection: microseconds of CPU a second, and KiB.
@@ -43,7 +44,7 @@ fn lateness(metrics: &str) -> Vec<f64> {
     buckets.map(|line| line.rsplit(' ').next().unwrap().parse().unwrap()).collect()
 }
 
-async fn measure(kind: &str, players: usize) -> Cost {
+fn measure(kind: &'static str, players: usize, round_trip: Duration) -> Cost {
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let identity = rcgen::generate_simple_self_signed(["localhost".to_owned()]).unwrap();
     std::fs::write(folder.path().join("cert.pem"), identity.cert.pem()).unwrap();
@@ -57,32 +58,28 @@ async fn measure(kind: &str, players: usize) -> Cost {
     let (port, metrics) = first.split_once(' ').map_or((first.as_str(), None), |it| (it.0, Some(it.1)));
     let (address, idle) =
         (SocketAddr::from(([127, 0, 0, 1], port.parse().unwrap())), memory(&server.id().to_string(), "VmRSS"));
-    let invites: Vec<_> = lines.take(if metrics.is_some() { CONNECTIONS / players } else { 0 }).collect();
-
-    let (counts, endpoint) = (Arc::new(Counts::default()), load::dialler(identity.cert.der().clone()));
-    for index in 0..CONNECTIONS {
-        let connection = match kind {
-            "udp" => None,
-            _ => Some(endpoint.connect(address, "localhost").unwrap().await.unwrap()),
-        };
-        let (invite, counts) = (invites.get(index / players).map(|it| it.parse().unwrap()), counts.clone());
-        tokio::spawn(async move {
-            match (connection, invite) {
-                (Some(connection), Some(invite)) => load::player(connection, invite, counts.clone()).await,
-                (Some(connection), None) => load::bare_player(connection, counts.clone()).await,
-                (None, _) => load::raw_player(address, counts.clone()).await,
-            };
-            counts.lost.fetch_add(1, Relaxed);
-        });
-        sleep(ARRIVAL_GAP).await;
-    }
-    sleep(SETTLING).await;
+    let invites = lines.take(if metrics.is_some() { CONNECTIONS / players } else { 0 });
+    let (invites, counts) = (invites.map(|it| it.parse().unwrap()).collect::<Vec<_>>(), Arc::new(Counts::default()));
+    let (config, seen) = (load::client_config(identity.cert.der().clone()), counts.clone());
+    let players_thread = std::thread::spawn(move || match kind {
+        "udp" => load::runtime().block_on(async {
+            for _ in 0..CONNECTIONS {
+                tokio::spawn(load::raw_player(address, seen.clone()));
+                tokio::time::sleep(swarm::ARRIVAL_GAP).await;
+            }
+            while !seen.is_over.load(Relaxed) {
+                tokio::time::sleep(Duration::from_millis(100)).await;
+            }
+        }),
+        _ => swarm::run((address, config), round_trip, |index| invites.get(index / players), &seen),
+    });
+    sleep(swarm::ARRIVAL_GAP * CONNECTIONS as u32 + SETTLING);
     assert_eq!(counts.playing.load(Relaxed), CONNECTIONS as u64, "not every player of {kind} is playing");
     let look = || {
         (Instant::now(), cpu_time(server.id()), counts.turns.load(Relaxed), metrics.map(lateness).unwrap_or_default())
     };
     let before = look();
-    sleep(MEASURED).await;
+    sleep(MEASURED);
     let after = look();
     let (seconds, turns) = ((after.0 - before.0).as_secs_f64(), after.2 - before.2);
     // A session runs turns only in order, so one that is lost would leave its player behind for good.
@@ -99,6 +96,8 @@ async fn measure(kind: &str, players: usize) -> Cost {
         "{kind}, matches of {players}: {:.0} microseconds, {:.0} KiB, {} lost, {:.1?}",
         cost.cpu, cost.memory, cost.lost, cost.on_time
     );
+    counts.is_over.store(true, Relaxed);
+    players_thread.join().unwrap();
     server.wait().unwrap();
     cost
 }
@@ -108,11 +107,11 @@ pub(crate) fn run() {
     let pin =
         |cores: &str| Command::new("taskset").args(["-pc", cores, &std::process::id().to_string()]).output().unwrap();
     pin("1");
-    for players in [2, 8] {
+    for (players, round_trip) in CASES {
         let kinds = ["relay", "quinn", "udp"];
-        let rounds = [(); ROUNDS].map(|()| kinds.map(|kind| load::runtime().block_on(measure(kind, players))));
+        let rounds = [(); ROUNDS].map(|()| kinds.map(|kind| measure(kind, players, Duration::from_millis(round_trip))));
         let each = |figure: &dyn Fn(&[Cost; 3]) -> f64| rounds.iter().map(figure).collect::<Spread>();
-        println!("Matches of {players}:");
+        println!("Matches of {players}, {round_trip} ms away:");
         for (index, kind) in kinds.into_iter().enumerate() {
             let (cpu, memory) = (each(&|it| it[index].cpu), each(&|it| it[index].memory));
             let [turns, lost] =

@@ -4,7 +4,7 @@
 
 use std::net::SocketAddr;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use intercut_server::{Config, Relay};
@@ -81,18 +81,23 @@ async fn bare(players: usize, folder: &Path) {
     let tls = quinn::crypto::rustls::QuicServerConfig::try_from(tls).unwrap();
     let mut config = quinn::ServerConfig::with_crypto(Arc::new(tls));
     config.transport_config(load::transport());
-    let (endpoint, mut group) = (load::endpoint(Some(config)), Vec::new());
+    let runtime = Arc::new(quinn::TokioRuntime);
+    let endpoint = quinn::Endpoint::new(Default::default(), Some(config), load::socket(), runtime).unwrap();
     println!("{}", endpoint.local_addr().unwrap().port());
+    let lobby = Arc::new(Mutex::new(Vec::new()));
     while let Some(incoming) = endpoint.accept().await {
-        let connection = incoming.await.unwrap();
-        group.push(connection.clone());
-        tokio::spawn(async move { while connection.read_datagram().await.is_ok() {} });
-        if group.len() == players {
-            let group = std::mem::take(&mut group);
-            tokio::spawn(each_tick(players, move |bytes| {
-                group.iter().for_each(|connection| _ = connection.send_datagram(bytes.to_vec().into()));
-            }));
-        }
+        let lobby = lobby.clone();
+        tokio::spawn(async move {
+            let connection = incoming.await.unwrap();
+            lobby.lock().unwrap().push(connection.clone());
+            if lobby.lock().unwrap().len() == players {
+                let group: Vec<quinn::Connection> = std::mem::take(&mut lobby.lock().unwrap());
+                tokio::spawn(each_tick(players, move |bytes| {
+                    group.iter().for_each(|connection| _ = connection.send_datagram(bytes.to_vec().into()));
+                }));
+            }
+            while connection.read_datagram().await.is_ok() {}
+        });
     }
 }
 

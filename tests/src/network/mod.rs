@@ -101,11 +101,17 @@ impl<G: Game> Network<G> {
 
     /// The same, for one that is different from its first moment.
     pub fn add_with(&mut self, link: Link, prepare: impl FnOnce(&mut Peer<G>)) -> usize {
+        let index = self.enter(link, prepare);
+        self.run_until(|network| network.peers[index].session.is_some() || network.peers[index].error.is_some());
+        index
+    }
+
+    /// Adds a client, and does not wait for it.
+    pub fn enter(&mut self, link: Link, prepare: impl FnOnce(&mut Peer<G>)) -> usize {
         let index = self.peers.len();
         self.peers.push(Peer::new(link));
         prepare(&mut self.peers[index]);
         self.connect(index);
-        self.run_until(|network| network.peers[index].session.is_some() || network.peers[index].error.is_some());
         index
     }
 

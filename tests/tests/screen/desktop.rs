@@ -73,10 +73,14 @@ impl Desktop {
     }
 
     pub(crate) fn intercut(&self, line: &str) -> Command {
-        let mut intercut = command("intercut", self.path());
+        self.program("intercut", line)
+    }
+
+    pub(crate) fn program(&self, name: &str, line: &str) -> Command {
+        let mut program = command(name, self.path());
         // Drawing without a GPU takes all that it is given, and the reader needs a core too.
-        intercut.env("DISPLAY", &self.display).env("LP_NUM_THREADS", "1").args(words(line));
-        intercut
+        program.env("DISPLAY", &self.display).env("LP_NUM_THREADS", "1").args(words(line));
+        program
     }
 
     pub(crate) fn run(&self, program: &str, line: &str) -> String {

@@ -6,6 +6,7 @@
 
 mod desktop;
 mod editor;
+mod embedding;
 mod film;
 mod replay;
 mod sound;

@@ -109,7 +109,7 @@ fn render_films_any_stretch_of_a_log_and_the_director_finds_the_fight() {
     assert_says(render("--time 23 --until 27 --fps 1 --size 320x180 --curve hold --out held-%d.png"), &["4 frames"]);
     assert!(picture("held-0.png") == picture("held-2.png") && picture("held-2.png") != picture("held-3.png"));
 
-    let late = in_workspace("tests/golden/late.iclog").display().to_string();
+    let late = in_workspace("tests/released/0.1/logs/late.iclog").display().to_string();
     let early = intercut(folder.path(), ["render", &late, "--time", "1", "--out", "x.png"]).ends_with(2);
     assert_says(early.err, &["--time must be from 10"]);
 }

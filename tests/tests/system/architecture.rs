@@ -1,14 +1,8 @@
 //! What each part must not know.
 
 use std::fs;
-use std::path::{Path, PathBuf};
 
-use intercut_tests::in_workspace;
-
-fn sources(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    entries.flat_map(|path| if path.is_dir() { sources(&path) } else { vec![path] }).collect()
-}
+use intercut_tests::{files_below, in_workspace};
 
 /// The words of `banned` that code uses outside its comments. A literal such as `1.5` counts as `f64`.
 fn offences(code: &str, banned: &[&str]) -> Vec<String> {
@@ -24,7 +18,7 @@ fn offences(code: &str, banned: &[&str]) -> Vec<String> {
 }
 
 fn assert_free_of(folder: &str, except: &str, banned: &[&str]) {
-    let files = sources(&in_workspace(folder));
+    let files = files_below(&in_workspace(folder));
     assert!(files.len() > 3);
     for file in files.iter().filter(|file| !file.iter().any(|part| part == except)) {
         assert_eq!(offences(&fs::read_to_string(file).unwrap(), banned), [""; 0], "in {}", file.display());

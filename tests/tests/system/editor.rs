@@ -100,7 +100,8 @@ fn saving_changes_no_byte_and_one_number_changes_one_line() {
     }
     let text = built_in("waygate");
     let mixed = |text: &str| format!("\u{feff}{}", text.replacen('\n', "\r\n", 30)).into_bytes();
-    let saved_as: [&dyn Fn(&str) -> Vec<u8>; 2] = [&mixed, &|text| utf16(&text.replace('\n', "\r\n"))];
+    type Save<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let saved_as: [Save<'_>; 2] = [&mixed, &|text| utf16(&text.replace('\n', "\r\n"))];
     for encode in saved_as {
         let (mut author, path, _folder) = editing(encode(&text));
         author.fill("length", "13");

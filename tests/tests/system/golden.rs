@@ -1,4 +1,4 @@
-//! The golden logs, which a release build made. `tests/golden/README.md` says how.
+//! The golden logs, which a release build made. `tests/released/README.md` says how.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -35,7 +35,7 @@ fn command_of(mut order: &[u8]) -> &'static str {
 #[test]
 fn they_verify_in_this_build_and_cover_every_order_trigger_and_end_reason() {
     let (mut seen, mut logs) = (BTreeSet::new(), 0);
-    let paths = fs::read_dir(in_workspace("tests/golden")).unwrap().map(|entry| entry.unwrap().path());
+    let paths = fs::read_dir(in_workspace("tests/released/0.1/logs")).unwrap().map(|entry| entry.unwrap().path());
     for path in paths.filter(|path| path.extension() == Some("iclog".as_ref())) {
         let mut replay = Replay::<Skirmish>::new(LogReader::new(fs::File::open(&path).unwrap()).unwrap()).unwrap();
         let report = loop {

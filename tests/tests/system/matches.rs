@@ -134,6 +134,23 @@ fn copies_follow_only_on_a_lossy_link() {
 }
 
 #[test]
+fn an_overloaded_relay_sends_no_copies() {
+    let mut network = Network::<Theatre>::full(setup(1, &[]));
+    network.peers[0].weather.loss = 10;
+    network.run_to(0, 100);
+    let mut datagrams_for = |lateness| {
+        let sequencer = network.sequencer.as_mut().unwrap();
+        let (mut datagrams, _) = (0, sequencer.take_tally());
+        for _ in 0..12 {
+            sequencer.handle_timeout(sequencer.poll_timeout().unwrap() + Duration::from_millis(lateness));
+            datagrams += std::iter::from_fn(|| sequencer.poll_output()).count();
+        }
+        datagrams as u64 / sequencer.take_tally().turns
+    };
+    assert_eq!([datagrams_for(0), datagrams_for(8)], [3, 1]);
+}
+
+#[test]
 fn a_flood_of_orders_is_held_to_the_allowance_and_still_leaves_room_to_skip() {
     let mut network = Network::<Theatre>::full(setup(1, &[]));
     let mut refused = 0;

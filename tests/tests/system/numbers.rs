@@ -1,6 +1,8 @@
 //! Fixed-point maths, time, random numbers and the encoding: the engine rules.
 
-use intercut_sim::{Fx, FxVec2, Heading, Rng, Simulation, Ticks, encode_order};
+use intercut_sim::{
+    Fx, FxVec2, Game, Heading, Rng, Scenario, Seat, SetupError, Simulation, Start, Step, Ticks, encode_order,
+};
 use intercut_tests::theatre::{Theatre, play};
 
 fn float(value: Fx) -> f64 {
@@ -78,4 +80,43 @@ fn the_encoding_is_pinned() {
         (sim.hash().to_string(), sim.game_hash().to_string()),
         ("0253265391220980".into(), "429f62bc442b90b0".into())
     );
+}
+
+#[test]
+fn state_of_every_shape_and_size_is_read_back_as_it_was_written() {
+    #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+    enum Shape {
+        Plain,
+        One(Option<Box<Shape>>),
+        Two(char, i128),
+        Named { text: String, rows: std::collections::BTreeMap<u8, Vec<(bool, i16)>> },
+    }
+    #[derive(serde::Serialize, serde::Deserialize)]
+    struct Shapes(Vec<Shape>);
+
+    impl Game for Shapes {
+        const NAME: &'static str = "shapes";
+        const RULES: u32 = 1;
+        type Setup = ();
+        type Order = ();
+        type Cache = ();
+
+        fn start(_: &mut Start<'_, Self>) -> Result<Self, SetupError> {
+            Ok(Self(Vec::new()))
+        }
+
+        fn step(&mut self, (): &mut (), cx: &mut Step<'_, Self>) {
+            let (size, last) = (cx.rng().below(3000) as usize, self.0.pop().map(Box::new));
+            let named = Shape::Named { text: "é".repeat(size), rows: [(7, vec![(true, -2); size])].into() };
+            self.0.extend([named, Shape::One(last), Shape::Two('語', i128::MIN), Shape::Plain]);
+        }
+    }
+
+    let scenario = Scenario::new::<Shapes>(&()).unwrap().with_seat(Seat::human("Red"));
+    let [mut written, mut read] = [(); 2].map(|()| Simulation::<Shapes>::start(&scenario).unwrap());
+    for _ in 0..30 {
+        written.step(&[]);
+        read.restore(written.snapshot()).unwrap();
+        assert!(read.game().0 == written.game().0 && read.hash() == written.hash());
+    }
 }

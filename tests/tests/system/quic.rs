@@ -40,7 +40,7 @@ fn play_pair<G: Game>(
 #[test]
 fn one_relay_runs_matches_of_different_games_at_once() {
     let relay = Relay::start(config()).unwrap();
-    let large = setup(2, &[]).with_file("large.toml", "#".repeat(5 << 20));
+    let large = setup(2, &[]).with_files([("large.toml", &*"#".repeat(5 << 20))]);
     std::thread::scope(|scope| {
         for setup in [setup(2, &[]), large] {
             scope.spawn(|| {

@@ -24,7 +24,7 @@ use crate::outages::relay_log;
 use crate::returning::{long, returner, with_returner};
 
 fn golden(name: &str) -> PathBuf {
-    in_workspace(&format!("tests/golden/{name}.iclog"))
+    in_workspace(&format!("tests/released/0.1/logs/{name}.iclog"))
 }
 
 fn open(path: &Path) -> LogReader {

@@ -215,7 +215,7 @@ fn hills_and_ramps_raise_the_ground() {
 
 #[test]
 fn a_cold_cache_on_every_tick_gives_the_same_hashes() {
-    let log = std::fs::File::open(in_workspace("tests/golden/melee.iclog")).unwrap();
+    let log = std::fs::File::open(in_workspace("tests/released/0.1/logs/melee.iclog")).unwrap();
     let mut replay = intercut_net::Replay::<Skirmish>::new(intercut_net::LogReader::new(log).unwrap()).unwrap();
     let mut cold = Simulation::<Skirmish>::start(replay.setup().scenario()).unwrap();
     while replay.step().unwrap().is_none() {

@@ -189,7 +189,8 @@ fn other_projects_files_give_the_right_speakers_texts_and_times() {
     ];
     // For each: every line's speaker, the lines of the file that are spoken, and the times.
     let six_rows = &[3, 8, 12, 16, 20, 21, 25, 26][..];
-    let expected: [(&str, &str, &[usize], &[[u128; 2]]); 14] = [
+    type Case<'a> = (&'a str, &'a str, &'a [usize], &'a [[u128; 2]]);
+    let expected: [Case<'_>; 14] = [
         (
             "Dialogue",
             "ADAM,EVE,ADAM,EVE,EVE,ADAM,EVE,ADAM,EVE,R2D2,ADAM,ADAM,EVE",

@@ -206,7 +206,7 @@ impl Editor {
         let map = self.production.papers.at(&Spot::top(0));
         match among {
             Among::Cast | Among::Speakers => self.production.cast.spellings().to_vec(),
-            Among::Units => self.production.map.iter().flat_map(|map| map.map().names.clone()).collect(),
+            Among::Units => self.production.map.iter().flat_map(|map| map.units.clone()).collect(),
             Among::Players => map.get("players").items().iter().flat_map(|player| player.get("name").texts()).collect(),
             Among::Regions => map.get("regions").entries().iter().map(|entry| entry.0.clone()).collect(),
             Among::Scenes => self.production.scene_ids(),

@@ -1,5 +1,6 @@
 //! The editor's window: its layout, and the small panels.
 
+mod blocks;
 mod fields;
 mod guides;
 mod inspector;
@@ -102,7 +103,10 @@ impl Editor {
         self.fields(ui, &self.scene(), &schema::scene());
         if !self.production.is_scene_file {
             heading(ui, "Starts when");
-            self.triggers(ui);
+            match self.production.has_triggers() {
+                true => self.triggers(ui),
+                false => advice(ui, &plain(&format!("The game calls play({:?}).", self.scene_id))),
+            }
         }
         heading(ui, "Conversation");
         self.conversation(ui);

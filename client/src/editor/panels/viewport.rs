@@ -42,7 +42,7 @@ impl Editor {
         self.jukebox.follow(self.is_playing.then_some(&filmed));
         self.view = if self.is_free { self.view } else { filmed.pose() };
         let frame = filmed.seen_from(self.view);
-        gpu.inspect(|gpu| canvas.image(self.easel.paint(gpu, map, world, &frame), rect));
+        gpu.inspect(|gpu| canvas.image(self.painter.paint(gpu, map, world, &frame), rect));
 
         let bar = frame.picture().bar() as f32;
         let picture = rect.shrink2(vec2(0.0, bar / ui.pixels_per_point()));
@@ -64,7 +64,7 @@ impl Editor {
         let guides = Guides {
             canvas: &canvas,
             camera: frame.camera(),
-            stage: world,
+            stage: world.stage(),
             papers: &self.production.papers,
             tags: Default::default(),
         };
@@ -73,7 +73,7 @@ impl Editor {
         }
         let key = self.is_free.then(|| guides.cameras(ui, &filmed, &scene, self.selected.as_ref())).flatten();
         let name = guides.names(ui, self.production.cast.spellings(), &self.picked);
-        let nameless = guides.nameless_units(ui).filter(|_| !self.production.is_scene_file);
+        let nameless = self.production.has_triggers().then(|| guides.nameless_units(ui)).flatten();
 
         key.inspect(|key| self.select_key(key));
         let name = name.or(nameless.map(|unit| {

@@ -4,6 +4,7 @@ mod anatomy;
 mod buggy;
 mod figures;
 mod props;
+mod stand_ins;
 
 use intercut_sim::skirmish::PropKind;
 
@@ -28,10 +29,14 @@ pub(super) enum Model {
     Ring,
     Tuft,
     Flower,
+    Block,
+    Cylinder,
+    Body,
+    Head,
 }
 
 impl Model {
-    pub(super) const ALL: [Self; 16] = {
+    pub(super) const ALL: [Self; 20] = {
         use Model::*;
         [
             BraidedDwarf,
@@ -50,6 +55,10 @@ impl Model {
             Ring,
             Tuft,
             Flower,
+            Block,
+            Cylinder,
+            Body,
+            Head,
         ]
     };
 
@@ -95,6 +104,10 @@ impl Model {
             Self::Ring => props::ring,
             Self::Tuft => props::tuft,
             Self::Flower => props::flower,
+            Self::Block => stand_ins::block,
+            Self::Cylinder => stand_ins::cylinder,
+            Self::Body => stand_ins::body,
+            Self::Head => stand_ins::head,
         };
         build(&mut builder);
         builder.vertices

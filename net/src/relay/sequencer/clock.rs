@@ -8,6 +8,8 @@ use crate::{Refusal, RefusalKind};
 
 /// A timer that fires this late shows that the relay itself was held up.
 const OWN_PAUSE: Duration = Duration::from_millis(500);
+/// A seal this late shows that the relay is overloaded. It then drops packets itself, and copies would triple its load.
+const OVERLOAD: Duration = Duration::from_millis(6);
 const DISK_RETRY: Duration = Duration::from_millis(500);
 
 impl Sequencer {
@@ -38,6 +40,7 @@ impl Sequencer {
             self.write_log(now);
         }
         self.review_holds(now);
+        let is_overloaded = self.next_seal().is_some_and(|due| now > due + OVERLOAD);
         // The clock is absolute: a late timer seals every turn that it missed.
         while let Some(due) = self.next_seal().filter(|due| *due <= now) {
             self.seal(now, due);
@@ -47,6 +50,9 @@ impl Sequencer {
         for client in self.clients.values_mut().filter(|client| news || now >= client.redundancy.due()) {
             let sealed = client.seat.and_then(|seat| self.seats.get(&seat)).map_or(0, |seat| seat.sealed);
             client.send_turns(now, news, &self.history, sealed, &mut self.outputs);
+            if is_overloaded {
+                client.redundancy.forgo_copies();
+            }
         }
         self.take_rulings(now);
         self.serve_waiting(now);

@@ -16,7 +16,8 @@ use intercut_server::{Config, Terms};
 #[command(name = "intercut-relay", version)]
 #[command(after_help = "Examples:
   intercut-relay
-  intercut-relay --listen '[::]:7420' --public-address relay.example.org:7420 --metrics 127.0.0.1:9420")]
+  intercut-relay --listen '[::]:7420' --public-address relay.example.org:7420 --metrics 127.0.0.1:9420
+  intercut-relay --completions bash > ~/.local/share/bash-completion/completions/intercut-relay")]
 pub(crate) struct Flags {
     /// The UDP address to listen on. Port 0 picks a free one, and [::] serves both IPv6 and IPv4
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:7420")]
@@ -48,6 +49,9 @@ pub(crate) struct Flags {
     /// Print one JSON object per line
     #[arg(long)]
     pub(crate) json: bool,
+    /// Print a script that completes these flags in a shell, and exit
+    #[arg(long, value_name = "SHELL")]
+    pub(crate) completions: Option<clap_complete::Shell>,
 
     /// How long a lobby waits for every human seat before its match starts without some
     #[arg(long, help_heading = "Times", value_name = "SECONDS", default_value = "300", value_parser = seconds)]

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use flags::Flags;
 use intercut_server::Relay;
 use serde_json::{Value, json};
@@ -45,6 +45,11 @@ fn main() -> ExitCode {
 }
 
 fn run(flags: &Flags) -> Result<(), Box<dyn Error>> {
+    if let Some(shell) = flags.completions {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Flags::command(), "intercut-relay", &mut script);
+        return Ok(io::stdout().write_all(&script)?);
+    }
     let signals = signals()?;
     let relay = Relay::start(flags.config())?;
     let say = |event: Value, text: String| {

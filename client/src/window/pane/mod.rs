@@ -1,21 +1,22 @@
 //! One player's screen: a frame from the presenter, the input that it allows, and the drawing of it.
 
-use eframe::egui::{self, Event, Key};
+#[cfg(feature = "test-hooks")]
+pub(super) mod timed;
+
+use eframe::egui::{Event, Key};
 use glam::{Vec3, Vec3Swizzles};
-use intercut_present::{Comfort, GameStage, Hint, InputClass, Pose, SkipKey, View};
-use intercut_sim::skirmish::{Order, Skirmish};
-use intercut_sim::{PlayingId, Simulation, Skips};
+use intercut_present::{Comfort, Hint, InputClass, Pose, SkipKey, View};
+use intercut_sim::PlayingId;
+use intercut_sim::skirmish::Order;
 
 use super::controls::Controls;
 use super::follower::Follower;
 use super::hud;
 use super::minimap::Minimap;
 use super::rts_camera::RtsCamera;
-use crate::LoadedMap;
 use crate::overlay::{self, Canvas};
 use crate::picture::{Drawing, Set};
-use crate::player::{Projector, Screen};
-use crate::world::World;
+use crate::screen::{Projector, Screen};
 
 pub(super) struct Pane {
     camera: RtsCamera,
@@ -119,40 +120,5 @@ impl Pane {
         {
             self.follower.next_view(self.controls.chosen(screen, self.camera.pose(screen.world).target().into()));
         }
-    }
-}
-
-/// For the benchmark. Each call does the CPU's work for one 1920x1080 frame with the whole map in view: the tick's
-/// capture if it is new, the presenter, the instances, the overlay and its triangles. It gives the units in view.
-#[doc(hidden)]
-pub fn frame_preparer(
-    map: &LoadedMap,
-    sim: &Simulation<Skirmish>,
-) -> impl FnMut(&Simulation<Skirmish>, f32) -> usize + use<> {
-    let (map, skips, context) = (map.clone(), Skips::new(), egui::Context::default());
-    let (set, mut world, mut pane) = (Set::new(map.setup().scenario(), map.map()), World::new(sim), None);
-    let projector = Projector::new(map.scenes());
-    move |sim, fraction| {
-        if world.tick() != sim.tick() {
-            world.capture(sim);
-        }
-        let (scenario, projector) = (map.setup().scenario(), &projector);
-        let screen = Screen {
-            sim,
-            scenario,
-            projector,
-            skips: &skips,
-            world: &world,
-            seat: scenario.humans().iter().next(),
-            fraction,
-        };
-        let pane = pane.get_or_insert_with(|| Pane { camera: RtsCamera::above_all(sim), ..Pane::new(&screen, &[]) });
-        let rect = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1920.0, 1080.0));
-        let input = egui::RawInput { screen_rect: Some(rect), ..Default::default() };
-        let mut output = context
-            .run_ui(input, |ui| _ = pane.show(&Canvas::new(ui.painter(), rect), &set, &screen, Comfort::new(), true));
-        output.textures_delta.clear();
-        std::hint::black_box(context.tessellate(std::mem::take(&mut output.shapes), 1.0));
-        pane.drawing.figures()
     }
 }
