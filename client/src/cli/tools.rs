@@ -131,7 +131,7 @@ pub(crate) struct Edit {
 
 #[derive(Args)]
 pub(crate) struct Track {
-    /// A map
+    /// A map, or a scene file
     pub(crate) map: PathBuf,
     /// The scene. It may be left out if the map has only one
     #[arg(long, value_name = "ID")]
@@ -153,7 +153,7 @@ pub(crate) struct Track {
 
 #[derive(Args)]
 pub(crate) struct Render {
-    /// A map, or a log
+    /// A map, a scene file or a log
     #[arg(value_name = "MAP|LOG")]
     pub(crate) source: PathBuf,
     #[command(flatten)]

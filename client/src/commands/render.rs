@@ -7,10 +7,12 @@ use image::RgbImage;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressIterator, ProgressStyle};
 
 use super::footage::Footage;
+use crate::LoadedMap;
 use crate::cli::{FrameRate, Render};
 use crate::exit::{Exit, Failure, Outcome};
 use crate::film::{Gif, Studio, Video};
-use crate::kit::Kit;
+use crate::kit::{Kit, Reference};
+use crate::map::{open_beside, scene_file};
 use crate::picture::MAX_SIDE;
 use crate::report::{Report, count};
 use crate::sound::{Library, Mixer};
@@ -58,9 +60,19 @@ struct Job<'a, K: Kit> {
 }
 
 pub(crate) fn run<K: Kit>(kit: &K, arguments: &Render) -> Outcome {
-    let (out, kind) = (&arguments.out, Kind::of(&arguments.out, arguments.timing.time)?);
-    let report = Report::new(false);
-    let map = (!super::verify::is_log(&arguments.source)).then(|| kit.load(&arguments.source)).transpose()?;
+    let (path, kind) = (&arguments.source, Kind::of(&arguments.out, arguments.timing.time)?);
+    match (!super::verify::is_log(path)).then(|| K::open(path)).transpose()? {
+        None => film(kit, None, kind, arguments),
+        Some(source) if scene_file::is_one(&source) => {
+            film(&Reference, Some(scene_file::staged(&source, path)?), kind, arguments)
+        }
+        Some(source) => film(kit, Some(kit.read(&source, &mut |name| open_beside(path, name))?), kind, arguments),
+    }
+}
+
+/// Without a map, the source is a log.
+fn film<K: Kit>(kit: &K, map: Option<LoadedMap>, kind: Kind, arguments: &Render) -> Outcome {
+    let (out, report) = (&arguments.out, Report::new(false));
     let map = map.map(|map| map.in_language(&arguments.viewing.language, &report));
     let (footage, span) = Footage::open(kit, arguments, map.as_ref(), &report)?;
     let is_small = matches!(kind, Kind::Storyboard | Kind::Gif);

@@ -2,18 +2,28 @@
 
 use std::io::Write;
 
-use intercut_present::{Frame, Stage, Subjects};
+use intercut_present::{Frame, GameStage, Stage, Subjects};
 use serde_json::{Value, json};
 
 use crate::cli::Track;
 use crate::exit::{Exit, Outcome};
 use crate::kit::Kit;
+use crate::map::{open_beside, scene_file};
 use crate::report::Report;
+use crate::{LoadedMap, World};
 
 pub(crate) fn run<K: Kit>(kit: &K, arguments: &Track) -> Outcome {
-    let map = kit.load(&arguments.map)?.in_language(&arguments.language, &Report::new(true));
+    let (path, source) = (&arguments.map, K::open(&arguments.map)?);
+    match scene_file::is_one(&source) {
+        true => film::<World>(scene_file::staged(&source, path)?, arguments),
+        false => film::<K::Stage>(kit.read(&source, &mut |name| open_beside(path, name))?, arguments),
+    }
+}
+
+fn film<S: GameStage>(map: LoadedMap, arguments: &Track) -> Outcome {
+    let map = map.in_language(&arguments.language, &Report::new(true));
     let scene = super::choose_scene(map.scenes(), arguments.scene.as_deref())?;
-    let mut reel = super::reel::Reel::<K::Stage>::new(&map, scene, arguments.timing.comfort());
+    let mut reel = super::reel::Reel::<S>::new(&map, scene, arguments.timing.comfort());
     let (report, mut out) = (Report::new(true), std::io::stdout().lock());
     for [time, source_time] in arguments.timing.moments(&super::reel::Span::of(scene), arguments.fps)? {
         let (frame, world) = reel.frame(source_time, arguments.size.0)?;

@@ -4,11 +4,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use intercut_present::SceneReader;
 use intercut_present::read::{Finding, Findings, Names, Source};
 
 use super::job::Job;
-use super::text::{Papers, Spot, quoted};
+use super::text::{Papers, Spot};
 use super::workshop::Workshop;
 use crate::kit::{Kit, Reference};
 use crate::{LoadError, LoadedMap, map};
@@ -36,11 +35,11 @@ impl Production {
         let new = K::new_map(path);
         let (mut papers, unreadable) = (Papers::default(), |error| LoadError::Unreadable(path.into(), error));
         papers.open(path, Some(&new)).map_err(unreadable)?;
-        let is_scene_file = map::is_scene_file(papers.source(0));
+        let is_scene_file = map::scene_file::is_one(papers.source(0));
         if is_scene_file {
-            let stage = stage_for(papers.source(0), path);
+            let stage = map::scene_file::stage_for(papers.source(0), path);
             papers = Papers::default();
-            papers.add_scrap(Source::new("the stand-in map", &stage));
+            papers.add_scrap(stage);
         }
         let mut production = Self {
             papers,
@@ -124,32 +123,4 @@ impl Production {
         finding.file() == self.papers.source(spot.paper).name()
             && self.papers.at(spot).span.contains(&finding.span().start)
     }
-}
-
-/// A map for a scene file, with everyone whom it names standing in a ring.
-fn stage_for(scene: &Source, path: &Path) -> String {
-    let id = path.file_stem().unwrap_or_default().to_string_lossy();
-    let reader = SceneReader::new().with_files(|name| map::open_beside(path, name));
-    let scenes = reader.parse_one(&id, scene).unwrap_or_default();
-    let mut cast: Names = scenes.iter().flat_map(|scene| scene.subjects()).collect();
-    for extra in ["Hilde", "Orm"].into_iter().take(2usize.saturating_sub(cast.spellings().len())) {
-        cast.insert(extra);
-    }
-    let count = cast.spellings().len() as f32;
-    let units = cast.spellings().iter().zip(0..).map(|(name, index): (_, u16)| {
-        let (degrees, radius) = (360.0 * f32::from(index) / count, (0.4 * count).clamp(1.5, 30.0));
-        let (x, z) = (32.0 - radius * degrees.to_radians().cos(), 32.0 - radius * degrees.to_radians().sin());
-        format!(
-            "{{ name = {}, kind = 'dwarf', owner = 'Red', at = [{x}, {z}], heading = {} }},",
-            quoted(name),
-            degrees + 90.0
-        )
-    });
-    format!(
-        "format = 1\nname = 'Stand-ins'\nsize = [64, 64]\nplayers = [{{ name = 'Red', team = 1 }}]\nunits = [{}]\n\
-         triggers = [{{ when = {{ time = 0 }}, do = [{{ play = {id} }}] }}]\nscenes = {{ {id} = {{ file = {} }} }}",
-        units.collect::<String>(),
-        quoted(&path.file_name().unwrap_or_default().to_string_lossy()),
-        id = quoted(&id),
-    )
 }

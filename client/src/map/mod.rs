@@ -3,14 +3,15 @@
 pub(crate) mod hints;
 mod land;
 pub(crate) mod reader;
+pub(crate) mod scene_file;
 mod triggers;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
 use intercut_net::MatchSetup;
-use intercut_present::read::{Document, Findings, Names, Source};
-use intercut_present::{Hint, SceneReader, Scenes};
+use intercut_present::read::{Findings, Names, Source};
+use intercut_present::{Hint, Scenes};
 use intercut_sim::{Scenario, SetupError};
 
 use crate::kit::{Kit, Open, Reference};
@@ -84,12 +85,8 @@ pub(crate) enum Authored {
 
 impl Authored {
     pub(crate) fn read(kit: &impl Kit, source: &Source, path: &Path, open: Open<'_>) -> Result<Self, LoadError> {
-        if is_scene_file(source) {
-            return Ok(Self::Scene(
-                SceneReader::new()
-                    .with_files(open)
-                    .parse_one(&path.file_stem().unwrap_or_default().to_string_lossy(), source)?,
-            ));
+        if scene_file::is_one(source) {
+            return Ok(Self::Scene(scene_file::read(source, path, open)?));
         }
         Ok(Self::Map(Box::new(kit.read(source, open)?)))
     }
@@ -100,13 +97,6 @@ impl Authored {
             Self::Scene(scenes) => scenes,
         }
     }
-}
-
-/// A scene file has a scene's keys at its top, and none that only a map has.
-pub(crate) fn is_scene_file(source: &Source) -> bool {
-    let document = Document::parse(source);
-    let has_any = |keys: &[&str]| keys.iter().any(|key| document.root().get(key).is_some());
-    has_any(&["length", "shots", "lines"]) && !has_any(&["format", "players", "scenes"])
 }
 
 /// The built-in map that a path names, where there is no such file.

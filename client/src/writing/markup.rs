@@ -8,6 +8,8 @@ const TAGS: [&str; 11] = ["b", "i", "u", "s", "c", "v", "font", "lang", "ruby", 
 /// Nothing longer is taken for a tag or a label.
 const LONGEST_TAG: usize = 200;
 const LONGEST_LABEL: usize = 40;
+/// Word processors put one beside a colon, and French always does.
+const HARD_SPACE: char = '\u{a0}';
 
 /// What one voice says in a cue.
 pub(super) struct Part {
@@ -20,11 +22,11 @@ pub(super) struct Part {
 fn tag(text: &str) -> Option<(usize, String, &str)> {
     let close = if text.starts_with("{\\") { '}' } else { text.starts_with('<').then_some('>')? };
     let inside = &text[1..text[..text.floor_char_boundary(LONGEST_TAG)].find(close)?];
-    let (name, rest) = inside.split_at(inside.find(['.', ' ', '\t']).unwrap_or(inside.len()));
+    let (name, rest) = inside.split_at(inside.find(['.', ' ', '\t', HARD_SPACE]).unwrap_or(inside.len()));
     let name = name.trim_end_matches('/').to_ascii_lowercase();
     let is_time = inside.contains(':') && inside.bytes().all(|byte| byte.is_ascii_digit() || b":.".contains(&byte));
     let takes_words = ["v", "font", "lang", "br"].contains(&name.as_str());
-    let is_known = TAGS.contains(&name.trim_start_matches('/')) && (takes_words || !rest.contains(' '));
+    let is_known = TAGS.contains(&name.trim_start_matches('/')) && (takes_words || !rest.contains([' ', HARD_SPACE]));
     (close == '}' || is_time || (is_known && !inside.contains(['\n', '<']))).then_some((inside.len() + 2, name, rest))
 }
 
@@ -33,8 +35,11 @@ fn label(line: &str) -> Option<(&str, &str)> {
     let (name, said) = line.split_once(':')?;
     let is_name = name.len() <= LONGEST_LABEL
         && name.starts_with(char::is_uppercase)
-        && name.chars().all(|it| (it.is_alphanumeric() && !it.is_lowercase()) || " .'-".contains(it));
-    (is_name && (said.is_empty() || said.starts_with(' '))).then(|| (name.trim(), said.trim_start_matches(' ')))
+        && name
+            .chars()
+            .all(|it| (it.is_alphanumeric() && !it.is_lowercase()) || " .'-".contains(it) || it == HARD_SPACE);
+    let said = said.strip_prefix([' ', HARD_SPACE]).or(said.is_empty().then_some(said))?;
+    is_name.then(|| (name.trim(), said.trim_start_matches(' ')))
 }
 
 /// A cue's text, voice by voice, and whether it had styling.
@@ -51,7 +56,7 @@ pub(super) fn read(cue: &str) -> (Vec<Part>, bool) {
         match (name.as_str(), details) {
             ("v", _) => {
                 parts.push(std::mem::replace(&mut part, blank()));
-                part.speaker = details.split_once([' ', '\t']).map(|(_, name)| name.trim().into());
+                part.speaker = details.split_once([' ', '\t', HARD_SPACE]).map(|(_, name)| name.trim().into());
             }
             ("c", ".title") => part.look = Some(Look::Title),
             ("c", ".caption") => part.look = Some(Look::Caption),

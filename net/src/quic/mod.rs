@@ -3,6 +3,7 @@
 //! Games need nothing from here: `Session::connect` uses it by itself. Its public items are for `intercut-server`
 //! alone, and are no part of the API.
 
+mod congestion;
 mod dial;
 mod line;
 mod listener;
@@ -29,6 +30,7 @@ fn transport(streams_accepted: u8) -> Arc<quinn::TransportConfig> {
     acknowledgements.ack_eliciting_threshold(16u8.into()).max_ack_delay(Some(Duration::from_millis(100)));
     config
         .ack_frequency_config(Some(acknowledgements))
+        .congestion_controller_factory(Arc::new(congestion::FlooredCubic))
         .max_concurrent_bidi_streams(streams_accepted.into())
         .max_concurrent_uni_streams(0u8.into())
         .stream_receive_window((1u32 << 20).into())

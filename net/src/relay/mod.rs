@@ -21,5 +21,6 @@ pub use recovery::Recovery;
 pub use sequencer::{Sequencer, Tally};
 pub use terms::Terms;
 
-pub use crate::allowance::Allowance;
-pub use crate::log::set_aside;
+// These are for `intercut-server` alone, which is released with this crate.
+#[doc(hidden)]
+pub use crate::{allowance::Allowance, log::set_aside};

@@ -75,7 +75,7 @@ fn unquoted(text: &str) -> Result<String, String> {
     loop {
         match characters.next().ok_or("this text has no closing quote")? {
             '"' if characters.as_str().trim().is_empty() => return Ok(out),
-            '"' => return Err("a quote inside a text must be written \\\"".into()),
+            '"' => return Err("there is more after the closing quote. A quote inside a text is written \\\"".into()),
             '\\' => {
                 let letter = characters.next().unwrap_or(' ');
                 let escape = ESCAPES.iter().find(|escape| escape.0 == letter);

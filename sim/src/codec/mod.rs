@@ -9,7 +9,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use bincode::config::{self, Config};
-use bincode::error::{DecodeError, EncodeError};
+use bincode::error::DecodeError;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -23,24 +23,17 @@ const WIDENING: usize = 16;
 #[error("{0}")]
 pub struct CodecError(pub(crate) String);
 
-impl From<EncodeError> for CodecError {
-    fn from(error: EncodeError) -> Self {
-        Self(alloc::format!("a value cannot be encoded: {error}"))
-    }
-}
-
-impl From<DecodeError> for CodecError {
-    fn from(error: DecodeError) -> Self {
-        Self(match error {
-            DecodeError::UnexpectedEnd { .. } => "the bytes end too soon".to_string(),
-            DecodeError::LimitExceeded => "a length is larger than the bytes can hold".to_string(),
-            other => alloc::format!("the bytes are malformed: {other}"),
-        })
-    }
+fn unreadable(error: DecodeError) -> CodecError {
+    CodecError(match error {
+        DecodeError::UnexpectedEnd { .. } => "the bytes end too soon".to_string(),
+        DecodeError::LimitExceeded => "a length is larger than the bytes can hold".to_string(),
+        other => alloc::format!("the bytes are malformed: {other}"),
+    })
 }
 
 pub(crate) fn encode_compact<T: Serialize>(value: &T) -> Result<Vec<u8>, CodecError> {
-    Ok(bincode::serde::encode_to_vec(value, config::standard())?)
+    bincode::serde::encode_to_vec(value, config::standard())
+        .map_err(|error| CodecError(alloc::format!("a value cannot be encoded: {error}")))
 }
 
 pub(crate) fn append_state<T: Serialize>(value: &T, out: &mut Vec<u8>) -> Result<(), CodecError> {
@@ -69,7 +62,7 @@ pub(crate) fn decode_state<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Codec
 }
 
 fn decode<T: DeserializeOwned>(bytes: &[u8], config: impl Config) -> Result<T, CodecError> {
-    match bincode::serde::decode_from_slice(bytes, config)? {
+    match bincode::serde::decode_from_slice(bytes, config).map_err(unreadable)? {
         (value, used) if used == bytes.len() => Ok(value),
         (_, used) => Err(CodecError(alloc::format!("{} bytes are left over", bytes.len() - used))),
     }

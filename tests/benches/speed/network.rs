@@ -9,6 +9,7 @@ use crate::links::{Figures, Link, Seat, figures, intercut, play};
 use crate::peer::ggrs;
 
 const DELAY_TIME: Duration = Duration::from_secs(180);
+const PEER_TIME: Duration = Duration::from_secs(60);
 const BANDWIDTH_TIME: Duration = Duration::from_secs(30);
 const MOST_STALLS: f64 = 0.5;
 /// Each loss, with the most that the mean and the 99th percentile may be above the round trip.
@@ -20,10 +21,12 @@ fn relay() -> (Relay, tempfile::TempDir) {
     (Relay::start(config.with_connect_rate(1000)).unwrap(), folder)
 }
 
-/// The input delays that ggrs is tried at: from the least that could keep up.
-fn input_delays(links: &[Link]) -> std::ops::Range<usize> {
-    let least = ((links[0].round_trip + links[links.len() - 1].round_trip) / 2 / 50) as usize;
-    least..least + if links[0].loss == 0 { 2 } else { 5 }
+/// The input delays that ggrs is tried at. In lockstep mode it keeps only a peer's last input, and drops each packet that
+/// is coded against an older one. So an input waits for an acknowledgement, and makes about three trips between peers.
+fn input_delays(links: &[Link]) -> impl Iterator<Item = usize> {
+    let trips = (3 * (links[0].round_trip + links[links.len() - 1].round_trip) / 2 / 50) as usize;
+    let more: &[usize] = if links[0].loss == 0 { &[0, 1, 2, 3] } else { &[1, 2, 3, 4, 5, 6, 7] };
+    more.iter().map(move |more| trips + more - 1)
 }
 
 pub(crate) fn delay() {
@@ -32,16 +35,19 @@ pub(crate) fn delay() {
     let uneven = [100, 100, 100, 100, 100, 100, 100, 400].map(|round_trip| Link { round_trip, loss: 0 });
     let cases: Vec<Vec<Link>> = equal.chain([uneven.into()]).collect();
     // The slow player's own delay is not what is asked.
-    let measure = |seats: &Vec<Seat>| figures(seats.iter().take(7), DELAY_TIME);
+    let measure = |seats: &[Seat], time| figures(seats.iter().take(7), time);
 
     let (relay, _folder) = relay();
     let mut ours: Vec<_> = cases.iter().map(|links| intercut(&relay, links)).collect();
     play(&mut ours, DELAY_TIME);
-    let ours: Vec<_> = ours.into_iter().map(|seats| measure(&seats)).collect();
-    let mut theirs: Vec<_> =
-        cases.iter().flat_map(|links| input_delays(links).map(|delay| ggrs(links, delay))).collect();
-    play(&mut theirs, DELAY_TIME);
-    let mut theirs = theirs.iter().map(measure);
+    let ours: Vec<_> = ours.into_iter().map(|seats| measure(&seats, DELAY_TIME)).collect();
+    // There are many more of these, and all at once they would hold each other up.
+    let mut theirs = cases.chunks(3).flat_map(|cases| {
+        let mut matches: Vec<_> =
+            cases.iter().flat_map(|links| input_delays(links).map(|delay| ggrs(links, delay))).collect();
+        play(&mut matches, PEER_TIME);
+        matches.into_iter().map(|seats| measure(&seats, PEER_TIME)).collect::<Vec<_>>()
+    });
 
     println!("Milliseconds above the round trip: mean, p99; stalls and hitches a minute.");
     for (links, ours) in cases.iter().zip(ours) {
@@ -53,8 +59,9 @@ pub(crate) fn delay() {
         };
         let is_smooth = |it: &Figures| it.keeps_up && it.stalls <= MOST_STALLS;
         let tried: Vec<_> = input_delays(links).zip(theirs.by_ref()).collect();
-        // Its best is the least delay that stalls no more than Intercut may.
-        let best = tried.iter().find(|it| is_smooth(&it.1)).unwrap_or(&tried[tried.len() - 1]);
+        // Its best is the least delay that stalls no more than Intercut may, or else its least of all.
+        let least = tried.iter().min_by(|a, b| a.1.delay.mean().total_cmp(&b.1.delay.mean())).unwrap();
+        let best = tried.iter().find(|it| is_smooth(&it.1)).unwrap_or(least);
         let (ratio, target) =
             (ours.delay.mean() / best.1.delay.mean(), TARGETS.iter().find(|it| it.0 == loss).unwrap().1);
         let holds = is_smooth(&ours) && above(&ours).into_iter().zip(target).all(|(found, most)| found <= most);
@@ -78,7 +85,7 @@ pub(crate) fn bandwidth() {
     let (relay, _folder) = relay();
     for (players, most) in [(2, [2.0, 2.0]), (8, [f64::MAX, 3.0]), (16, [f64::MAX; 2])] {
         let links = vec![Link { round_trip: 100, loss: 0 }; players];
-        let mut matches = [intercut(&relay, &links), ggrs(&links, 3)];
+        let mut matches = [intercut(&relay, &links), ggrs(&links, input_delays(&links).last().unwrap())];
         play(&mut matches, BANDWIDTH_TIME);
         let [ours, theirs] = matches.map(|seats| figures(&seats, BANDWIDTH_TIME));
         assert!(ours.keeps_up && theirs.keeps_up);

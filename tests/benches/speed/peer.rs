@@ -75,7 +75,7 @@ impl Player for Peer {
     /// All peers share one clock, and each runs a frame as soon as it is due and has its inputs: the best case.
     fn step(&mut self, now: Duration) -> Option<&[Order]> {
         if now < PERIOD * self.session.current_frame() as u32 {
-            // Reading its socket now would change nothing but when it acknowledges.
+            self.session.poll_remote_clients();
             return None;
         }
         let input = *self.input.get_or_insert_with(|| self.waiting.pop_front());

@@ -16,7 +16,7 @@ use crate::swarm;
 /// next tick, and the relay sends twice the packets.
 const CASES: [(usize, u64); 3] = [(2, 60), (8, 60), (2, 0)];
 const ROUNDS: usize = 3;
-const SETTLING: Duration = Duration::from_secs(3);
+const SETTLING: Duration = Duration::from_secs(2);
 const MEASURED: Duration = Duration::from_secs(10);
 
 struct Cost {
@@ -73,8 +73,13 @@ fn measure(kind: &'static str, players: usize, round_trip: Duration) -> Cost {
         }),
         _ => swarm::run((address, config), round_trip, |index| invites.get(index / players), &seen),
     });
-    sleep(swarm::ARRIVAL_GAP * CONNECTIONS as u32 + SETTLING);
-    assert_eq!(counts.playing.load(Relaxed), CONNECTIONS as u64, "not every player of {kind} is playing");
+    let arrived = Instant::now() + swarm::ARRIVAL_GAP * CONNECTIONS as u32;
+    while counts.playing.load(Relaxed) < CONNECTIONS as u64 {
+        assert!(arrived.elapsed() < Duration::from_secs(20), "not every player of {kind} is playing");
+        sleep(Duration::from_millis(50));
+    }
+    let waited = arrived.elapsed();
+    sleep(SETTLING);
     let look = || {
         (Instant::now(), cpu_time(server.id()), counts.turns.load(Relaxed), metrics.map(lateness).unwrap_or_default())
     };
@@ -93,7 +98,7 @@ fn measure(kind: &'static str, players: usize, round_trip: Duration) -> Cost {
         on_time: seals.iter().take(4).map(|count| 100.0 * count / seals[seals.len() - 1]).collect(),
     };
     eprintln!(
-        "{kind}, matches of {players}: {:.0} microseconds, {:.0} KiB, {} lost, {:.1?}",
+        "{kind}, matches of {players}: {:.0} microseconds, {:.0} KiB, {} lost, {:.1?}; all played {waited:.1?} after the last came",
         cost.cpu, cost.memory, cost.lost, cost.on_time
     );
     counts.is_over.store(true, Relaxed);

@@ -238,3 +238,30 @@ fn other_projects_files_give_the_right_speakers_texts_and_times() {
         assert_eq!(words_of(&texts.join(" ")), words_of(&outside_tags.collect::<Vec<_>>().join(" ")), "{name}");
     }
 }
+
+#[test]
+fn a_scene_file_is_filmed_by_itself_with_stand_ins_and_its_errors_are_its_own() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |line| intercut(folder.path(), words(line));
+    fs::write(
+        folder.path().join("it.srt"),
+        "00:00:00,000 --> 00:00:03,000\nADA: Who is there?\n\n00:00:03,000 --> 00:00:05,000\nBO: Only me.\n",
+    )
+    .unwrap();
+    run("import it.srt --out it.toml").ends_with(0);
+    let frames = run("track it.toml --fps 1").ends_with(0).json();
+    assert_eq!((frames[0]["framing"].as_str(), frames[4]["line"]["speaker"].as_str()), (Some("two_shot"), Some("BO")));
+    assert_ne!(frames[0]["subjects"]["ADA"][0]["at"], frames[0]["subjects"]["BO"][0]["at"]);
+
+    let text = fs::read_to_string(folder.path().join("it.toml")).unwrap();
+    fs::write(folder.path().join("it.toml"), format!("skipable = false\n{text}")).unwrap();
+    let errors = run("track it.toml").ends_with(2).err;
+    assert_says(&errors, &["it.toml:1:1", "`skippable`"]);
+    assert_eq!(errors.matches("error[").count(), 1, "{errors}");
+}
+
+#[test]
+fn a_speaker_is_found_beside_a_hard_space() {
+    let cues = "WEBVTT\n\n00:01.000 --> 00:03.000\nADA\u{a0}:\u{a0}Qui va là\u{a0}?\n\n00:04.000 --> 00:06.000\n<v\u{a0}Bo>Moi.\n";
+    assert_eq!(speech(&import("it.vtt", cues, "").0), ["ADA: Qui va là\u{a0}?", "Bo: Moi."]);
+}
