@@ -113,7 +113,7 @@ fn text_survives_a_trip_through_a_po_file() {
     assert_eq!(texts, crate::writing::AWKWARD.map(|text| format!("{text}!")));
 
     for (po, line, says) in [
-        ("msgid \"a\"\nmsgstr \"say \"b\"\"", 2, "must be written \\\""),
+        ("msgid \"a\"\nmsgstr \"say \"b\"\"", 2, "is written \\\""),
         ("msgid \"a\"\nmsgstr “b”", 2, "straight quotes"),
         ("msgid \"a\"\nmsgstr \"c:\\dir\"", 2, "`\\d` is not an escape"),
         ("msgid \"a\"\nmsgstr \"b", 2, "no closing quote"),

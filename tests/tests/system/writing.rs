@@ -249,11 +249,13 @@ fn a_scene_file_is_filmed_by_itself_with_stand_ins_and_its_errors_are_its_own() 
     )
     .unwrap();
     run("import it.srt --out it.toml").ends_with(0);
+    let text = fs::read_to_string(folder.path().join("it.toml")).unwrap()
+        + "shots = [{ at = 0, kind = 'conversation', between = ['ADA', 'BO'] }]";
+    fs::write(folder.path().join("it.toml"), &text).unwrap();
     let frames = run("track it.toml --fps 1").ends_with(0).json();
     assert_eq!((frames[0]["framing"].as_str(), frames[4]["line"]["speaker"].as_str()), (Some("two_shot"), Some("BO")));
     assert_ne!(frames[0]["subjects"]["ADA"][0]["at"], frames[0]["subjects"]["BO"][0]["at"]);
 
-    let text = fs::read_to_string(folder.path().join("it.toml")).unwrap();
     fs::write(folder.path().join("it.toml"), format!("skipable = false\n{text}")).unwrap();
     let errors = run("track it.toml").ends_with(2).err;
     assert_says(&errors, &["it.toml:1:1", "`skippable`"]);
