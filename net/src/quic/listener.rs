@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use quinn::crypto::rustls::QuicServerConfig;
-use quinn_proto::{Endpoint, Incoming, Transmit};
+use quinn_proto::{ConnectionIdGenerator, Endpoint, EndpointConfig, Incoming, RandomConnectionIdGenerator, Transmit};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use tokio::sync::mpsc;
@@ -57,6 +57,12 @@ pub struct Handshake {
     incoming: Option<Incoming>,
 }
 
+/// quinn's usual ids have 24 random bits, and it does not check that a challenge's id is free. With a thousand
+/// connections, one newcomer in some thousands would get another's id, and its handshake would hang.
+fn connection_ids() -> Box<dyn ConnectionIdGenerator> {
+    Box::new(RandomConnectionIdGenerator::new(8))
+}
+
 impl Listener {
     /// Binds the socket. Call it inside a tokio runtime.
     pub fn bind(address: SocketAddr, identity: Identity) -> io::Result<Self> {
@@ -68,7 +74,9 @@ impl Listener {
         let mut config =
             quinn::ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(tls).map_err(io::Error::other)?));
         config.transport_config(transport(1)).max_incoming(4096).incoming_buffer_size(64 << 10);
-        let endpoint = Endpoint::new(Default::default(), Some(Arc::new(config)), false, None);
+        let mut ids = EndpointConfig::default();
+        ids.cid_generator(connection_ids);
+        let endpoint = Endpoint::new(Arc::new(ids), Some(Arc::new(config)), false, None);
         let switchboard = Arc::new(Switchboard::new(socket(address)?, endpoint)?);
         // `max_incoming` bounds the queue.
         let (door, newcomers) = mpsc::unbounded_channel();
@@ -135,5 +143,16 @@ impl Handshake {
 impl Drop for Handshake {
     fn drop(&mut self) {
         self.answer(|endpoint, incoming, bytes| Some(endpoint.refuse(incoming, bytes)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    /// Among this many ids of 24 bits, some 70 would be repeated.
+    #[test]
+    fn a_busy_relay_draws_no_connection_id_twice() {
+        let mut ids = super::connection_ids();
+        let drawn: std::collections::HashSet<_> = (0..50_000).map(|_| ids.generate_cid()).collect();
+        assert_eq!(drawn.len(), 50_000);
     }
 }

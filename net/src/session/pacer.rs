@@ -11,6 +11,8 @@ use intercut_sim::Tick;
 /// How many arrivals are remembered, and how many in a hundred must be on time.
 const WINDOW: usize = 200;
 const PERCENTILE: usize = 97;
+/// A tick this many seconds late is not seen, so the buffer is that much shallower, and a steady link has none.
+const UNSEEN: f64 = 0.002;
 /// The deepest buffer, in seconds. Past it, a stall now and then is better than the delay.
 const DEEPEST: f64 = 0.5;
 /// How much faster or slower than the relay the game runs while it moves to a new offset.
@@ -61,7 +63,8 @@ impl Pacer {
         let earliest = self.sorted.iter().copied().fold(f64::INFINITY, f64::min);
         let rank = self.sorted.len() * PERCENTILE / 100;
         let least = if self.samples.len() < WINDOW / 5 { self.old_depth } else { 0.0 };
-        self.depth = (*self.sorted.select_nth_unstable_by(rank, f64::total_cmp).1 - earliest).max(least).min(DEEPEST);
+        let jitter = *self.sorted.select_nth_unstable_by(rank, f64::total_cmp).1 - earliest;
+        self.depth = (jitter - UNSEEN).max(least).min(DEEPEST);
         self.target = earliest + self.depth;
         self.offset.get_or_insert(self.target);
     }

@@ -3,6 +3,7 @@
 //! Orders and setups travel, so they use short integers. State is encoded on every tick to be hashed,
 //! so it uses fixed-width little-endian ones, which are faster.
 
+mod inline;
 mod state;
 
 use alloc::string::{String, ToString};
@@ -14,6 +15,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::limits::{MAX_ORDER_BYTES, MAX_SNAPSHOT_BYTES};
+pub(crate) use inline::serialize_inline;
 
 /// A short integer of one byte can decode to sixteen, and bincode's limit counts the decoded size.
 const WIDENING: usize = 16;

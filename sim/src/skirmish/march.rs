@@ -9,6 +9,7 @@ use super::flow::Flows;
 use super::narrow::{Fx32, Vec32};
 use super::tiles::{Tile, Tiles};
 use crate::FxVec2;
+use crate::codec::serialize_inline;
 
 /// How many tiles ahead along its path a unit looks for a short cut.
 const LOOK_AHEAD: usize = 16;
@@ -22,7 +23,7 @@ const PATIENCE: u8 = 15;
 const SQUEEZE_AFTER: u8 = 30;
 const GIVE_UP_AFTER: u8 = 200;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 pub(super) struct March {
     /// This unit's own place in the group.
     pub(super) goal: Vec32,
@@ -39,13 +40,17 @@ pub(super) struct March {
     pub(super) patrol: Option<Box<Patrol>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+serialize_inline!(struct March { goal, anchor, waypoint, spread, homeless, mood, held_up, patrol });
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 pub(super) enum Mood {
     /// It walks past enemies.
     Hurried,
     /// It fights them.
     Fierce,
 }
+
+serialize_inline!(enum Mood: Hurried | Fierce);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Patrol {

@@ -3,8 +3,9 @@
 
 use core::ops::{Add, AddAssign, Mul, Neg, Sub};
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
+use crate::codec::serialize_inline;
 use crate::{Fx, FxVec2};
 
 /// 2^20 over the square root of each index plus one, from 256 on.
@@ -18,9 +19,11 @@ static INVERSE_ROOTS: [u16; 1024] = {
 };
 
 /// An [`Fx`] in 32 bits. It takes that name, so that `diff` shows it as a decimal.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename = "Fx")]
 pub(super) struct Fx32(pub(super) i32);
+
+serialize_inline!(newtype Fx32 as "Fx");
 
 impl Fx32 {
     pub(super) const ZERO: Self = Self(0);
@@ -66,11 +69,13 @@ impl Fx32 {
 pub(super) struct Square(u64);
 
 /// An [`FxVec2`] in 64 bits.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 pub(super) struct Vec32 {
     pub(super) x: Fx32,
     pub(super) z: Fx32,
 }
+
+serialize_inline!(struct Vec32 { x, z });
 
 impl Vec32 {
     pub(super) const ZERO: Self = Self { x: Fx32::ZERO, z: Fx32::ZERO };

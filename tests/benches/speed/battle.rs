@@ -110,14 +110,19 @@ pub(crate) fn overhead() {
         work();
         millis(start.elapsed())
     };
-    while twin.next_tick().get() < COUNTED.end {
+    let mut hashed = None;
+    while session.simulation().next_tick().get() < COUNTED.end {
         session.wait(Duration::from_millis(20));
+        // Whichever runs a tick second finds the processor warm, so they take turns to go first.
+        if hashed.is_none() && twin.next_tick().get() % 2 == 0 {
+            hashed = Some(time(&mut || twin.step(&[])));
+        }
         let mut has_stepped = false;
         let whole = time(&mut || has_stepped = session.step(Duration::ZERO).unwrap());
         if !has_stepped {
             continue;
         }
-        let hashed = time(&mut || twin.step(&[]));
+        let hashed = hashed.take().unwrap_or_else(|| time(&mut || twin.step(&[])));
         assert_eq!(twin.hash(), session.simulation().hash());
         frozen.take_if(|_| twin.tick().get() % 200 == 0);
         let frozen = frozen.get_or_insert_with(|| {

@@ -78,7 +78,6 @@ fn measure(kind: &'static str, players: usize, round_trip: Duration) -> Cost {
         assert!(arrived.elapsed() < Duration::from_secs(20), "not every player of {kind} is playing");
         sleep(Duration::from_millis(50));
     }
-    let waited = arrived.elapsed();
     sleep(SETTLING);
     let look = || {
         (Instant::now(), cpu_time(server.id()), counts.turns.load(Relaxed), metrics.map(lateness).unwrap_or_default())
@@ -98,7 +97,7 @@ fn measure(kind: &'static str, players: usize, round_trip: Duration) -> Cost {
         on_time: seals.iter().take(4).map(|count| 100.0 * count / seals[seals.len() - 1]).collect(),
     };
     eprintln!(
-        "{kind}, matches of {players}: {:.0} microseconds, {:.0} KiB, {} lost, {:.1?}; all played {waited:.1?} after the last came",
+        "{kind}, matches of {players}: {:.0} microseconds, {:.0} KiB, {} lost, {:.1?}",
         cost.cpu, cost.memory, cost.lost, cost.on_time
     );
     counts.is_over.store(true, Relaxed);
