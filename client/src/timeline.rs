@@ -49,7 +49,7 @@ impl Timeline<'_> {
                     );
                     self.event("skip", json!({ "playing": playing.get(), "player": name }), &text);
                 }
-                Change::Ended(ending) => self.scene_ended(ending),
+                Change::Ended(ending) => self.scene_ended(ending, ledger.connected()),
                 Change::Left(player) => self.presence("left", *player, "leaves"),
                 Change::Returned(player) => self.presence("returned", *player, "is back"),
                 _ => {}
@@ -122,7 +122,7 @@ impl Timeline<'_> {
         self.event("scene_started", json!({ "scene": scene.id(), "playing": playing.id().get() }), &text);
     }
 
-    fn scene_ended(&self, ending: &Ending) {
+    fn scene_ended(&self, ending: &Ending, connected: PlayerSet) {
         let playing = ending.playing();
         let how = match ending.reason() {
             EndReason::PlayedOut => "plays out",
@@ -130,7 +130,8 @@ impl Timeline<'_> {
             EndReason::Replaced => "is replaced",
             _ => "is stopped",
         };
-        let (watched, skipped) = (names(self.scenario, playing.unskipped()), names(self.scenario, playing.skipped()));
+        let (watched, skipped) =
+            (names(self.scenario, playing.unskipped() & connected), names(self.scenario, playing.skipped()));
         let text = format!("Scene \"{}\" {how}. Watched: {watched}. Skipped: {skipped}", ending.scene());
         let fields =
             json!({ "scene": ending.scene(), "playing": playing.id().get(), "reason": ending.reason().name() });

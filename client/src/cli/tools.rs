@@ -78,12 +78,15 @@ pub(crate) struct Export {
     /// A .srt, a .vtt, or a .po, whose translations are kept. With --bake, a TOML file, which may be the map itself
     #[arg(long, value_name = "FILE")]
     pub(crate) out: PathBuf,
-    /// Only this scene
+    /// Only this scene. A PO file also keeps the entries that it has
     #[arg(long, value_name = "ID")]
     pub(crate) scene: Option<String>,
     /// Replace each conversation with the shots that it makes
     #[arg(long)]
     pub(crate) bake: bool,
+    /// Let --bake replace a file other than the map itself
+    #[arg(long, requires = "bake")]
+    pub(crate) force: bool,
     /// Give subtitles the captions of sounds too
     #[arg(long, conflicts_with = "bake")]
     pub(crate) captions: bool,

@@ -41,6 +41,10 @@ pub(crate) fn run<K: Kit>(kit: &K, arguments: &Export) -> Outcome {
         (_, true) => {
             let baked = scenes.bake(&source, picks);
             let baked = baked.ok_or_else(|| Exit::Fault.because(format!("{} cannot be rewritten", source.name())))?;
+            let is_in_place = arguments.out.canonicalize().ok() == arguments.map.canonicalize().ok();
+            if !is_in_place && !arguments.force {
+                super::refuse_to_replace(&arguments.out, &baked)?;
+            }
             let remark = if baked == source.text() { ", unchanged: there is no conversation to bake" } else { "" };
             (baked, remark.into())
         }

@@ -40,9 +40,8 @@ pub(crate) fn run(arguments: &Import) -> Outcome {
     SceneReader::new().parse_one("imported", &Source::new(out.to_string(), &text)).map_err(|errors| {
         Exit::BadInput.because(format!("{file} makes a scene that would not load, so nothing is written:\n{errors}"))
     })?;
-    let is_replacing = Source::open(&arguments.out).map_or(arguments.out.is_file(), |there| there.text() != text);
-    if is_replacing && !arguments.force {
-        return Err(Exit::BadInput.because(format!("{out} exists. Add --force to replace it")));
+    if !arguments.force {
+        super::refuse_to_replace(&arguments.out, &text)?;
     }
     super::write(&arguments.out, &text)?;
 
@@ -90,7 +89,7 @@ fn read(arguments: &Import, source: &Source) -> Result<Draft, Failure> {
 /// By its own number, its place in the file, all its words, or some of them.
 fn choose(headings: &[&Heading], wanted: &str) -> Result<usize, Failure> {
     const MOST_LISTED: usize = 40;
-    let (wanted, all) = (wanted.trim().to_lowercase(), 0..headings.len());
+    let (wanted, all) = (wanted.trim().trim_matches('#').to_lowercase(), 0..headings.len());
     let number = |index: usize| headings[index].number.clone().unwrap_or((index + 1).to_string());
     let tests: [&dyn Fn(&usize) -> bool; 4] = [
         &|index| headings[*index].number.as_ref().is_some_and(|number| number.to_lowercase() == wanted),

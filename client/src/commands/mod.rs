@@ -42,6 +42,14 @@ fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+/// Fails if the file holds anything but this text. A TOML file is likely to be someone's own work.
+fn refuse_to_replace(path: &Path, text: &str) -> Result<(), Failure> {
+    if intercut_present::read::Source::open(path).map_or(path.is_file(), |there| there.text() != text) {
+        return Err(Exit::BadInput.because(format!("{} exists. Add --force to replace it", path.display())));
+    }
+    Ok(())
+}
+
 fn write(path: &Path, text: &str) -> Result<(), Failure> {
     let written = crate::atomic::write(path, text.as_bytes());
     written.map_err(|error| Exit::BadInput.because(format!("cannot write {}: {error}", path.display())))

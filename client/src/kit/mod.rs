@@ -14,7 +14,7 @@ use intercut_sim::{Game, Scenario, Simulation};
 pub(crate) use guest::Guest;
 pub(crate) use reference::Reference;
 
-use crate::map::open_beside;
+use crate::map::{self, open_beside};
 use crate::world::Sight;
 use crate::{LoadError, LoadedMap};
 
@@ -36,7 +36,7 @@ pub(crate) trait Kit: Send + Sync + 'static {
     fn sight(stage: &Self::Stage) -> Sight<'_>;
 
     fn open(path: &Path) -> Result<Source, LoadError> {
-        Source::open(path).map_err(|error| LoadError::Unreadable(path.into(), error))
+        map::open(path)
     }
 
     fn hints(_map: &Table<'_>, _setup: &<Self::Game as Game>::Setup) -> Vec<Hint> {

@@ -33,7 +33,7 @@ impl Kit for Reference {
     }
 
     fn open(path: &Path) -> Result<Source, LoadError> {
-        map::built_in(path).map_or_else(|| Source::open(path), Ok).map_err(|it| LoadError::Unreadable(path.into(), it))
+        map::built_in(path).map_or_else(|| map::open(path), Ok)
     }
 
     fn hints(root: &Table<'_>, setup: &Map) -> Vec<Hint> {

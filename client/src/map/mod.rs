@@ -64,6 +64,15 @@ pub fn load_map(path: impl AsRef<Path>) -> Result<LoadedMap, LoadError> {
     Reference.load(path.as_ref())
 }
 
+/// The text of a map or a scene file.
+pub(crate) fn open(path: &Path) -> Result<Source, LoadError> {
+    Source::open(path).map_err(|error| {
+        let is_log = error.kind() == io::ErrorKind::InvalidData && crate::commands::verify::is_log(path);
+        let cause = if is_log { io::Error::new(error.kind(), "it is the log of a match, not a map") } else { error };
+        LoadError::Unreadable(path.into(), cause)
+    })
+}
+
 /// The files that a map names are looked for in its own folder.
 pub(crate) fn open_beside(map: &Path, name: &str) -> io::Result<Source> {
     match built_in_file(name).filter(|_| !map.exists()) {

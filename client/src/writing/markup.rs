@@ -88,10 +88,18 @@ fn by_label(whole: Part) -> Vec<Part> {
     parts
 }
 
+/// Whether it is all in brackets, as a sound is.
+pub(super) fn is_noise(text: &str) -> bool {
+    [['(', ')'], ['[', ']']].into_iter().any(|[open, close]| {
+        text.strip_prefix(open).and_then(|text| text.strip_suffix(close)).is_some_and(|inside| !inside.contains(close))
+    })
+}
+
 fn decoded(part: Part) -> Part {
     let decode = |text: &str| html_escape::decode_html_entities(text.trim_matches('\n')).into_owned();
     let speaker = part.speaker.as_deref().map(decode).filter(|name| !name.trim().is_empty());
-    Part { speaker, text: decode(&part.text), ..part }
+    let look = part.look.or((speaker.is_none() && is_noise(part.text.trim_matches('\n'))).then_some(Look::Caption));
+    Part { speaker, look, text: decode(&part.text) }
 }
 
 /// Text that [`read`] gives back as it is. Many players of SRT know no entities, so it gets as few as will do.

@@ -117,12 +117,7 @@ pub(crate) fn read(text: &str, format: Format, [from, until]: [Duration; 2]) -> 
             end = start + Duration::from_millis(Line::reading_time(&parts[0].text).as_millis() as u64);
         }
         for (part, index) in parts.into_iter().zip(0..) {
-            let is_noise = |[open, close]: [char; 2]| {
-                let inside = part.text.strip_prefix(open).and_then(|text| text.strip_suffix(close));
-                part.speaker.is_none() && inside.is_some_and(|inside| !inside.contains(close))
-            };
-            let usual = if [['(', ')'], ['[', ']']].into_iter().any(is_noise) { Look::Caption } else { Look::Dialogue };
-            let (look, id) = (part.look.unwrap_or(usual), id.filter(|_| index == 0).map(String::from));
+            let (look, id) = (part.look.unwrap_or(Look::Dialogue), id.filter(|_| index == 0).map(String::from));
             let (at, until) = (start - from, end.min(until) - from);
             cues.push((line, Cue { at, until, speaker: part.speaker, text: part.text, look, id }));
         }
@@ -167,6 +162,9 @@ pub(crate) fn write(cues: &[Cue], format: Format) -> String {
     let mut out = String::from(if format == Format::WebVtt { "WEBVTT\n\n" } else { "" });
     for (cue, number) in cues.iter().zip(1..) {
         let mut text = markup::escaped(&cue.text, format);
+        if cue.look == Look::Dialogue && cue.speaker.is_none() && markup::is_noise(&text) {
+            text = format!("&#{};{}", text.as_bytes()[0], &text[1..]);
+        }
         let mut id = None;
         if format == Format::WebVtt {
             id = cue.id.clone().filter(|id| !id.contains("->"));

@@ -226,6 +226,19 @@ fn a_relay_starts_a_match_when_its_lobby_times_out() {
         host.ends_with(0).events(&["left"]).last(),
         Some(&json!({ "event": "left", "tick": 0, "player": "Blue" }))
     );
+    let host = intercut(folder.path(), words(&format!("host demo --relay {address} --ticks 30 --speed 20 --headless")));
+    assert_says(host.ends_with(0).out, &["Watched: Red. Skipped"]);
+}
+
+#[test]
+fn the_manuals_whole_map_plays_and_its_log_is_not_taken_for_a_map() {
+    let (folder, manual) = (tempdir().unwrap(), fs::read_to_string(in_workspace("docs/maps.md")).unwrap());
+    let map = manual.split("```toml").nth(1).and_then(|rest| rest.split("```").next());
+    fs::write(folder.path().join("gate.toml"), map.unwrap()).unwrap();
+    let run = |line| intercut(folder.path(), words(line));
+    assert_says(run("check gate.toml").ends_with(0).out, &["0 warnings"]);
+    assert_says(run("demo gate.toml --headless --speed 20 --log gate.iclog").ends_with(0).out, &["late, Orm", "wins"]);
+    assert_says(run("track gate.iclog").ends_with(2).err, &["gate.iclog", "the log of a match, not a map"]);
 }
 
 #[test]

@@ -148,7 +148,7 @@ fn a_baked_scene_films_the_same_and_keeps_the_rest_of_its_file() {
         [(&waygate, "meeting"), (&council, "council parting"), (&as_tables, "extra"), (&with_file, "extra")]
     {
         fs::write(folder.join("map.toml"), text).unwrap();
-        intercut(folder, words("export map.toml --bake --out baked.toml")).ends_with(0);
+        intercut(folder, words("export map.toml --bake --out baked.toml --force")).ends_with(0);
         let baked = fs::read_to_string(folder.join("baked.toml")).unwrap();
         assert!(
             !baked.to_lowercase().contains("conversation\"")
@@ -167,6 +167,7 @@ fn a_baked_scene_films_the_same_and_keeps_the_rest_of_its_file() {
             assert!(before == after && before.len() > 100, "{scene}:\n{baked}");
         }
     }
+    assert_says(intercut(folder, words("export demo --bake --out extra.toml")).ends_with(2).err, &["--force"]);
     intercut(folder, words("export extra.toml --bake --out extra.toml")).ends_with(0);
     assert_says(
         fs::read_to_string(folder.join("extra.toml")).unwrap(),

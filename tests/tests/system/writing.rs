@@ -59,7 +59,7 @@ fn a_screenplay_becomes_a_conversation_at_reading_speed() {
     let counts = "2 action lines, 1 boneyard, 1 note, 1 parenthetical, 2 scene headings, 1 title page, 1 transition";
     assert_says(ended.out, &["5 lines", counts]);
     assert_says(ended.err, &["a.fountain:22: two speak at once"]);
-    for (wanted, count) in [("1a", 3), ("2", 2), ("hall", 2)] {
+    for (wanted, count) in [("1a", 3), ("#1A#", 3), ("2", 2), ("hall", 2)] {
         let (lines, ended) = import("a.fountain", SCREENPLAY, &format!("--scene {wanted} --json"));
         assert_eq!((lines.len(), &ended.event("imported")["left_out"]["speech"]), (count, &2.into()));
     }
@@ -125,7 +125,7 @@ fn bad_files_name_the_cause_and_the_place_and_nothing_is_replaced() {
     intercut(folder.path(), words("import a.srt --out mine.toml --force")).ends_with(0);
 }
 
-pub(crate) const AWKWARD: [&str; 8] = [
+pub(crate) const AWKWARD: [&str; 9] = [
     "\"Quotes\" and 'ticks'",
     "a --> b\n00:00:01,000 --> 00:00:02,000",
     "<b>bold</b> <v Bo> &amp; & {\\an8}",
@@ -133,6 +133,7 @@ pub(crate) const AWKWARD: [&str; 8] = [
     "WARNING: no speaker",
     " two\n\nparagraphs\t",
     "7",
+    "[an aside]",
     "NOTE 你好",
 ];
 
@@ -148,6 +149,7 @@ fn text_survives_a_trip_through_subtitles() {
         run(&format!("export a.toml --out a.{format}"));
         assert_eq!(run(&format!("import a.{format} --out {format}.toml")).err, "");
         assert_eq!(lines_of(&folder.path().join(format!("{format}.toml"))), lines_of(&folder.path().join("a.toml")));
+        assert!(!fs::read_to_string(folder.path().join(format!("{format}.toml"))).unwrap().contains("caption"));
     }
     run("export demo --scene ambush --captions --out b.srt");
     let expected =
