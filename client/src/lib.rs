@@ -23,6 +23,7 @@ mod cli;
 mod commands;
 mod display;
 #[cfg(feature = "window")]
+#[allow(unreachable_pub, reason = "the tests reach it, with `test-hooks`")]
 mod editor;
 mod exit;
 #[cfg(feature = "window")]

@@ -46,6 +46,7 @@ impl RtsCamera {
     }
 
     /// As far out as it goes.
+    #[cfg(feature = "test-hooks")]
     pub(super) fn above_all(sim: &Simulation<Skirmish>) -> Self {
         let camera = Self::new(sim, None);
         Self { focus: camera.map_size / 2.0, distance: camera.farthest(), ..camera }
