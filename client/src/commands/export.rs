@@ -41,7 +41,7 @@ pub(crate) fn run<K: Kit>(kit: &K, arguments: &Export) -> Outcome {
         (_, true) => {
             let baked = scenes.bake(&source, picks);
             let baked = baked.ok_or_else(|| Exit::Fault.because(format!("{} cannot be rewritten", source.name())))?;
-            let is_in_place = arguments.out.canonicalize().ok() == arguments.map.canonicalize().ok();
+            let is_in_place = matches!((arguments.out.canonicalize(), arguments.map.canonicalize()), (Ok(out), Ok(map)) if out == map);
             if !is_in_place && !arguments.force {
                 super::refuse_to_replace(&arguments.out, &baked)?;
             }

@@ -20,7 +20,7 @@ pub(crate) mod watch;
 
 use std::path::Path;
 
-use intercut_present::read::Names;
+use intercut_present::read::{Names, Source};
 use intercut_present::{Scene, Scenes};
 
 use crate::exit::{Exit, Failure};
@@ -44,7 +44,7 @@ fn extension(path: &Path) -> String {
 
 /// Fails if the file holds anything but this text. A TOML file is likely to be someone's own work.
 fn refuse_to_replace(path: &Path, text: &str) -> Result<(), Failure> {
-    if intercut_present::read::Source::open(path).map_or(path.is_file(), |there| there.text() != text) {
+    if Source::open(path).map_or(path.is_file(), |there| there.text() != text) {
         return Err(Exit::BadInput.because(format!("{} exists. Add --force to replace it", path.display())));
     }
     Ok(())

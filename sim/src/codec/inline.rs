@@ -1,7 +1,7 @@
 //! `Serialize` for the types that each tick encodes thousands of.
 
 /// Writes what `derive(Serialize)` would, and always inlines it. A derived one is inlined only if it happens to share a
-/// codegen unit with its caller, and where it does not, a battle's state takes twice as long to encode.
+/// codegen unit with its caller, and where it does not, a battle's state takes about 40% longer to encode.
 ///
 /// Fields must be listed in the order of their declaration.
 macro_rules! serialize_inline {
