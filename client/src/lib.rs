@@ -32,6 +32,7 @@ mod folders;
 mod headless;
 mod kit;
 mod language;
+mod log_file;
 mod map;
 mod news;
 #[cfg(feature = "window")]

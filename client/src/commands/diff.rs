@@ -4,9 +4,9 @@ use intercut_net::{Diff, Tape};
 use intercut_sim::Game;
 use serde_json::json;
 
-use super::verify::unreadable;
 use crate::cli;
 use crate::exit::{Exit, Outcome};
+use crate::log_file::unreadable;
 use crate::report::{Report, count};
 
 /// People are shown this many fields, unless they ask for all.

@@ -5,12 +5,13 @@ use std::error::Error;
 use intercut_present::{Comfort, Frame, Scene};
 use intercut_sim::Scenario;
 
+use super::choose_scene;
 use super::reel::{Reel, Span};
-use super::{choose_scene, verify};
 use crate::LoadedMap;
 use crate::cli::Render;
 use crate::exit::{Exit, Failure};
 use crate::kit::Kit;
+use crate::log_file::unreadable;
 use crate::playback::survey::Survey;
 use crate::playback::{Playback, seconds_of};
 use crate::report::Report;
@@ -50,8 +51,7 @@ impl<'a, K: Kit> Footage<'a, K> {
             ));
         };
         let id = choose_scene(&playback.scenes, Some(id))?.id();
-        let showing =
-            Survey::find(&playback.tape, id).map_err(|error| verify::unreadable(&arguments.source, &error))?;
+        let showing = Survey::find(&playback.tape, id).map_err(|error| unreadable(&arguments.source, &error))?;
         let [start, end] =
             showing.ok_or_else(|| Exit::BadInput.because(format!("`{id}` is never played in this log")))?.ticks;
         let seconds = [start.max(ticks[0]), end.min(ticks[1])].map(|tick| seconds_of(tick) - seconds_of(start));

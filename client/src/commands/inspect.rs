@@ -8,11 +8,12 @@ use super::verify;
 use crate::cli::Inspect;
 use crate::exit::{Exit, Outcome};
 use crate::kit::{Kit, Script};
+use crate::log_file;
 use crate::report::{Report, count, names};
 
 pub(crate) fn run<K: Kit>(arguments: &Inspect) -> Outcome {
-    let unreadable = |error| verify::unreadable(&arguments.log, &error);
-    let log = verify::open(&arguments.log).map_err(unreadable)?;
+    let unreadable = |error| log_file::unreadable(&arguments.log, &error);
+    let log = log_file::open(&arguments.log).map_err(unreadable)?;
     let (id, scenario, report) = (log.match_id(), log.setup().scenario().clone(), Report::new(arguments.json));
     let mut replay = Replay::<K::Game>::new(log).map_err(unreadable)?;
     let title = Script::of::<K>(replay.setup(), replay.simulation()).title;

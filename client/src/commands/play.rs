@@ -7,6 +7,7 @@ use intercut_sim::skirmish::Skirmish;
 
 use crate::cli::{Host, Join, Playing, Terms};
 use crate::exit::{Exit, Failure, Outcome};
+use crate::log_file::is_log;
 use crate::player::{Player, Voice};
 use crate::report::{Report, count};
 use crate::{display, headless, load_map};
@@ -18,7 +19,7 @@ impl Terms {
 }
 
 pub(crate) fn host(arguments: &Host) -> Outcome {
-    let setup = match super::verify::is_log(&arguments.map) {
+    let setup = match is_log(&arguments.map) {
         true => super::saved::setup(&arguments.map)?,
         false => load_map(&arguments.map)?.setup().clone(),
     };

@@ -12,6 +12,7 @@ use crate::cli::{FrameRate, Render};
 use crate::exit::{Exit, Failure, Outcome};
 use crate::film::{Gif, Studio, Video};
 use crate::kit::{Kit, Reference};
+use crate::log_file::is_log;
 use crate::map::{open_beside, scene_file};
 use crate::picture::MAX_SIDE;
 use crate::report::{Report, count};
@@ -61,7 +62,7 @@ struct Job<'a, K: Kit> {
 
 pub(crate) fn run<K: Kit>(kit: &K, arguments: &Render) -> Outcome {
     let (path, kind) = (&arguments.source, Kind::of(&arguments.out, arguments.timing.time)?);
-    match (!super::verify::is_log(path)).then(|| K::open(path)).transpose()? {
+    match (!is_log(path)).then(|| K::open(path)).transpose()? {
         None => film(kit, None, kind, arguments),
         Some(source) if scene_file::is_one(&source) => {
             film(&Reference, Some(scene_file::staged(&source, path)?), kind, arguments)

@@ -7,10 +7,11 @@ use intercut_sim::skirmish::Skirmish;
 
 use super::verify;
 use crate::exit::{Exit, Failure};
+use crate::log_file;
 
 /// The setup of a match that goes on where the log stops. The log is verified first, and only read.
 pub(super) fn setup(path: &Path) -> Result<MatchSetup, Failure> {
-    let unreadable = |error| verify::unreadable(path, &error);
+    let unreadable = |error| log_file::unreadable(path, &error);
     let (scenario, found) = verify::check::<Skirmish>(path, &Verifier::new()).map_err(unreadable)?;
     let cannot = |exit: Exit, why: &str| exit.because(format!("{} cannot be resumed: {why}", path.display()));
     let mut tape = Tape::<Skirmish>::open(path).map_err(unreadable)?;

@@ -1,17 +1,17 @@
 //! `verify`.
 
-use std::fs::File;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use intercut_net::{LogError, LogReader, Verdict, Verifier};
+use intercut_net::{LogError, Verdict, Verifier};
 use intercut_sim::{Game, Scenario};
 use serde_json::json;
 
 use crate::cli::Verify;
-use crate::exit::{Exit, Failure, Outcome};
+use crate::exit::{Exit, Outcome};
+use crate::log_file::{open, unreadable};
 use crate::report::{Report, count, names, plain};
 
 /// Each log's share of the progress bar.
@@ -52,21 +52,6 @@ pub(crate) fn run<G: Game>(arguments: &Verify) -> Outcome {
     });
     bar.finish_and_clear();
     Ok(exit.unwrap_or(Exit::Success))
-}
-
-pub(crate) fn open(path: &Path) -> Result<LogReader, LogError> {
-    LogReader::new(File::open(path)?)
-}
-
-/// Whether a file starts as a log does, in any state of repair.
-pub(crate) fn is_log(path: &Path) -> bool {
-    path.extension().is_some_and(|it| it == "iclog")
-        || (path.is_file() && !matches!(open(path), Err(LogError::Io(_) | LogError::Empty | LogError::NotALog)))
-}
-
-pub(crate) fn unreadable(path: &Path, error: &LogError) -> Failure {
-    let is_damaged = matches!(error, LogError::CutHeader | LogError::DamagedHeader(_) | LogError::Damaged(_));
-    if is_damaged { Exit::Fault } else { Exit::BadInput }.because(format!("{}: {error}", path.display()))
 }
 
 /// Verifies a log, and reports it under `label`.

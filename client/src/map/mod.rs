@@ -67,7 +67,7 @@ pub fn load_map(path: impl AsRef<Path>) -> Result<LoadedMap, LoadError> {
 /// The text of a map or a scene file.
 pub(crate) fn open(path: &Path) -> Result<Source, LoadError> {
     Source::open(path).map_err(|error| {
-        let is_log = error.kind() == io::ErrorKind::InvalidData && crate::commands::verify::is_log(path);
+        let is_log = error.kind() == io::ErrorKind::InvalidData && crate::log_file::is_log(path);
         let cause = if is_log { io::Error::new(error.kind(), "it is the log of a match, not a map") } else { error };
         LoadError::Unreadable(path.into(), cause)
     })

@@ -14,9 +14,9 @@ use intercut_sim::{Game, PlayerId, Scenario, Simulation, Skips, TICKS_PER_SECOND
 
 use crate::LoadedMap;
 use crate::cli::Viewing;
-use crate::commands::verify::unreadable;
 use crate::exit::{Exit, Failure};
 use crate::kit::{Kit, Reference, Script};
+use crate::log_file::unreadable;
 use crate::report::Report;
 use crate::screen::{Projector, Screen};
 use crate::world::Sight;
