@@ -5,12 +5,13 @@ use std::time::Duration;
 use intercut_net::relay::{Greeter, Output};
 use intercut_net::{Invites, Link, Options, RefusalKind};
 use intercut_sim::skirmish::{Command, Order, Skirmish, UnitId};
-use intercut_sim::{Fx, FxVec2, Record, Rng, Scenario, Simulation, Tick, encode_order};
-use intercut_tests::network::Network;
+use intercut_sim::{Change, Fx, FxVec2, Record, Rng, Scenario, Simulation, Tick, encode_order};
+use intercut_tests::network::{DOWN, Network, UP};
 use intercut_tests::theatre::Theatre;
 use intercut_tests::{A, assert_says, in_workspace};
 
-use crate::matches::{assert_agree, refusal, setup};
+use crate::matches::{assert_agree, refusal, setup, ticks_of};
+use crate::returning::{returner, with_returner};
 use crate::scene_rules::run_to;
 
 /// Far more than any of these small inputs needs, and far less than a length that was believed.
@@ -105,6 +106,49 @@ fn a_client_that_acknowledges_nothing_holds_a_bounded_backlog() {
         .iter()
         .map(|output| if let Output::Stream(bytes) = output { bytes.len() } else { 0 });
     assert!(network.disk.bytes().len() > 550 << 10 && streamed.sum::<usize>() < 330 << 10);
+}
+
+#[test]
+fn a_false_finish_on_an_agreed_tick_does_not_hold_up_the_result() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut network = with_returner(setup(2, &[]).with_last_tick(Tick::new(900)), folder.path());
+    network.run_to(1, 50);
+    network.crash(1);
+    network.run_to(0, 300);
+    let mut has_lied = false;
+    network.peers[1].tamper[UP] = Some(Box::new(move |output| match output {
+        Output::Datagram(_) if has_lied => Output::Datagram(vec![0; 6]),
+        Output::Datagram(mut bytes) => {
+            // The flag follows the stamp and four numbers, and the hashes follow it.
+            let flag = (1..bytes.len()).filter(|at| bytes[*at] < 0x80).nth(3).unwrap() + 1;
+            has_lied = bytes.len() > flag + 1;
+            bytes[flag] = has_lied.into();
+            Output::Datagram(bytes)
+        }
+        other => other,
+    }));
+    network.revive(1, returner(folder.path()));
+    assert_agree(&mut network, &[0]);
+    // The crash, and then 20 s without a hash.
+    assert!(matches!(ticks_of(&network.peers[0], |change| matches!(change, Change::Left(_)))[..], [..120, 700..720]));
+}
+
+#[test]
+fn a_spectator_that_never_reads_the_setup_does_not_keep_its_place() {
+    let large = setup(1, &[]).with_files([("large.toml", &*"#".repeat(1 << 20))]).with_last_tick(Tick::new(2600));
+    let mut network = Network::<Theatre>::full(large);
+    let link = Link::join::<Theatre>(&network.invite(Invites::spectate), Options::new()).unwrap();
+    let withhold_receipts = |output| match output {
+        Output::Stream(bytes) if bytes[4] == 7 => Output::Stream(Vec::new()),
+        other => other,
+    };
+    let idler = network.enter(link, |peer| peer.tamper[UP] = Some(Box::new(withhold_receipts)));
+    let is_dismissed = |network: &Network<Theatre>| network.peers[idler].traffic[DOWN].contains(&Output::Finish);
+    network.run_for(119.0);
+    assert!(!is_dismissed(&network));
+    network.run_for(2.0);
+    assert!(is_dismissed(&network));
+    assert_agree(&mut network, &[0]);
 }
 
 #[test]

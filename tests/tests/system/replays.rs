@@ -16,7 +16,7 @@ use intercut_sim::{Game, Rng, Simulation, Skips, StateHash, Tick};
 use intercut_tests::network::{Network, UP, address};
 use intercut_tests::process::{intercut, relay, words};
 use intercut_tests::theatre::{Cue, Theatre};
-use intercut_tests::{A, assert_says, fuzz, in_workspace};
+use intercut_tests::{A, B, assert_says, fuzz, in_workspace};
 use serde_json::json;
 
 use crate::matches::{FIRST, assert_agree, setup};
@@ -151,6 +151,20 @@ fn split_across_cores_a_log_gets_the_report_of_one_run_and_no_keyframe_is_truste
         assert_eq!(verifier.run::<Skirmish>(&path).unwrap(), alone);
         assert!(verdict != "Ok" || most.load(Relaxed) == 99);
     }
+}
+
+#[test]
+fn split_across_cores_a_log_names_who_was_right_though_it_told_of_the_desync_early() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut network = with_returner(long(3, &[(450, Cue::OnlyOn(2, Box::new(Cue::Count)))]), folder.path());
+    network.run_out();
+    // A client that is far behind hears of a desync before it has written the keyframes that lead there.
+    let path = rewritten(&folder.path().join("own.iclog"), folder.path().join("behind.iclog"), |records| {
+        let desync = records.remove(records.iter().position(|record| record.0 == 0x82).unwrap());
+        records.insert(records.iter().position(|record| record.0 == 0x84).unwrap(), desync);
+    });
+    let report = Verifier::new().with_threads(3).run::<Theatre>(&path).unwrap();
+    assert_eq!((report.tick().get(), report.agrees_with()), (450, Some([A, B].into_iter().collect())));
 }
 
 /// Plays a match in which the second player's unit 3 loses two hit points before tick 200, and nobody else's does. The

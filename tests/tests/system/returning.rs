@@ -293,6 +293,20 @@ fn a_client_that_has_used_up_its_repairs_cannot_come_straight_back() {
 }
 
 #[test]
+fn the_match_waits_for_a_last_player_whom_the_relay_dropped() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut network = with_returner(long(2, &[]), folder.path());
+    network.run_to(1, 50);
+    network.session(0).leave().unwrap();
+    network.inject(1, Output::Datagram(Vec::new()));
+    network.run_for(5.0);
+    assert_eq!(refusal(&network.peers[1]).kind(), RefusalKind::Misbehaved);
+    network.crash(1);
+    network.revive(1, returner(folder.path()));
+    assert_agree(&mut network, &[1]);
+}
+
+#[test]
 fn a_spectator_that_goes_wrong_troubles_nobody_and_is_repaired_if_two_players_can() {
     for humans in [1, 2] {
         let mut network = Network::<Theatre>::full(long(humans, &[(150, Cue::OnlyOn(humans, Box::new(Cue::Count)))]));
