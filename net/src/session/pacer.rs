@@ -11,8 +11,10 @@ use intercut_sim::Tick;
 /// How many arrivals are remembered, and how many in a hundred must be on time.
 const WINDOW: usize = 200;
 const PERCENTILE: usize = 97;
-/// A tick this many seconds late is not seen, so the buffer is that much shallower, and a steady link has none.
-const UNSEEN: f64 = 0.002;
+/// Jitter under so many seconds, half a frame at 60 Hz, is not seen and gets no buffer. Past it the buffer grows twice as
+/// fast as the jitter, until it covers all but the slack.
+const UNSEEN: f64 = 0.008;
+const SLACK: f64 = 0.002;
 /// The deepest buffer, in seconds. Past it, a stall now and then is better than the delay.
 const DEEPEST: f64 = 0.5;
 /// How much faster or slower than the relay the game runs while it moves to a new offset.
@@ -64,7 +66,7 @@ impl Pacer {
         let rank = self.sorted.len() * PERCENTILE / 100;
         let least = if self.samples.len() < WINDOW / 5 { self.old_depth } else { 0.0 };
         let jitter = *self.sorted.select_nth_unstable_by(rank, f64::total_cmp).1 - earliest;
-        self.depth = (jitter - UNSEEN).max(least).min(DEEPEST);
+        self.depth = (2.0 * (jitter - UNSEEN)).min(jitter - SLACK).max(least).min(DEEPEST);
         self.target = earliest + self.depth;
         self.offset.get_or_insert(self.target);
     }
@@ -86,5 +88,25 @@ impl Pacer {
     /// The real time that so many periods take.
     pub(super) fn time_of(&self, periods: f64) -> Duration {
         Duration::try_from_secs_f64(periods * self.period).unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_jitter_that_shows_is_paid_for_with_delay() {
+        let (period, next) = (Duration::from_millis(50), Tick::new(400));
+        let delays = [0, 6, 10, 14, 40].map(|jitter| {
+            let mut pacer = Pacer::new(period);
+            for tick in 0..next.get() {
+                let arrived = period * tick + Duration::from_millis(jitter) * (tick % 2);
+                pacer.observe(Tick::new(tick), arrived);
+                pacer.steer(arrived);
+            }
+            (pacer.overdue(next, period * next.get()).unwrap() * -50.0).round()
+        });
+        assert_eq!(delays, [0.0, 0.0, 4.0, 12.0, 38.0]);
     }
 }
