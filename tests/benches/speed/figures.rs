@@ -44,6 +44,19 @@ pub(crate) fn verdict(holds: bool) -> &'static str {
     if holds { "holds" } else { "MISSED" }
 }
 
+/// The time of all cores since the machine started, in the kernel's own unit.
+pub(crate) struct MachineTime {
+    pub(crate) all: f64,
+    /// What a host gave to others while this virtual machine had work. It shows as jitter on every link.
+    pub(crate) stolen: f64,
+}
+
+pub(crate) fn machine_time() -> MachineTime {
+    let stat = std::fs::read_to_string("/proc/stat").unwrap();
+    let times: Vec<f64> = stat.split_whitespace().skip(1).take(8).map(|time| time.parse().unwrap()).collect();
+    MachineTime { all: times.iter().sum(), stolen: times[7] }
+}
+
 /// A field of `/proc/PROCESS/status`, in KiB.
 pub(crate) fn memory(process: &str, field: &str) -> f64 {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).unwrap();

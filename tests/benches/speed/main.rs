@@ -44,6 +44,10 @@ fn main() {
     println!("{} cores of{}", std::thread::available_parallelism().unwrap(), model.unwrap_or(" an unknown processor"));
     for (name, run) in ROWS.into_iter().filter(|row| wanted.is_empty() || wanted.iter().any(|name| name == row.0)) {
         println!("\n## {name}");
+        let before = figures::machine_time();
         run();
+        let after = figures::machine_time();
+        let share = 100.0 * (after.stolen - before.stolen) / (after.all - before.all).max(1.0);
+        println!("The virtual machine's host took {share:.1}% of the time.");
     }
 }
