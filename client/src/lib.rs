@@ -1,5 +1,5 @@
-//! The `intercut` program, the reader of the reference game's map files, and [`Tools`], which gives another game the
-//! same commands.
+//! The `intercut` program, and the reader of the reference game's map files. [`Tools`] gives another game the same
+//! commands, and is also in `intercut-tools`, which builds without the relay and the reference game.
 //!
 //! ```
 //! use intercut_sim::Simulation;
@@ -17,49 +17,18 @@
 // Only the window and `render` read all that the rest gathers.
 #![cfg_attr(not(feature = "window"), allow(dead_code))]
 
-mod atomic;
-mod bot;
-mod cli;
-mod commands;
-mod display;
-#[cfg(feature = "window")]
-#[allow(unreachable_pub, reason = "the tests reach it, with `test-hooks`")]
-mod editor;
-mod exit;
-#[cfg(feature = "window")]
-mod film;
-mod folders;
-mod headless;
-mod kit;
-mod language;
-mod log_file;
-mod map;
-mod news;
-#[cfg(feature = "window")]
-mod overlay;
-#[cfg(feature = "window")]
-mod picture;
-#[cfg(feature = "window")]
-mod playback;
-mod player;
-mod report;
-mod screen;
-#[cfg(feature = "window")]
-mod sound;
-mod timeline;
-mod tools;
-#[cfg(feature = "window")]
-mod window;
-mod world;
-mod writing;
+// Each of these three uses only those above it.
+mod reference;
 
-pub use cli::run;
+mod play;
+
+mod program;
+
 #[cfg(feature = "test-hooks")]
 #[doc(hidden)]
-pub use editor::Editor;
-pub use map::{LoadError, LoadedMap, load_map};
-pub use tools::Tools;
-#[cfg(feature = "test-hooks")]
-#[doc(hidden)]
-pub use window::frame_preparer;
-pub use world::World;
+pub mod test_hooks;
+mod wrappers;
+
+pub use program::run;
+pub use reference::world::World;
+pub use wrappers::{LoadError, LoadedMap, Tools, load_map};

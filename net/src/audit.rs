@@ -102,7 +102,9 @@ pub fn audit<G: Game>(
         let records = turn(&first);
         let reloaded = restored.restore(first.snapshot()).map_err(|error| Flaw::refused(first.tick(), error));
         let checked = reloaded.and_then(|()| same(FlawKind::Unsaved, &first, &restored)).and_then(|()| {
-            [&mut first, &mut restored].into_iter().for_each(|sim| sim.step(&records));
+            for sim in [&mut first, &mut restored] {
+                sim.step(&records);
+            }
             second.bytes += first.snapshot().len();
             second.waiting.push((Some(records), first.snapshot().to_vec()));
             reject_floats(&first, first_float("", first.game()))?;
@@ -139,7 +141,9 @@ impl<G: Game> SecondRun<G> {
         let sim = self.sim.insert(sim);
         self.bytes = 0;
         for (records, snapshot) in self.waiting.drain(..) {
-            records.inspect(|records| sim.step(records));
+            if let Some(records) = records {
+                sim.step(&records);
+            }
             if sim.snapshot() != snapshot {
                 self.scratch.restore(&snapshot).map_err(|error| Flaw::refused(sim.tick(), error))?;
                 return Err(Flaw::between(FlawKind::Unrepeatable, &self.scratch, sim));

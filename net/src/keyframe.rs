@@ -6,7 +6,7 @@ use intercut_sim::limits::MAX_SNAPSHOT_BYTES;
 use intercut_sim::{Game, SetupError, Simulation, Tick};
 
 use crate::bytes::{Malformed, Parsed, Put, Reader};
-use crate::log::Chain;
+use crate::chain::Chain;
 
 /// A snapshot is packed in pieces of this size, so that a relay can check one without holding up a turn.
 const PIECE_BYTES: usize = 16 << 10;
@@ -51,7 +51,9 @@ impl Packed {
 
 /// Appends the next piece. Only the last may be short, so that a snapshot cannot come as countless crumbs.
 fn unpack_piece(reader: &mut Reader<'_>, out: &mut Vec<u8>) -> Parsed<()> {
-    let (length, block, start) = (reader.number::<usize>()?, reader.run()?, out.len());
+    let length = reader.number::<usize>()?;
+    let block = reader.run()?;
+    let start = out.len();
     if !(1..=PIECE_BYTES).contains(&length) || !start.is_multiple_of(PIECE_BYTES) || block.len() > 2 * length + 16 {
         return Err(Malformed("a snapshot's piece has the wrong size"));
     }
@@ -65,13 +67,13 @@ fn unpack_piece(reader: &mut Reader<'_>, out: &mut Vec<u8>) -> Parsed<()> {
 
 /// What a player vouches for: the tick that a snapshot would run next, its length, and its BLAKE3 digest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Seal {
+pub(crate) struct SnapshotDigest {
     pub(crate) next: Tick,
     pub(crate) length: usize,
     digest: [u8; 32],
 }
 
-impl Seal {
+impl SnapshotDigest {
     pub(crate) fn of(next: Tick, snapshot: &[u8]) -> Self {
         Self { next, length: snapshot.len(), digest: blake3::hash(snapshot).into() }
     }
@@ -81,23 +83,23 @@ impl Seal {
     }
 
     pub(crate) fn read(reader: &mut Reader<'_>) -> Parsed<Self> {
-        let seal = Self { next: reader.tick()?, length: reader.number()?, digest: reader.array()? };
-        let is_in_range = (1..=MAX_SNAPSHOT_BYTES).contains(&seal.length);
-        is_in_range.then_some(seal).ok_or(Malformed("a snapshot is empty, or over the limit of 256 MiB"))
+        let digest = Self { next: reader.tick()?, length: reader.number()?, digest: reader.array()? };
+        let is_in_range = (1..=MAX_SNAPSHOT_BYTES).contains(&digest.length);
+        is_in_range.then_some(digest).ok_or(Malformed("a snapshot is empty, or over the limit of 256 MiB"))
     }
 }
 
-/// A snapshot on its way in, which is checked against its seal piece by piece.
+/// A snapshot on its way in, which is checked against its digest piece by piece.
 pub(crate) struct Delivery {
-    pub(crate) seal: Seal,
+    pub(crate) digest: SnapshotDigest,
     packed: Vec<u8>,
     unpacked: usize,
     hasher: Box<blake3::Hasher>,
 }
 
 impl Delivery {
-    pub(crate) fn new(seal: Seal) -> Self {
-        Self { seal, packed: Vec::new(), unpacked: 0, hasher: Box::default() }
+    pub(crate) fn new(digest: SnapshotDigest) -> Self {
+        Self { digest, packed: Vec::new(), unpacked: 0, hasher: Box::default() }
     }
 
     /// Takes a piece, and gives the snapshot once it is whole and true.
@@ -107,10 +109,10 @@ impl Delivery {
         self.hasher.update(&bytes);
         self.packed.extend(piece);
         self.unpacked += bytes.len();
-        if self.unpacked < self.seal.length && bytes.len() == PIECE_BYTES {
+        if self.unpacked < self.digest.length && bytes.len() == PIECE_BYTES {
             return Ok(None);
         }
-        let is_true = self.unpacked == self.seal.length && self.hasher.finalize() == self.seal.digest;
+        let is_true = self.unpacked == self.digest.length && self.hasher.finalize() == self.digest.digest;
         let packed = Packed(std::mem::take(&mut self.packed).into());
         is_true.then_some(Some(packed)).ok_or(Malformed("its snapshot is not the one that the players attested"))
     }
@@ -118,18 +120,18 @@ impl Delivery {
 
 /// A point in a match's history: the next tick, and the chain of every turn before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Place {
+pub(crate) struct Checkpoint {
     pub(crate) next: Tick,
     pub(crate) chain: Chain,
 }
 
-impl Place {
+impl Checkpoint {
     pub(crate) fn pass(&mut self, turn: &[u8]) {
         *self = Self { next: self.next.next(), chain: self.chain.after(turn) };
     }
 
-    pub(crate) fn put<'a>(out: &'a mut Vec<u8>, place: &Self) -> &'a mut Vec<u8> {
-        out.tick(place.next).raw(&place.chain.0)
+    pub(crate) fn put<'a>(out: &'a mut Vec<u8>, checkpoint: &Self) -> &'a mut Vec<u8> {
+        out.tick(checkpoint.next).raw(&checkpoint.chain.0)
     }
 
     pub(crate) fn read(reader: &mut Reader<'_>) -> Parsed<Self> {
@@ -140,16 +142,16 @@ impl Place {
 /// The whole state at a place.
 #[derive(Clone, Debug)]
 pub(crate) struct Keyframe {
-    pub(crate) place: Place,
+    pub(crate) checkpoint: Checkpoint,
     pub(crate) packed: Packed,
 }
 
 impl Keyframe {
     pub(crate) fn put<'a>(&self, out: &'a mut Vec<u8>) -> &'a mut Vec<u8> {
-        Place::put(out, &self.place).raw(&self.packed.0)
+        Checkpoint::put(out, &self.checkpoint).raw(&self.packed.0)
     }
 
     pub(crate) fn read(reader: &mut Reader<'_>) -> Parsed<Self> {
-        Ok(Self { place: Place::read(reader)?, packed: Packed(reader.rest().into()) })
+        Ok(Self { checkpoint: Checkpoint::read(reader)?, packed: Packed(reader.rest().into()) })
     }
 }

@@ -25,13 +25,14 @@
 //! `quic` puts them on real sockets.
 
 mod address;
-mod allowance;
 mod audit;
 mod bytes;
+mod chain;
 mod fields;
 mod invite;
 mod keyframe;
 pub mod limits;
+mod lock;
 mod log;
 mod pause;
 #[cfg(feature = "quic")]
@@ -42,19 +43,24 @@ mod replay;
 mod session;
 mod setup;
 mod speed;
+mod token_bucket;
 mod turn;
 mod verdict;
+mod version;
 mod wire;
 
 pub use address::{DEFAULT_PORT, Fingerprint, ParseAddressError, RelayAddress};
 pub use audit::{Flaw, FlawKind, audit};
 pub use fields::{Difference, differences, setup_differences};
 pub use invite::{Invite, Invites, MatchId, MatchKeys};
-pub use log::{LOG_VERSION, LogError, LogReader};
+#[doc(hidden)]
+pub use lock::try_lock;
+pub use log::{LOG_VERSION, LogError, LogReader, NEWEST_LOG_VERSION};
 pub use pause::Pause;
 pub use replay::{Diff, Replay, Report, Tape, Verdict, Verifier, diff, verify};
 pub use session::{Link, Notice, Options, OrderError, Session, SessionError, Status};
 pub use setup::MatchSetup;
 pub use speed::{ParseSpeedError, Speed};
 pub use verdict::{Desync, MatchEnd};
-pub use wire::{Chat, Occupant, PROTOCOL_VERSION, Refusal, RefusalKind};
+pub use version::{NEWEST_PROTOCOL_VERSION, PROTOCOL_VERSION};
+pub use wire::{Chat, Occupant, Refusal, RefusalKind};

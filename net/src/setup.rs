@@ -2,14 +2,15 @@
 
 use intercut_sim::limits::{MAX_PLAYERS, MAX_SETUP_BYTES};
 use intercut_sim::{
-    Game, GameId, PlayerSet, Scenario, SceneRule, Seat, SetupError, Simulation, TICKS_PER_SECOND, Tick, Ticks,
+    ENGINE_RULES, Game, GameId, PlayerSet, Scenario, SceneRule, Seat, SetupError, Simulation, TICKS_PER_SECOND, Tick,
+    Ticks,
 };
 
 use crate::bytes::{Malformed, Parsed, Put, Reader};
-use crate::keyframe::{Packed, Place};
+use crate::chain::Chain;
+use crate::keyframe::{Checkpoint, Packed};
 use crate::limits::MAX_SETUP_ENTRIES;
-use crate::log::Chain;
-use crate::{MatchId, Speed};
+use crate::{MatchId, NEWEST_PROTOCOL_VERSION, PROTOCOL_VERSION, Speed};
 
 /// A scenario, with the source text of its scenes and the terms of the match.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,6 +20,7 @@ pub struct MatchSetup {
     last_tick: Option<Tick>,
     speed: Speed,
     saved: Option<Saved>,
+    protocol: u16,
 }
 
 /// The state that a resumed match starts from, and what a relay must know of it.
@@ -35,7 +37,20 @@ const LATEST_START: Tick = Tick::new(1 << 30);
 impl MatchSetup {
     /// A match at normal speed, which runs until the game finishes.
     pub fn new(scenario: Scenario) -> Self {
-        Self { scenario, files: Vec::new(), last_tick: None, speed: Speed::NORMAL, saved: None }
+        let protocol = if scenario.game().engine_rules() > ENGINE_RULES { 2 } else { PROTOCOL_VERSION };
+        Self { scenario, files: Vec::new(), last_tick: None, speed: Speed::NORMAL, saved: None, protocol }
+    }
+
+    /// Asks for a protocol no older than this, so that programs which cannot read the files are refused before they
+    /// take a seat. A scenario whose rules need a later protocol asks by itself.
+    #[must_use]
+    pub fn with_protocol(self, version: u16) -> Self {
+        Self { protocol: self.protocol.max(version), ..self }
+    }
+
+    /// The version of the match's protocol, and of its logs' format.
+    pub fn protocol(&self) -> u16 {
+        self.protocol
     }
 
     /// Adds text files for every player, such as the scenes: the name and the text of each. They are no part of any
@@ -93,8 +108,8 @@ impl MatchSetup {
         self.scenario.humans() & self.saved.as_ref().map_or(PlayerSet::ALL, |saved| saved.connected)
     }
 
-    pub(crate) fn start_place(&self, header: &[u8]) -> Place {
-        Place { next: self.first_tick(), chain: Chain::default().after(header) }
+    pub(crate) fn start_checkpoint(&self, header: &[u8]) -> Checkpoint {
+        Checkpoint { next: self.first_tick(), chain: Chain::default().after(header) }
     }
 
     /// What the simulation starts from.
@@ -121,6 +136,9 @@ impl MatchSetup {
     /// Checks all that a relay can check.
     pub(crate) fn check(&self) -> Result<(), SetupError> {
         self.scenario.check()?;
+        if self.protocol > NEWEST_PROTOCOL_VERSION {
+            return Err(SetupError::new(format!("this build does not speak protocol version {}", self.protocol)));
+        }
         if self.scenario.humans().is_empty() {
             return Err(SetupError::new("a match needs a seat for a human player"));
         }
@@ -154,7 +172,12 @@ impl MatchSetup {
             .list(&self.files, |out, (name, text)| out.run(name).run(text))
             .optional(self.saved.as_ref(), |out, saved| {
                 out.tick(saved.next).players(saved.connected).run(&saved.packed.0)
-            })
+            });
+        // A setup always ends its message or its record, so what later protocols add can follow it.
+        if self.protocol > PROTOCOL_VERSION {
+            out.number(self.protocol).each(scenario.scenes(), |out, scene| out.run(scene.encoded_story()));
+        }
+        out
     }
 
     pub(crate) fn read(reader: &mut Reader<'_>) -> Parsed<Self> {
@@ -163,17 +186,17 @@ impl MatchSetup {
             return Err(Malformed("the tick rate is not 20"));
         }
         let speed = Speed::read(reader)?;
-        let (last_tick, seed) = (reader.optional(Reader::tick)?, reader.number()?);
+        let last_tick = reader.optional(Reader::tick)?;
+        let seed = reader.number()?;
         let seats = reader.list(MAX_PLAYERS, |reader| {
             let name = reader.name()?;
             Ok(if reader.flag()? { Seat::human(name) } else { Seat::computer(name) })
         })?;
-        let scenes = reader.list(MAX_SETUP_ENTRIES, |reader| {
+        let mut scenes = reader.list(MAX_SETUP_ENTRIES, |reader| {
             Ok(SceneRule::new(reader.name()?, Ticks::new(reader.number()?)).with_skippable(reader.flag()?))
         })?;
         let scenario = Scenario::from_encoded(game, reader.run()?.to_vec()).with_seed(seed);
         let scenario = seats.into_iter().fold(scenario, Scenario::with_seat);
-        let scenario = scenario.with_scenes(scenes);
         let files = reader.list(MAX_SETUP_ENTRIES, |reader| Ok((reader.text()?.into(), reader.text()?.into())))?;
         let saved = reader.optional(|reader| {
             let next = Some(reader.tick()?)
@@ -181,7 +204,19 @@ impl MatchSetup {
                 .ok_or(Malformed("a saved game is too long"))?;
             Ok(Saved { next, connected: reader.players()?, packed: Packed(reader.run()?.into()) })
         })?;
-        Ok(Self { scenario, files, last_tick, speed, saved })
+        let mut protocol = PROTOCOL_VERSION;
+        if !reader.0.is_empty() {
+            protocol =
+                Some(reader.number()?).filter(|it| *it == 2).ok_or(Malformed("a setup is of an unknown protocol"))?;
+            let with_story = |scene: SceneRule| {
+                scene.with_encoded_story(reader.run()?).map_err(|_| Malformed("a scene is unreadable"))
+            };
+            scenes = scenes.into_iter().map(with_story).collect::<Parsed<_>>()?;
+        }
+        if scenes.iter().any(|scene| scene.engine_rules() > scenario.game().engine_rules().max(ENGINE_RULES)) {
+            return Err(Malformed("a scene needs later rules than its match has"));
+        }
+        Ok(Self { scenario: scenario.with_scenes(scenes), files, last_tick, speed, saved, protocol })
     }
 }
 

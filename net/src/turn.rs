@@ -1,7 +1,7 @@
 //! The bytes of a turn, and of the commands that go into one. The wire and the log share them.
 
 use intercut_sim::limits::MAX_ORDER_BYTES;
-use intercut_sim::{PlayerId, PlayingId, Record};
+use intercut_sim::{PlayerId, PlayingId, Record, SceneKey, ViewerAction, ViewerCommand};
 
 use crate::bytes::{Malformed, Parsed, Put, Reader};
 use crate::limits::{COMMAND_OVERHEAD, MAX_TURN_BYTES};
@@ -12,18 +12,31 @@ const SKIP: u8 = 0x10;
 const LEFT: u8 = 0x20;
 const RETURNED: u8 = 0x30;
 const LAST_TICK: u8 = 0x40;
+// From protocol 2.
+const SKIP_SCENE: u8 = 0x50;
+const VOTE: u8 = 0x60;
+const REACHED: u8 = 0x70;
+
+/// A viewer's command is longer than a plain skip by its scene's key and its argument.
+const VIEWER_COST: usize = 8;
 
 /// What a player sends. It names no sender and no tick: the relay adds both.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Command {
     Order(Vec<u8>),
     Skip(PlayingId),
+    Viewer(ViewerCommand),
 }
 
 impl Command {
     /// What it counts for against the player's allowance. Its encoding is never longer.
     pub(crate) fn cost(&self) -> usize {
-        COMMAND_OVERHEAD + if let Self::Order(bytes) = self { bytes.len() } else { 0 }
+        COMMAND_OVERHEAD
+            + match self {
+                Self::Order(bytes) => bytes.len(),
+                Self::Skip(_) => 0,
+                Self::Viewer(_) => VIEWER_COST,
+            }
     }
 
     /// A command is written as the record of the first seat.
@@ -35,6 +48,7 @@ impl Command {
         match read_record(reader)? {
             Record::Order { player: PlayerId::FIRST, bytes, .. } => Ok(Self::Order(bytes)),
             Record::Skip { player: PlayerId::FIRST, playing, .. } => Ok(Self::Skip(playing)),
+            Record::Viewer { player: PlayerId::FIRST, command, .. } => Ok(Self::Viewer(command)),
             _ => Err(Malformed("a command is neither an order nor a skip")),
         }
     }
@@ -43,6 +57,15 @@ impl Command {
         match self {
             Self::Order(bytes) => out.byte(ORDER | player.index() as u8).run(bytes),
             Self::Skip(playing) => out.byte(SKIP | player.index() as u8).number(playing.get()),
+            Self::Viewer(command) => {
+                let (kind, argument) = match command.action() {
+                    ViewerAction::Vote(option) => (VOTE, Some(option.into())),
+                    ViewerAction::Reached(stops) => (REACHED, Some(stops)),
+                    _ => (SKIP_SCENE, None),
+                };
+                out.byte(kind | player.index() as u8).number(command.playing().get());
+                out.raw(&command.scene().to_bits().to_le_bytes()).each(argument, Put::number)
+            }
         }
     }
 }
@@ -98,6 +121,16 @@ fn read_record(reader: &mut Reader<'_>) -> Parsed<Record> {
         LEFT => Record::Left(player),
         RETURNED => Record::Returned(player),
         LAST_TICK => Record::LastTick,
+        kind @ (SKIP_SCENE | VOTE | REACHED) => {
+            let playing = PlayingId::new(reader.number()?);
+            let scene = SceneKey::from_bits(u32::from_le_bytes(reader.array()?));
+            let action = match kind {
+                VOTE => ViewerAction::Vote(reader.number()?),
+                REACHED => ViewerAction::Reached(reader.number()?),
+                _ => ViewerAction::Skip,
+            };
+            Record::viewer(player, ViewerCommand::from_parts(playing, scene, action))
+        }
         _ => return Err(Malformed("a turn holds an unknown kind of record")),
     })
 }

@@ -38,7 +38,9 @@ impl Bridge {
     fn step(&mut self, inputs: [Input; 2], scenes: &Scenes) -> Result<(), Box<dyn Error>> {
         self.ledger.begin_tick();
         for (player, input) in PlayerSet::ALL.iter().zip(inputs) {
-            input.skips.into_iter().for_each(|playing| self.ledger.skip(player, playing));
+            if let Some(playing) = input.skips {
+                self.ledger.skip(player, playing);
+            }
             self.steps[player.index()] += u32::from(input.walks);
         }
         self.ledger.end_records();
@@ -91,7 +93,8 @@ impl Machine {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let (scenes, players) = (Scenes::parse(SCENES)?, PlayerSet::ALL.iter().take(2).collect::<PlayerSet>());
+    let scenes = Scenes::parse(SCENES)?;
+    let players = PlayerSet::ALL.iter().take(2).collect::<PlayerSet>();
     let machine = |me| {
         let game = Bridge { ledger: Ledger::new(players), steps: [0; 2], is_open: false };
         Machine { me, game, presenter: Presenter::new(scenes.clone()), skips: Skips::new(), shown: String::new() }

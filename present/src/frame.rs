@@ -2,18 +2,23 @@
 
 use std::time::Duration;
 
-use intercut_sim::{PlayerSet, PlayingId};
+use glam::Vec3;
+use intercut_sim::{PlayerSet, PlayingId, Tick, ViewerCommand};
 
-use crate::camera::curve::smooth;
+use crate::acting::PerformanceState;
+use crate::entry_id::EntryIds;
 use crate::filming::{Filmed, Progress};
-use crate::{Camera, Comfort, Fade, InputClass, Line, Picture, Pose, Scene, Seconds, Sound, Switch, scene};
-
-/// How long the bars take to slide in at a scene's start, and out at its end.
-const BAR_SLIDE: Seconds = 0.35;
+use crate::scene::PortraitChoice;
+use crate::scene_stage::{Fallen, SceneStage};
+use crate::{
+    Camera, Comfort, Fade, InputClass, Line, Performance, Picture, Portrait, Pose, Question, Scene, Seconds, Signal,
+    Slide, Sound, Sounding, Stage, Subject, scene,
+};
 
 /// Which of the sounds that scenes have started must stop now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(alias = "StopSounds")]
 pub enum Hush {
     /// The scene ended: all but those that [outlast](Sound::outlasts) it.
     SceneEnded,
@@ -26,12 +31,21 @@ pub enum Hush {
 pub struct Frame<'a> {
     pub(crate) pose: Pose,
     pub(crate) picture: Picture,
+    pub(crate) bars: f32,
     pub(crate) fraction: f32,
     pub(crate) comfort: Comfort,
     pub(crate) show: Option<Show<'a>>,
     pub(crate) watching: PlayerSet,
+    pub(crate) time_left: Option<Duration>,
+    pub(crate) question: Option<Question<'a>>,
+    pub(crate) summary: Option<&'a Summary>,
+    pub(crate) commands: [Option<ViewerCommand>; 2],
+    pub(crate) signals: &'a [Signal],
+    pub(crate) spans: &'a [Signal],
+    pub(crate) audio: &'a [Sounding],
     pub(crate) sounds: &'a [Sound],
     pub(crate) hush: Option<Hush>,
+    pub(crate) leave_view: Option<Vec3>,
     pub(crate) notice: Option<&'a str>,
 }
 
@@ -39,12 +53,36 @@ pub struct Frame<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Show<'a> {
     pub(crate) playing: PlayingId,
+    /// It tells this showing from any other with the same number, and stays the same through a rollback.
+    pub(crate) showing: (EntryIds, Tick),
     pub(crate) skippable: bool,
     pub(crate) scene: &'a Scene,
+    pub(crate) cast: &'a [Option<Subject>],
+    pub(crate) actors: &'a [Option<Subject>],
+    pub(crate) performances: &'a [PerformanceState],
+    pub(crate) portrait_camera: Option<Pose>,
+    pub(crate) slide: Option<Slide<'a>>,
+    /// The screen's place, for cameras, and for lines and sounds.
     pub(crate) time: Seconds,
+    pub(crate) line_time: Seconds,
+    pub(crate) is_released: bool,
+    pub(crate) has_next_line: bool,
+    pub(crate) awaits_reader: bool,
+    pub(crate) held_for: PlayerSet,
     pub(crate) filmed: Filmed,
     pub(crate) progress: Progress,
+    pub(crate) fade: Option<Fade>,
     pub(crate) under_attack: bool,
+}
+
+/// The summary of a playing that was skipped, and the match's times between which it shows.
+#[derive(Debug)]
+pub(crate) struct Summary {
+    pub(crate) playing: PlayingId,
+    pub(crate) scene: String,
+    pub(crate) text: String,
+    pub(crate) from: Seconds,
+    pub(crate) until: Seconds,
 }
 
 impl<'a> Frame<'a> {
@@ -57,6 +95,11 @@ impl<'a> Frame<'a> {
     #[must_use]
     pub fn seen_from(self, pose: Pose) -> Self {
         Self { pose, ..self }
+    }
+
+    /// The same moment through the [portrait's camera](Portrait::Camera), for a square of this many pixels.
+    pub fn inset(&self, side: u32) -> Option<Self> {
+        Some(Self { pose: self.show?.portrait_camera?, picture: Picture::whole([side; 2]), bars: 0.0, ..*self })
     }
 
     /// The feet of the two whose line of action the shot keeps to one side of.
@@ -75,10 +118,10 @@ impl<'a> Frame<'a> {
         Camera::new(&self.pose, self.picture)
     }
 
-    /// The height at which to draw each bar, in pixels. They slide in as a scene starts, and out as it ends.
+    /// The height at which to draw each bar, in pixels. They slide in as a scene starts, stay for one that follows at once,
+    /// and slide out during a [hand-back](crate::Presenter::with_hand_back).
     pub fn bars(&self) -> f32 {
-        let slid = self.show.map_or(0.0, |show| show.time.min(show.scene.length - show.time) / BAR_SLIDE);
-        self.picture.bar() as f32 * if self.comfort.is_on(Switch::ReducedMotion) { 1.0 } else { smooth(slid as f32) }
+        self.bars
     }
 
     /// The viewer's settings, for the size and the backing of text.
@@ -101,7 +144,7 @@ impl<'a> Frame<'a> {
         self.show.filter(|show| show.skippable).map(|show| show.playing)
     }
 
-    /// The time since the scene's start.
+    /// This screen's place in the scene, from its start.
     pub fn time(&self) -> Option<Duration> {
         self.show.map(|show| Duration::from_secs_f64(show.time))
     }
@@ -128,17 +171,93 @@ impl<'a> Frame<'a> {
 
     /// The line that is up.
     pub fn line(&self) -> Option<&'a Line> {
-        self.show.and_then(|show| scene::line::showing(&show.scene.lines, show.time))
+        self.show.and_then(|show| scene::line::showing(&show.scene.lines, show.line_time))
+    }
+
+    /// Whether [`Presenter::next_line`](crate::Presenter::next_line) would move this screen on.
+    pub fn has_next_line(&self) -> bool {
+        self.show.is_some_and(|show| show.has_next_line)
+    }
+
+    /// Whether this screen stands at the end of a line until it does.
+    pub fn awaits_reader(&self) -> bool {
+        self.show.is_some_and(|show| show.awaits_reader)
+    }
+
+    /// The question to show. Someone who has skipped its scene gets it too.
+    pub fn question(&self) -> Option<Question<'a>> {
+        self.question
+    }
+
+    /// The summary of a scene that the viewer has just skipped. It stays for a little longer than it takes to read.
+    pub fn summary(&self) -> Option<&'a str> {
+        self.summary.map(|summary| summary.text.as_str())
+    }
+
+    /// What this screen has done that the ledger does not show: its skip or how far it has come, and its vote. Send them
+    /// as orders are sent. They are here on every frame until the ledger has them, and a repeat does nothing.
+    pub fn commands(&self) -> impl Iterator<Item = ViewerCommand> + use<> {
+        self.commands.into_iter().flatten()
+    }
+
+    /// The game's stage with this scene's roles and actors on it, for finding a line's speaker or listener by name.
+    pub fn stage<'s, S: Stage + ?Sized>(&self, game: &'s S) -> impl Stage + use<'s, S>
+    where
+        'a: 's,
+    {
+        let (cast, actors) = self.show.map_or((&[][..], &[][..]), |show| (show.cast, show.actors));
+        SceneStage { game, scene: self.scene(), cast, actors, fallen: Fallen::AsGiven }
+    }
+
+    /// What to show of the line's speaker.
+    pub fn portrait(&self) -> Option<Portrait<'a>> {
+        match &self.line()?.portrait {
+            PortraitChoice::File(file) => Some(Portrait::File(file)),
+            _ => self.show?.portrait_camera.map(Portrait::Camera),
+        }
+    }
+
+    /// The still or the video that lies over the world.
+    pub fn slide(&self) -> Option<Slide<'a>> {
+        self.show?.slide
+    }
+
+    /// Everyone who has a part in the scene, each once: its actors, and the game's own units that speak, listen or act.
+    pub fn performances(&self) -> impl Iterator<Item = Performance<'a>> + use<'a> {
+        let show = self.show.map(|show| (show.scene, show.performances));
+        show.into_iter().flat_map(|(scene, states)| states.iter().map(move |state| Performance { scene, state }))
+    }
+
+    /// The moments that this screen has played across since its last frame, in order. Each comes once. Those of a scene's
+    /// last instant come on the frame after it, which has no scene or the next one.
+    pub fn signals(&self) -> &'a [Signal] {
+        self.signals
+    }
+
+    /// The signals with an `until` that are on.
+    pub fn spans(&self) -> &'a [Signal] {
+        self.spans
+    }
+
+    /// Where to move the player's own camera, as a scene with `leave_view` leaves this screen or releases it. It comes once.
+    pub fn leave_view(&self) -> Option<[f32; 3]> {
+        self.leave_view.map(Into::into)
+    }
+
+    /// All that should be sounding. A mixer starts what is new at its offset, keeps the rest to their gains and offsets,
+    /// and gives a short fade to what has gone. Use this, or else [`sounds`](Self::sounds) with [`hush`](Self::hush).
+    pub fn audio(&self) -> &'a [Sounding] {
+        self.audio
     }
 
     /// Words for a sound that has just played.
     pub fn caption(&self) -> Option<&'a str> {
-        self.show.and_then(|show| scene::sound::caption(&show.scene.sounds, show.time))
+        self.show.and_then(|show| scene::sound::caption(&show.scene.sounds, show.line_time))
     }
 
     /// The colour over the picture, under the bars and the lines.
     pub fn fade(&self) -> Option<Fade> {
-        self.show.and_then(|show| show.scene.fades.at(show.time))
+        self.show?.fade
     }
 
     /// Sounds that must stop. Stop them before starting this frame's [`sounds`](Self::sounds).
@@ -146,14 +265,20 @@ impl<'a> Frame<'a> {
         self.hush
     }
 
-    /// Sounds that start on this frame. A viewer who enters in mid-scene gets none from before.
+    /// Sounds that start on this frame, for a game that only starts and stops them. A viewer who enters in mid-scene gets
+    /// none from before. [`audio`](Self::audio) also has loops, fades and places, and keeps step through pauses and seeks.
     pub fn sounds(&self) -> &'a [Sound] {
         self.sounds
     }
 
     /// Whether the scene locks input.
     pub fn is_locked(&self) -> bool {
-        self.show.is_some_and(|show| show.scene.locks_input)
+        self.show.is_some_and(|show| show.scene.locks_input && !show.is_released)
+    }
+
+    /// Whether the scene has given the camera, the bars and the lock back, while its lines and sounds go on.
+    pub fn is_released(&self) -> bool {
+        self.show.is_some_and(|show| show.is_released)
     }
 
     /// Whether to act on input of this class. Drop what is not allowed: never queue it.
@@ -166,9 +291,15 @@ impl<'a> Frame<'a> {
         self.watching
     }
 
-    /// The same, but only once this viewer has skipped: those for whom the scene's end is waiting.
+    /// Those for whom this viewer waits: once they have skipped, all who are still watching, and at a beat or a question,
+    /// all who are short of it.
     pub fn waiting_for(&self) -> PlayerSet {
-        if self.show.is_none() { self.watching } else { PlayerSet::EMPTY }
+        self.show.map_or(self.watching, |show| show.held_for)
+    }
+
+    /// The time until this viewer's playing runs out, also after they have skipped it. It may end sooner.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.time_left
     }
 
     /// Whether to warn the viewer that they are being attacked while they watch.

@@ -1,4 +1,4 @@
-//! Intercut's local half: scene files, cameras, bars, lines, sounds and the input lock.
+//! Intercut's local half: scene files, cameras, bars, lines, acting, signals, sounds and the input lock.
 //!
 //! A [`Presenter`] reads the shared [`Ledger`](intercut_sim::Ledger) and gives one [`Frame`] for each rendered
 //! frame. It knows no network and no renderer, and cannot change the simulation.
@@ -34,43 +34,72 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod acting;
+mod angle;
 mod camera;
 mod check;
 mod comfort;
 mod director;
+mod entry_id;
 mod filming;
 mod follow;
+#[doc(hidden)]
+#[allow(missing_docs, reason = "it is no part of the API")]
+pub mod format;
 mod frame;
 mod input;
 mod language;
+mod last_seen;
 pub mod limits;
+mod line_log;
 mod outline;
 mod presenter;
 mod probe;
+mod question;
 pub mod read;
 mod rehearsal;
 mod rig;
+mod save;
 mod scene;
+mod scene_reader;
+mod scene_stage;
+mod signal;
+mod slide;
+mod sounding;
 mod stage;
+mod subject_names;
+mod time;
 mod time_curve;
 mod view;
 
-pub use camera::{Bearing, Camera, Heading, Picture, Pose, Ray};
-pub use check::{check, check_alone};
+pub use acting::Performance;
+pub use angle::{Bearing, Heading};
+pub use camera::{Camera, Picture, Pose, Ray};
+#[doc(hidden)]
+pub use check::{Assets, check_assets};
+pub use check::{check, check_alone, check_answering};
 pub use comfort::{Comfort, ComfortFile, Dial, Switch};
 pub use director::{Choice, DefaultDirector, Director, Happening};
+pub use entry_id::EntryId;
 pub use follow::{FollowCamera, FollowView, Hint, Steering};
 pub use frame::{Frame, Hush};
 pub use input::{InputClass, SkipKey};
+pub use line_log::{LineLog, LoggedLine};
 pub use outline::{Outline, Shape};
 pub use presenter::Presenter;
 pub use probe::{Hit, Probe};
-pub use rehearsal::{GameStage, Rehearsal};
+pub use question::Question;
+pub use rehearsal::{GameStage, Rehearsal, ScenePart};
 pub use rig::subject::SubjectShot;
-pub use scene::{Cue, Fade, Line, Look, Scene, SceneReader, Scenes, Sound, SoundSource};
+#[doc(hidden)]
+pub use save::save_file;
+pub use scene::{Bus, Cue, Fade, Line, Look, QuestionOption, Scene, Scenes, SignalData, Sound, SoundSource};
+pub use scene_reader::SceneReader;
+pub use signal::Signal;
+pub use slide::{Portrait, Slide};
+pub use sounding::Sounding;
 pub use stage::{Stage, Subject, Subjects, float};
 pub use time_curve::{Pacing, TimeCurve};
 pub use view::{View, Viewer};
 
-/// A time within a scene or a shot.
-type Seconds = f64;
+use time::Seconds;

@@ -3,8 +3,14 @@
 /// A map or a scene file.
 pub const MAX_FILE_BYTES: usize = 16 << 20;
 
-/// Shots, keys, lines, sounds or fades in one scene, each.
+/// Shots, keys, lines, acts, signals, sounds, pictures or fades in one scene, each.
 pub const MAX_ENTRIES: usize = 10_000;
+
+/// Actors in one scene.
+pub const MAX_ACTORS: usize = 256;
+
+/// The `data` of one signal.
+pub const MAX_SIGNAL_BYTES: usize = 4 << 10;
 
 /// Errors reported for one file. A file with more is not the kind of file that it was taken for.
 pub const MAX_FINDINGS: usize = 1000;

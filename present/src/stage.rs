@@ -5,6 +5,11 @@ use intercut_sim::{Fx, PlayerId};
 
 use crate::{Heading, Hit, Outline, Probe};
 
+/// A subject that goes further than this in one tick has teleported.
+pub(crate) const TELEPORT: f32 = 5.0;
+/// How high the eyes and the middle of the fallen are, as a share of their height.
+const LYING: f32 = 0.2;
+
 /// A number of the simulation, for a [`Stage`]. Nothing converts back, since floats differ between machines.
 pub fn float(value: Fx) -> f32 {
     value.to_bits() as f32 / Fx::ONE.to_bits() as f32
@@ -14,6 +19,26 @@ pub fn float(value: Fx) -> f32 {
 pub trait Stage {
     /// Adds whoever goes by `name`: nobody, one, or a group.
     fn subjects(&self, name: &str, out: &mut Subjects);
+
+    /// Whoever has this id. Scenes with roles need it. The presenter remembers one who is gone from when it last saw them,
+    /// so answer for the dead too if a scene may be cast with them, or a late viewer should see them.
+    fn subject(&self, id: u64) -> Option<Subject> {
+        let _ = id;
+        None
+    }
+
+    /// What a scene calls whoever has this id, when they take a role.
+    fn label(&self, id: u64) -> Option<&str> {
+        let _ = id;
+        None
+    }
+
+    /// A figure of the kind that a scene gives an actor. Only its size and its head count. With none, an actor is as
+    /// large as a [new](Subject::new) subject.
+    fn actor_of_kind(&self, kind: &str) -> Option<Subject> {
+        let _ = kind;
+        None
+    }
 
     /// The height of the ground at `[x, z]`.
     fn ground(&self, at: [f32; 2]) -> f32 {
@@ -57,6 +82,7 @@ pub struct Subject {
     pub(crate) height: f32,
     pub(crate) radius: f32,
     pub(crate) airborne: bool,
+    pub(crate) is_fallen: bool,
     /// The height of its eyes and the size of its head, as shares of its height.
     pub(crate) head: [f32; 2],
 }
@@ -74,6 +100,7 @@ impl Subject {
             height: 1.8,
             radius: 0.3,
             airborne: false,
+            is_fallen: false,
             head: [0.87, 0.25],
         }
     }
@@ -109,6 +136,18 @@ impl Subject {
         Self { airborne, ..self }
     }
 
+    /// Sets whether it lies dead, at rest, with its middle where its feet were. A shot that starts then looks down on it.
+    /// A game need not answer for its dead, since a presenter remembers where it last saw them.
+    #[must_use]
+    pub fn with_fallen(self, is_fallen: bool) -> Self {
+        let at_rest = Self { moved: Vec3::ZERO, turned_degrees: 0.0, airborne: false, ..self };
+        Self { is_fallen, ..if is_fallen { at_rest } else { self } }
+    }
+
+    pub(crate) fn sized_like(self, other: &Self) -> Self {
+        Self { height: other.height, radius: other.radius, head: other.head, ..self }
+    }
+
     /// Its id.
     pub fn id(&self) -> u64 {
         self.id
@@ -140,20 +179,33 @@ impl Subject {
     }
 
     pub(crate) fn eyes(&self) -> Vec3 {
-        self.feet + Vec3::Y * self.height * self.head[0]
+        self.feet + Vec3::Y * self.height * if self.is_fallen { LYING } else { self.head[0] }
     }
 
     pub(crate) fn head_size(&self) -> f32 {
         self.height * self.head[1]
     }
 
+    /// What a shot of its face must hold. Nobody knows which way the fallen lie, so of them that is much more.
+    pub(crate) fn face_size(&self) -> f32 {
+        if self.is_fallen { 0.45 * self.height } else { self.head_size() }
+    }
+
+    pub(crate) fn middle_height(&self) -> f32 {
+        self.height * if self.is_fallen { LYING } else { 0.5 }
+    }
+
     pub(crate) fn middle(&self) -> Vec3 {
-        self.feet + Vec3::Y * self.height / 2.0
+        self.feet + Vec3::Y * self.middle_height()
     }
 
     /// A box that holds it: the middle of its base, half its width, and its height.
     pub(crate) fn bounds(self) -> (Vec3, f32, f32) {
-        (self.feet, self.radius, self.height)
+        if self.is_fallen {
+            (self.feet, self.height / 2.0, 2.0 * self.middle_height())
+        } else {
+            (self.feet, self.radius, self.height)
+        }
     }
 
     /// The subject as it stood `fraction` of the way from the tick before to the last one.

@@ -15,6 +15,10 @@ pub enum Viewer {
 }
 
 impl Viewer {
+    pub(crate) fn seat(self) -> Option<PlayerId> {
+        self.seats().iter().next()
+    }
+
     /// Their seat, or none.
     pub(crate) fn seats(self) -> PlayerSet {
         if let Self::Player(player) = self { player.into() } else { PlayerSet::EMPTY }
@@ -41,13 +45,37 @@ pub struct View {
     pub(crate) window: [u32; 2],
     pub(crate) fraction: f32,
     pub(crate) comfort: Comfort,
+    pub(crate) auto_advances: bool,
+    pub(crate) speed: f32,
 }
 
 impl View {
     /// A viewer, their own camera, and their window's size in pixels. Scenes are laid over that camera, and
     /// never write to it.
     pub fn new(viewer: impl Into<Viewer>, own: Pose, window: [u32; 2]) -> Self {
-        Self { viewer: viewer.into(), own, window, fraction: 0.0, comfort: Comfort::new() }
+        Self {
+            viewer: viewer.into(),
+            own,
+            window,
+            fraction: 0.0,
+            comfort: Comfort::new(),
+            auto_advances: false,
+            speed: 1.0,
+        }
+    }
+
+    /// Sets whether a reader's scene goes on by itself, at reading speed. Set it where nobody is there to go on: for a
+    /// replay, a hidden window or a bot. A spectator's always does.
+    #[must_use]
+    pub fn with_auto_advance(self, auto_advances: bool) -> Self {
+        Self { auto_advances, ..self }
+    }
+
+    /// Sets how fast the match's clock is running: 1 is its usual speed, and 0 a pause. It is the
+    /// [rate](crate::Sounding::rate) of every sound.
+    #[must_use]
+    pub fn with_speed(self, speed: f32) -> Self {
+        Self { speed: if speed.is_finite() { speed.max(0.0) } else { 1.0 }, ..self }
     }
 
     /// Sets the viewer's comfort settings. Shake and reduced motion apply to every scene.

@@ -16,8 +16,8 @@ use intercut_net::{Fingerprint, RelayAddress};
 use serde_json::{Value, json};
 use tokio::time::{sleep, timeout};
 
-use crate::house::House;
 use crate::lock;
+use crate::state::RelayState;
 
 /// The sidecar expects a health call in every five seconds.
 const HEALTH_EVERY: Duration = Duration::from_secs(2);
@@ -51,12 +51,12 @@ impl Sidecar {
     }
 
     /// Keeps the sidecar up to date. It may start after the relay, or fail for a while, so all is tried again.
-    pub(crate) async fn follow(self, house: Arc<House>, fingerprint: Fingerprint) {
+    pub(crate) async fn follow(self, relay: Arc<RelayState>, fingerprint: Fingerprint) {
         let (mut told, mut last_error) = (Told::default(), String::new());
         loop {
-            let Err(error) = self.catch_up(&mut told, &house, fingerprint).await.map_err(|error| error.to_string())
+            let Err(error) = self.catch_up(&mut told, &relay, fingerprint).await.map_err(|error| error.to_string())
             else {
-                house.changed.0.notified().await;
+                relay.changed.0.notified().await;
                 continue;
             };
             if std::mem::replace(&mut last_error, error) != last_error {
@@ -76,18 +76,20 @@ impl Sidecar {
         }
     }
 
-    async fn catch_up(self, told: &mut Told, house: &House, fingerprint: Fingerprint) -> Fallible<()> {
+    async fn catch_up(self, told: &mut Told, relay: &RelayState, fingerprint: Fingerprint) -> Fallible<()> {
         if !told.address {
-            let address = match house.config.public_address.clone() {
+            let address = match relay.config.public_address.clone() {
                 Some(address) => address,
                 None => public_address(&self.call(Method::GET, "/gameserver", Value::Null).await?)?,
             };
             let pinned = address.clone().with_fingerprint(Some(fingerprint)).to_string();
             self.call(Method::PUT, "/metadata/annotation", json!({ "key": "address", "value": pinned })).await?;
             tracing::info!(address = pinned, "invites carry this address");
-            (*lock(&house.public_address), told.address) = (Some(address), true);
+            *lock(&relay.public_address) = Some(address);
+            told.address = true;
         }
-        let (matches, is_draining) = (house.matches(), house.is_draining.load(Relaxed));
+        let matches = relay.matches();
+        let is_draining = relay.is_draining.load(Relaxed);
         if is_draining && !told.draining {
             self.call(Method::PUT, "/metadata/label", json!({ "key": "draining", "value": "true" })).await?;
             told.draining = true;
@@ -99,7 +101,7 @@ impl Sidecar {
         }
         if told.matches != Some(matches) {
             let counts =
-                json!({ "count": matches.to_string(), "capacity": house.config.max_matches.max(matches).to_string() });
+                json!({ "count": matches.to_string(), "capacity": relay.config.max_matches.max(matches).to_string() });
             self.call(Method::PATCH, &format!("/v1beta1/counters/{COUNTER}"), counts).await?;
             told.matches = Some(matches);
         }
@@ -116,8 +118,8 @@ impl Sidecar {
             let body = Full::<Bytes>::from(if body.is_null() { String::new() } else { body.to_string() });
             let response =
                 sender.send_request(request.header(header::CONTENT_TYPE, "application/json").body(body)?).await?;
-            let (status, bytes) =
-                (response.status(), Limited::new(response.into_body(), LONGEST_ANSWER).collect().await?.to_bytes());
+            let status = response.status();
+            let bytes = Limited::new(response.into_body(), LONGEST_ANSWER).collect().await?.to_bytes();
             if !status.is_success() {
                 return Err(format!("{status}: {}", String::from_utf8_lossy(&bytes[..bytes.len().min(200)])).into());
             }

@@ -4,16 +4,16 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
+use crate::quic::{Handshake, Receiver, Sender};
 use intercut_net::limits::SLOWEST_UPLOAD;
-use intercut_net::quic::{Handshake, Receiver, Sender};
 use intercut_net::relay::{ClientId, Greeter, Greeting, Output};
 use intercut_net::{Refusal, RefusalKind};
 use tokio::sync::Notify;
 use tokio::time::{Instant, timeout, timeout_at};
 
-use crate::gate::Pass;
-use crate::house::House;
+use crate::limiter::Pass;
 use crate::room::{Outlet, Room};
+use crate::state::RelayState;
 
 /// How long a newcomer has for its handshake, and again for its greeting.
 const GREETING_PATIENCE: Duration = Duration::from_secs(10);
@@ -23,7 +23,7 @@ const PARTING_PATIENCE: Duration = Duration::from_secs(5);
 const UPLOADS_BYTES: usize = 256 << 20;
 const SMALL_GREETING_BYTES: usize = 64 << 10;
 
-pub(crate) async fn serve(handshake: Handshake, mut pass: Pass, house: Arc<House>) {
+pub(crate) async fn serve(handshake: Handshake, mut pass: Pass, relay: Arc<RelayState>) {
     let (sender, mut receiver) = match timeout(GREETING_PATIENCE, handshake.complete()).await {
         Ok(Ok(halves)) => halves,
         Ok(Err(error)) => return tracing::debug!(%error, "a handshake failed"),
@@ -31,24 +31,24 @@ pub(crate) async fn serve(handshake: Handshake, mut pass: Pass, house: Arc<House
     };
     pass.arrive();
     // The sequencer keeps to one window, and may flush another as it parts.
-    let sender = sender.with_backlog(3 * house.config.terms.backlog());
+    let sender = sender.with_backlog(3 * relay.config.terms.backlog());
     let outlet = Outlet { sender, dismissed: Arc::new(Notify::new()) };
     let dismissed = outlet.dismissed.clone();
     let greeting = match pass.refusal.clone() {
         Some(refusal) => Err(refusal),
-        None => match greet(&mut receiver, &house).await {
+        None => match greet(&mut receiver, &relay).await {
             Some(greeting) => greeting,
             None => return,
         },
     };
-    match enter(greeting, outlet, &house).await {
+    match enter(greeting, outlet, &relay).await {
         Ok((room, client)) => tokio::select! {
             () = attend(room, client, &mut receiver) => {}
             () = dismissed.notified() => {}
         },
         Err((refusal, mut sender)) => {
             tracing::info!(%refusal, "a client was turned away");
-            house.metrics.count_refusal(refusal.kind());
+            relay.metrics.count_refusal(refusal.kind());
             sender.send(Output::Stream(refusal.to_stream_bytes()));
             sender.send(Output::Finish);
         }
@@ -66,10 +66,14 @@ impl Drop for Upload<'_> {
 }
 
 /// What the client wants, unless it goes without saying.
-async fn greet(receiver: &mut Receiver, house: &House) -> Option<Result<Greeting, Refusal>> {
-    let greeter = house.host_key.iter().fold(Greeter::new(), |greeter, key| greeter.with_host_key(key));
-    let mut greeter = house.why_closed().into_iter().fold(greeter, Greeter::with_no_hosting);
-    let (mut deadline, mut upload) = (Instant::now() + GREETING_PATIENCE, Upload(&house.uploading, 0));
+async fn greet(receiver: &mut Receiver, relay: &RelayState) -> Option<Result<Greeting, Refusal>> {
+    let greeter = relay.host_key.iter().fold(Greeter::new(), |greeter, key| greeter.with_host_key(key));
+    let mut greeter = match relay.why_closed() {
+        Some(why) => greeter.with_no_hosting(why),
+        None => greeter,
+    };
+    let mut deadline = Instant::now() + GREETING_PATIENCE;
+    let mut upload = Upload(&relay.uploading, 0);
     loop {
         match timeout_at(deadline, receiver.next()).await {
             Ok(Ok(bytes)) => {
@@ -97,19 +101,19 @@ async fn greet(receiver: &mut Receiver, house: &House) -> Option<Result<Greeting
 async fn enter(
     greeting: Result<Greeting, Refusal>,
     outlet: Outlet,
-    house: &Arc<House>,
+    relay: &Arc<RelayState>,
 ) -> Result<(Arc<Room>, ClientId), (Refusal, Sender)> {
     let unavailable = |what| Refusal::new(RefusalKind::Unavailable, what);
     let refusal = match greeting {
-        Ok(Greeting::Join(arrival)) => match house.room(arrival.match_id()) {
+        Ok(Greeting::Join(arrival)) => match relay.room(arrival.match_id()) {
             Some(room) => {
                 return room.admit(outlet, |sequencer, now| sequencer.admit(now, arrival)).map(|it| (room, it));
             }
             None => Refusal::wrong_invite(),
         },
         Ok(Greeting::Host(hosting)) => {
-            let house = house.clone();
-            match tokio::task::spawn_blocking(move || house.make(hosting.setup()).map(|made| (made.1, hosting))).await {
+            let relay = relay.clone();
+            match tokio::task::spawn_blocking(move || relay.make(hosting.setup()).map(|made| (made.1, hosting))).await {
                 Ok(Ok((room, host))) => {
                     return room.admit(outlet, |sequencer, now| sequencer.admit_host(now, host)).map(|it| (room, it));
                 }

@@ -1,9 +1,10 @@
 //! The relay's folder: for each match a log, and while it can be resumed, its secret.
 
-use std::fs::{self, File, OpenOptions, TryLockError};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use atomic_write_file::AtomicWriteFile;
 use intercut_net::relay::{Recovery, set_aside};
 use intercut_net::{LogReader, MatchId, MatchKeys};
 
@@ -25,8 +26,8 @@ impl Data {
     pub(crate) fn open(folder: &Path, config: &Config) -> Result<Self, RelayError> {
         let open = || {
             fs::create_dir_all(folder)?;
-            let lock = OpenOptions::new().append(true).create(true).open(folder.join(LOCK_FILE))?;
-            if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            let lock = OpenOptions::new().write(true).create(true).truncate(false).open(folder.join(LOCK_FILE))?;
+            if !intercut_net::try_lock(&lock)? {
                 return Err(io::Error::other("another relay is using it"));
             }
             Ok(Self { folder: folder.into(), disk: Disk::watch(folder, config)?, _lock: lock })
@@ -50,17 +51,17 @@ impl Data {
     /// Removes a match that never began.
     pub(crate) fn discard(&self, id: MatchId) {
         self.retire(id);
-        let _ = fs::remove_file(self.path(id, LOG));
+        remove(&self.path(id, LOG));
     }
 
     /// The match will not be resumed.
     pub(crate) fn retire(&self, id: MatchId) {
-        let _ = fs::remove_file(self.path(id, SECRET));
+        remove(&self.path(id, SECRET));
     }
 
     /// The matches that were running. One that cannot be read is left as it is, and the rest go on.
     pub(crate) fn unfinished(&self) -> io::Result<Vec<(MatchKeys, Recovery, Log)>> {
-        let paths = fs::read_dir(&self.folder)?.flatten().map(|entry| entry.path());
+        let paths = fs::read_dir(&self.folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
         let recover = |path: PathBuf| {
             let found = self.recover(&path);
             found
@@ -69,7 +70,7 @@ impl Data {
                 )
                 .ok()
         };
-        Ok(paths.filter(|path| path.extension() == Some(SECRET.as_ref())).filter_map(recover).collect())
+        Ok(paths.into_iter().filter(|path| path.extension() == Some(SECRET.as_ref())).filter_map(recover).collect())
     }
 
     pub(crate) fn read(&self, id: MatchId) -> io::Result<Recovery> {
@@ -93,17 +94,26 @@ impl Data {
     }
 }
 
+/// A file that stays costs only room, or a resumed match that nobody comes to, so a failure is only logged.
+pub(crate) fn remove(path: &Path) -> bool {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => {
+            tracing::warn!(file = %path.display(), %error, "cannot remove a file");
+            false
+        }
+        _ => true,
+    }
+}
+
 /// Writes a whole file or none of it, for its owner's eyes only.
 pub(crate) fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let draft = path.with_extension("new");
-    let mut options = OpenOptions::new();
-    options.write(true).create(true).truncate(true);
+    let mut options = AtomicWriteFile::options();
     #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let mut file = options.open(&draft)?;
-    file.write_all(bytes).and_then(|()| file.sync_all()).inspect_err(|_| _ = fs::remove_file(&draft))?;
-    fs::rename(draft, path)?;
-    // The new names must outlast a power cut too. Not every system can sync a folder.
-    let _ = path.parent().map(|folder| File::open(folder)?.sync_all());
-    Ok(())
+    {
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        atomic_write_file::unix::OpenOptionsExt::preserve_mode(&mut options, false);
+    }
+    let mut file = options.open(path)?;
+    file.write_all(bytes)?;
+    file.commit()
 }

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use intercut_net::MatchId;
 
 use crate::Config;
-use crate::data::{LOG, SECRET};
+use crate::data::{LOG, SECRET, remove};
 
 const SYNC_EVERY: Duration = Duration::from_secs(1);
 /// The folder is looked through this often, but so that it takes at most a hundredth of the time.
@@ -37,7 +37,9 @@ impl Write for Log {
         if self.1.bytes.load(Relaxed) >= self.1.cap {
             return Err(io::Error::new(io::ErrorKind::StorageFull, "the data folder is at its cap"));
         }
-        self.0.write(bytes).inspect(|count| _ = self.1.bytes.fetch_add(*count as u64, Relaxed))
+        let count = self.0.write(bytes)?;
+        self.1.bytes.fetch_add(count as u64, Relaxed);
+        Ok(count)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -47,7 +49,9 @@ impl Write for Log {
 
 impl Disk {
     pub(crate) fn watch(folder: &Path, config: &Config) -> io::Result<Self> {
-        let (folder, retention, (to_sync, new_logs)) = (PathBuf::from(folder), config.retention, mpsc::channel());
+        let folder = PathBuf::from(folder);
+        let retention = config.retention;
+        let (to_sync, new_logs) = mpsc::channel();
         let usage = Arc::new(Usage { bytes: survey(&folder, retention)?.into(), cap: config.max_disk });
         let kept = usage.clone();
         let thread = thread::Builder::new().name("intercut-disk".into()).spawn(move || {
@@ -55,7 +59,10 @@ impl Disk {
             sync_logs(&new_logs, || {
                 let began = Instant::now();
                 if began >= next_survey {
-                    survey(&folder, retention).into_iter().for_each(|bytes| kept.bytes.store(bytes, Relaxed));
+                    match survey(&folder, retention) {
+                        Ok(bytes) => kept.bytes.store(bytes, Relaxed),
+                        Err(error) => tracing::warn!(%error, "cannot measure the data folder"),
+                    }
                     next_survey = began + began.elapsed() * SURVEY_SHARE;
                 }
             });
@@ -65,7 +72,10 @@ impl Disk {
 
     pub(crate) fn log(&self, file: File) -> Log {
         let file = Arc::new(file);
-        self.to_sync.iter().for_each(|to_sync| _ = to_sync.send(file.clone()));
+        if let Some(to_sync) = &self.to_sync {
+            // The thread that syncs ends only when this is dropped.
+            let _ = to_sync.send(file.clone());
+        }
         Log(file, self.usage.clone())
     }
 
@@ -90,16 +100,25 @@ impl Drop for Disk {
 
 /// Deletes the expired logs of matches that cannot be resumed, and gives the bytes of all that is left.
 fn survey(folder: &Path, retention: Option<Duration>) -> io::Result<u64> {
-    let kept_bytes = |entry: fs::DirEntry| {
-        let (path, facts) = (entry.path(), entry.metadata().ok()?);
-        let is_expired = retention
-            .is_some_and(|age| facts.modified().is_ok_and(|time| time.elapsed().is_ok_and(|it| it > age)))
-            && path.extension() == Some(LOG.as_ref())
-            && path.file_stem()?.to_string_lossy().parse::<MatchId>().is_ok()
-            && !path.with_extension(SECRET).exists();
-        (!(is_expired && fs::remove_file(path).is_ok())).then_some(facts.len())
-    };
-    Ok(fs::read_dir(folder)?.flatten().filter_map(kept_bytes).sum())
+    let mut bytes = 0;
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        let facts = match path.symlink_metadata() {
+            // A match has just ended, and taken its secret along.
+            Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
+            facts => facts?,
+        };
+        let is_old =
+            retention.is_some_and(|age| facts.modified().is_ok_and(|time| time.elapsed().is_ok_and(|it| it > age)));
+        let is_log = path.extension() == Some(LOG.as_ref())
+            && path.file_stem().is_some_and(|stem| stem.to_string_lossy().parse::<MatchId>().is_ok());
+        // An error must not pass for a missing secret, or a running match would lose its log.
+        let is_expired = is_old && is_log && !path.with_extension(SECRET).try_exists()?;
+        if !(is_expired && remove(&path)) {
+            bytes += facts.len();
+        }
+    }
+    Ok(bytes)
 }
 
 fn sync_logs(new_logs: &mpsc::Receiver<Arc<File>>, mut each_round: impl FnMut()) {

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{fs, io};
 
-use intercut_net::quic::Identity;
+use crate::quic::Identity;
 
 use crate::data::write_private;
 use crate::{Config, RelayError};

@@ -20,13 +20,14 @@ mod config;
 mod connection;
 mod data;
 mod disk;
-mod gate;
-mod house;
 mod identity;
+mod limiter;
 mod matchmaking;
 mod metrics;
 mod monitor;
+mod quic;
 mod room;
+mod state;
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
@@ -35,16 +36,16 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 use std::{io, thread};
 
-use intercut_net::quic::Listener;
+use crate::quic::Listener;
 use intercut_net::{Fingerprint, MatchId, Refusal, RefusalKind, RelayAddress};
 use tokio::runtime::Runtime;
 use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 
 pub use config::Config;
-use house::House;
 pub use intercut_net::relay::Terms;
 pub use matchmaking::{HostedMatch, Outcome};
+use state::RelayState;
 
 /// How long a relay that shuts down waits for its clients to read why.
 const SHUTDOWN_PATIENCE: Duration = Duration::from_secs(2);
@@ -78,7 +79,7 @@ pub struct Relay {
     // Fields are dropped in order: the threads stop before the data folder is synced and let go.
     _sealer: Worker,
     monitor: Option<(SocketAddr, Worker)>,
-    house: Arc<House>,
+    relay: Arc<RelayState>,
     address: RelayAddress,
 }
 
@@ -94,14 +95,14 @@ impl Relay {
         let address = RelayAddress::pinned(listener.local_address()?, fingerprint);
         drop(inside);
 
-        let house = Arc::new(House::new(config, data, host_key, runtime.handle().clone()));
+        let relay = Arc::new(RelayState::new(config, data, host_key, runtime.handle().clone()));
         let monitor =
-            house.config.metrics.map(|at| monitor::start(at, house.clone()).map_err(|it| RelayError::Metrics(at, it)));
-        let (monitor, served) = (monitor.transpose()?, house.clone());
-        house.resume()?;
+            relay.config.metrics.map(|at| monitor::start(at, relay.clone()).map_err(|it| RelayError::Metrics(at, it)));
+        let (monitor, served) = (monitor.transpose()?, relay.clone());
+        relay.resume()?;
         let sealer =
             Worker::spawn("intercut-relay", runtime, move |stopped| serve(listener, served, fingerprint, stopped))?;
-        Ok(Self { _sealer: sealer, monitor, house, address })
+        Ok(Self { _sealer: sealer, monitor, relay, address })
     }
 
     /// The address that it is bound to, with its certificate's fingerprint.
@@ -111,7 +112,7 @@ impl Relay {
 
     /// The address that invites carry, if it was given one or has learnt it from Agones.
     pub fn public_address(&self) -> Option<RelayAddress> {
-        lock(&self.house.public_address).clone().map(|address| address.with_fingerprint(self.address.fingerprint()))
+        lock(&self.relay.public_address).clone().map(|address| address.with_fingerprint(self.address.fingerprint()))
     }
 
     /// Where it serves metrics.
@@ -121,24 +122,24 @@ impl Relay {
 
     /// The key that hosts must show. Off loopback, a relay that was given none makes one, and keeps it with its data.
     pub fn host_key(&self) -> Option<&str> {
-        self.house.host_key.as_deref()
+        self.relay.host_key.as_deref()
     }
 
     /// Where the relay keeps a match's log, if it has a data folder.
     pub fn log_path(&self, id: MatchId) -> Option<PathBuf> {
-        self.house.data.as_ref().map(|data| data.path(id, data::LOG))
+        self.relay.data.as_ref().map(|data| data.path(id, data::LOG))
     }
 
     /// How many matches it has, with those in their lobby.
     pub fn matches(&self) -> usize {
-        self.house.matches()
+        self.relay.matches()
     }
 
     /// Makes no more matches, and blocks until the last has gone or for `most`. It says whether it has. Players can
     /// still join and return.
     pub fn drain(&self, most: Duration) -> bool {
-        self.house.drain();
-        self.house.wait_until_empty(most)
+        self.relay.drain();
+        self.relay.wait_until_empty(most)
     }
 
     /// Stops every match, tells its clients, and waits until the logs are on disk.
@@ -178,30 +179,31 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 async fn serve(
     mut listener: Listener,
-    house: Arc<House>,
+    relay: Arc<RelayState>,
     fingerprint: Fingerprint,
     mut stopped: oneshot::Receiver<()>,
 ) {
-    let (mut connections, mut reports, mut beats) =
-        (JoinSet::new(), JoinSet::new(), tokio::time::interval(metrics::BEAT));
-    let sidecar = house.config.agones_port.map(agones::Sidecar);
+    let mut connections = JoinSet::new();
+    let mut reports = JoinSet::new();
+    let mut beats = tokio::time::interval(metrics::BEAT);
+    let sidecar = relay.config.agones_port.map(agones::Sidecar);
     if let Some(sidecar) = sidecar {
         reports.spawn(sidecar.report_health());
-        reports.spawn(sidecar.follow(house.clone(), fingerprint));
+        reports.spawn(sidecar.follow(relay.clone(), fingerprint));
     }
     loop {
         tokio::select! {
-            Some(handshake) = listener.accept() => if let Some((handshake, pass)) = house.gate.pass(handshake) {
-                connections.spawn(connection::serve(handshake, pass, house.clone()));
+            Some(handshake) = listener.accept() => if let Some((handshake, pass)) = relay.limiter.pass(handshake) {
+                connections.spawn(connection::serve(handshake, pass, relay.clone()));
             },
             Some(_) = connections.join_next() => {}
-            _ = beats.tick() => house.metrics.beat(),
+            _ = beats.tick() => relay.metrics.beat(),
             _ = &mut stopped => break,
         }
         // A flood of handshakes must not hold up the timers.
         tokio::task::consume_budget().await;
     }
-    house.stop(&Refusal::new(RefusalKind::Unavailable, "the relay shut down, so the match is unfinished"));
+    relay.stop(&Refusal::new(RefusalKind::Unavailable, "the relay shut down, so the match is unfinished"));
     let _ = tokio::time::timeout(SHUTDOWN_PATIENCE, connections.join_all()).await;
     drop(listener);
     reports.shutdown().await;

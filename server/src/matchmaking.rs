@@ -59,7 +59,7 @@ impl Relay {
     /// Makes a match with nobody in it. It starts when every human seat is ready, or when its lobby times out, and its
     /// players cannot change its speed.
     pub fn create_match(&self, setup: &MatchSetup) -> Result<HostedMatch, Refusal> {
-        let (keys, room) = self.house.make(setup)?;
+        let (keys, room) = self.relay.make(setup)?;
         let address = self.public_address().unwrap_or_else(|| self.address.clone());
         Ok(HostedMatch { keys, address, humans: setup.scenario().humans(), outcome: room.outcome.clone() })
     }
@@ -67,7 +67,7 @@ impl Relay {
     /// How any match of this relay stands, also one from before a restart. One that has gone is looked up in its log,
     /// and without that this is [`NotFound`](io::ErrorKind::NotFound).
     pub fn outcome(&self, id: MatchId) -> io::Result<Outcome> {
-        match (self.house.room(id), &self.house.data) {
+        match (self.relay.room(id), &self.relay.data) {
             (Some(room), _) => Ok(*lock(&room.outcome.0)),
             (None, Some(data)) => Ok(data.read(id)?.end().map_or(Outcome::Abandoned, Outcome::Ended)),
             (None, None) => Err(io::ErrorKind::NotFound.into()),

@@ -11,7 +11,7 @@ use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
-use crate::house::House;
+use crate::state::RelayState;
 use crate::{Outcome, lock};
 
 /// The sealing thread beats this often, and is unhealthy after this long without.
@@ -49,11 +49,9 @@ impl Metrics {
 
     pub(crate) fn add(&self, tally: &Tally) {
         let counts = [tally.turns, tally.returns, tally.desyncs, tally.snapshots, tally.dropped];
-        self.tallies
-            .iter()
-            .zip(counts)
-            .filter(|(_, count)| *count > 0)
-            .for_each(|(counter, count)| _ = counter.inc_by(count));
+        for (counter, count) in self.tallies.iter().zip(counts).filter(|(_, count)| *count > 0) {
+            counter.inc_by(count);
+        }
         if tally.turns > 0 {
             self.lateness.observe(tally.lateness.as_secs_f64());
         }
@@ -82,21 +80,24 @@ impl Metrics {
 }
 
 /// The OpenMetrics text, which Prometheus reads.
-pub(crate) fn render(house: &House) -> String {
-    let (metrics, rooms, mut registry) = (&house.metrics, house.rooms(), Registry::with_prefix("intercut"));
+pub(crate) fn render(relay: &RelayState) -> String {
+    let metrics = &relay.metrics;
+    let rooms = relay.rooms();
+    let mut registry = Registry::with_prefix("intercut");
     let paused = rooms.iter().filter(|room| room.is_paused()).count();
     let gauges = [
         ("matches", "Matches, with those in their lobby", rooms.len() as u64),
         ("paused_matches", "Matches that are sealing no turns", paused as u64),
-        ("connections", "Connections", house.gate.connections() as u64),
-        ("data_bytes", "Bytes in the data folder", house.data.as_ref().map_or(0, |data| data.disk.bytes())),
-        ("accepting", "Whether a new match would be made", house.why_closed().is_none().into()),
+        ("connections", "Connections", relay.limiter.connections() as u64),
+        ("data_bytes", "Bytes in the data folder", relay.data.as_ref().map_or(0, |data| data.disk.bytes())),
+        ("accepting", "Whether a new match would be made", relay.why_closed().is_none().into()),
     ];
-    gauges.into_iter().for_each(|(name, help, value)| registry.register(name, help, ConstGauge::new(value as i64)));
-    TALLIES
-        .iter()
-        .zip(&metrics.tallies)
-        .for_each(|((name, help), counter)| registry.register(*name, *help, counter.clone()));
+    for (name, help, value) in gauges {
+        registry.register(name, help, ConstGauge::new(value as i64));
+    }
+    for ((name, help), counter) in TALLIES.iter().zip(&metrics.tallies) {
+        registry.register(*name, *help, counter.clone());
+    }
     registry.register("seal_lateness_seconds", "How long after its time a turn was sealed", metrics.lateness.clone());
     registry.register("ended_matches", "Matches that have ended", metrics.ends.clone());
     registry.register("refusals", "Clients turned away at the door", metrics.refusals.clone());

@@ -14,14 +14,14 @@ use hyper::{Method, Response, StatusCode, header};
 use hyper_util::rt::TokioIo;
 use tokio::task::JoinSet;
 
-use crate::house::House;
+use crate::state::RelayState;
 use crate::{Worker, metrics};
 
 const MOST_AT_ONCE: usize = 32;
 const PATIENCE: Duration = Duration::from_secs(5);
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
-pub(crate) fn start(address: SocketAddr, house: Arc<House>) -> io::Result<(SocketAddr, Worker)> {
+pub(crate) fn start(address: SocketAddr, relay: Arc<RelayState>) -> io::Result<(SocketAddr, Worker)> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let listener = std::net::TcpListener::bind(address)?;
     listener.set_nonblocking(true)?;
@@ -33,7 +33,7 @@ pub(crate) fn start(address: SocketAddr, house: Arc<House>) -> io::Result<(Socke
         loop {
             tokio::select! {
                 accepted = listener.accept(), if requests.len() < MOST_AT_ONCE => match accepted {
-                    Ok((stream, _)) => _ = requests.spawn(tokio::time::timeout(PATIENCE, serve(stream, house.clone()))),
+                    Ok((stream, _)) => _ = requests.spawn(tokio::time::timeout(PATIENCE, serve(stream, relay.clone()))),
                     // The process may be out of files.
                     Err(_) => tokio::time::sleep(metrics::BEAT).await,
                 },
@@ -45,9 +45,9 @@ pub(crate) fn start(address: SocketAddr, house: Arc<House>) -> io::Result<(Socke
     Ok((bound, worker))
 }
 
-async fn serve(stream: tokio::net::TcpStream, house: Arc<House>) {
+async fn serve(stream: tokio::net::TcpStream, relay: Arc<RelayState>) {
     let service = service_fn(|request| {
-        std::future::ready(Ok::<_, Infallible>(answer(request.method(), request.uri().path(), &house)))
+        std::future::ready(Ok::<_, Infallible>(answer(request.method(), request.uri().path(), &relay)))
     });
     let _ = http1::Builder::new()
         .keep_alive(false)
@@ -56,16 +56,16 @@ async fn serve(stream: tokio::net::TcpStream, house: Arc<House>) {
         .await;
 }
 
-fn answer(method: &Method, path: &str, house: &House) -> Response<Full<Bytes>> {
-    let fault = (!house.metrics.is_sealing()).then(|| "the sealing loop is stuck".to_owned());
+fn answer(method: &Method, path: &str, relay: &RelayState) -> Response<Full<Bytes>> {
+    let fault = (!relay.metrics.is_sealing()).then(|| "the sealing loop is stuck".to_owned());
     let check = |fault: Option<String>| {
         fault.map_or((StatusCode::OK, "ok\n".into()), |it| (StatusCode::SERVICE_UNAVAILABLE, it + "\n"))
     };
     let (status, text) = match path {
         _ if ![Method::GET, Method::HEAD].contains(method) => (StatusCode::METHOD_NOT_ALLOWED, "use GET\n".into()),
-        "/metrics" => (StatusCode::OK, metrics::render(house)),
+        "/metrics" => (StatusCode::OK, metrics::render(relay)),
         "/healthz" | "/health" => check(fault),
-        "/readyz" => check(fault.or_else(|| house.why_closed().map(|why| why.to_string()))),
+        "/readyz" => check(fault.or_else(|| relay.why_closed().map(|why| why.to_string()))),
         _ => (StatusCode::NOT_FOUND, "there are /metrics, /healthz and /readyz\n".into()),
     };
     let kind = if (path, status) == ("/metrics", StatusCode::OK) { OPEN_METRICS } else { "text/plain; charset=utf-8" };

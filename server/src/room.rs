@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::{Duration, Instant};
 
-use intercut_net::quic::Sender;
+use crate::quic::Sender;
 use intercut_net::relay::{ClientId, Output, Sequencer};
 use tokio::sync::Notify;
 
@@ -33,7 +33,8 @@ pub(crate) struct Outlet {
 impl Room {
     /// The sequencer's clock starts now.
     pub(crate) fn new(sequencer: Sequencer) -> Self {
-        let (state, outcome) = (Mutex::new(State { sequencer, senders: HashMap::new() }), Mutex::new(Outcome::Running));
+        let state = Mutex::new(State { sequencer, senders: HashMap::new() });
+        let outcome = Mutex::new(Outcome::Running);
         Self { epoch: Instant::now(), state, rescheduled: Notify::new(), outcome: Arc::new((outcome, Condvar::new())) }
     }
 
@@ -61,7 +62,9 @@ impl Room {
         while let Some((client, output)) = sequencer.poll_output() {
             if output == Output::Finish {
                 // Dropping a sender ends its stream.
-                senders.remove(&client).inspect(|outlet| outlet.dismissed.notify_one());
+                if let Some(outlet) = senders.remove(&client) {
+                    outlet.dismissed.notify_one();
+                }
             } else if let Some(outlet) = senders.get_mut(&client) {
                 outlet.sender.send(output);
             }
@@ -103,7 +106,9 @@ impl Room {
         let sequencer = &mut lock(&self.state).sequencer;
         metrics.add(&sequencer.take_tally());
         let outcome = sequencer.end().map(Outcome::Ended).or(sequencer.is_over().then_some(Outcome::Abandoned));
-        outcome.filter(|outcome| self.conclude(*outcome)).inspect(|outcome| metrics.count_end(*outcome));
+        if let Some(outcome) = outcome.filter(|outcome| self.conclude(*outcome)) {
+            metrics.count_end(outcome);
+        }
         sequencer.poll_timeout()
     }
 }

@@ -10,7 +10,8 @@ use serde::de::DeserializeOwned;
 
 use crate::limits::MAX_ORDER_BYTES;
 use crate::{
-    Change, CodecError, Ending, Ledger, PlayError, PlayerId, PlayerSet, PlayingId, Rng, SceneRule, Tick, codec,
+    Answer, Beat, Change, CodecError, Ending, Ledger, PlayError, PlayOptions, PlayerId, PlayerSet, PlayingId, Rng,
+    SceneRule, Tick, codec,
 };
 
 /// A deterministic game. The implementing type is its whole state, and all of it is hashed on every tick.
@@ -20,8 +21,11 @@ use crate::{
 pub trait Game: Serialize + DeserializeOwned + Send + 'static {
     /// Tells this game's matches and logs from other games'.
     const NAME: &'static str;
-    /// Raise this whenever the behaviour or the layout of the state changes.
+    /// The oldest version of the game's rules that this build runs, and the one that a new [`Scenario`](crate::Scenario)
+    /// has. A change to the behaviour or the layout of the state is a new version. Raise this to drop the old ones.
     const RULES: u32;
+    /// The newest version. Raise this alone to keep old logs playable, and let `cx.rules()` choose the behaviour.
+    const NEWEST_RULES: u32 = Self::RULES;
 
     /// What is fixed for the match, such as the map. It is hashed once, not on every tick.
     type Setup: Serialize + DeserializeOwned + Send + Sync;
@@ -90,26 +94,51 @@ pub enum Event<O> {
     Returned(PlayerId),
     /// A playing ended. This is where the consequences of a scene belong.
     SceneEnded(Ending),
+    /// A beat of a playing came. No skip can lose one.
+    Beat(Beat),
+    /// A playing's question was decided.
+    Answered(Answer),
 }
 
 /// What is fixed for a match.
 pub(crate) struct Fixed<G: Game> {
+    pub(crate) rules: u32,
     pub(crate) setup: G::Setup,
+    /// The bytes that ride after the setup.
+    pub(crate) extension: Vec<u8>,
     pub(crate) scenes: BTreeMap<String, SceneRule>,
     pub(crate) players: PlayerSet,
     pub(crate) humans: PlayerSet,
+}
+
+impl<G: Game> Fixed<G> {
+    pub(crate) fn setup_extension<T: DeserializeOwned>(&self) -> Result<Option<T>, CodecError> {
+        (!self.extension.is_empty()).then(|| codec::decode_compact(&self.extension)).transpose()
+    }
 }
 
 /// What [`Game::start`] is given.
 pub struct Start<'a, G: Game> {
     pub(crate) fixed: &'a Fixed<G>,
     pub(crate) rng: &'a mut Rng,
+    #[cfg_attr(not(feature = "skirmish"), expect(dead_code, reason = "only the reference game asks"))]
+    pub(crate) engine_rules: u32,
 }
 
 impl<'a, G: Game> Start<'a, G> {
     /// The game's setup.
     pub fn setup(&self) -> &'a G::Setup {
         &self.fixed.setup
+    }
+
+    /// The version of the game's rules that this match has.
+    pub fn rules(&self) -> u32 {
+        self.fixed.rules
+    }
+
+    /// Decodes what [rides after the setup](crate::Scenario::with_setup_extension), if anything does.
+    pub fn setup_extension<T: DeserializeOwned>(&self) -> Result<Option<T>, CodecError> {
+        self.fixed.setup_extension()
     }
 
     /// Every seat.
@@ -143,6 +172,8 @@ pub struct Step<'a, G: Game> {
     pub(crate) marks: &'a mut Vec<String>,
     /// How many of the ledger's changes have been turned into events.
     pub(crate) changes_seen: usize,
+    /// Whether the event that the game is handling is a beat or an answer that a replacement brought.
+    pub(crate) is_after_replacement: bool,
 }
 
 impl<'a, G: Game> Step<'a, G> {
@@ -166,6 +197,16 @@ impl<'a, G: Game> Step<'a, G> {
         self.rng
     }
 
+    /// The version of the game's rules that this match has.
+    pub fn rules(&self) -> u32 {
+        self.fixed.rules
+    }
+
+    /// Decodes what [rides after the setup](crate::Scenario::with_setup_extension), if anything does. Keep it in the cache.
+    pub fn setup_extension<T: DeserializeOwned>(&self) -> Result<Option<T>, CodecError> {
+        self.fixed.setup_extension()
+    }
+
     /// What is playing, and for whom.
     pub fn ledger(&self) -> &Ledger {
         self.ledger
@@ -175,16 +216,36 @@ impl<'a, G: Game> Step<'a, G> {
     /// when the tick ends, so read again after a [`play`](Self::play) or a [`stop`](Self::stop).
     pub fn next_event(&mut self) -> Option<Event<G::Order>> {
         self.queue_changes();
-        self.events.pop_front()
+        let event = self.events.pop_front();
+        self.is_after_replacement = match &event {
+            Some(Event::Beat(beat)) => beat.replaced_by().is_some(),
+            Some(Event::Answered(answer)) => answer.replaced_by().is_some(),
+            _ => false,
+        };
+        event
     }
 
-    /// Starts a scene for the humans among `audience`. [`PlayerSet::ALL`] means all of them.
+    /// Plays a scene for the humans among `audience`. [`PlayerSet::ALL`] means all of them.
+    ///
+    /// While the game handles a beat or an answer that a replacement brought, the scene is queued, so that it cannot
+    /// destroy the replacer.
     pub fn play(&mut self, scene: &str, audience: PlayerSet) -> Result<PlayingId, PlayError> {
+        self.play_with(scene, audience, PlayOptions::new())
+    }
+
+    /// The same, with a place in the queue, a cast or values.
+    pub fn play_with(
+        &mut self,
+        scene: &str,
+        audience: PlayerSet,
+        mut options: PlayOptions,
+    ) -> Result<PlayingId, PlayError> {
         let scene = self.fixed.scenes.get(scene).ok_or_else(|| PlayError::UnknownScene(scene.into()))?;
         if *self.finished {
             return Err(PlayError::MatchOver);
         }
-        self.ledger.play(scene, audience)
+        options.is_queued |= self.is_after_replacement;
+        self.ledger.play_with(scene, audience, &options)
     }
 
     /// Ends every playing of a scene.
@@ -204,6 +265,12 @@ impl<'a, G: Game> Step<'a, G> {
         self.ledger.stop_all();
     }
 
+    /// Finishes the game on the first tick on which no scene is left playing or waiting. Transmissions that were played
+    /// before this tick are stopped, and none is taken after it. It needs engine rules 2.
+    pub fn finish_after_scenes(&mut self) -> Result<(), PlayError> {
+        self.ledger.wind_down()
+    }
+
     pub(crate) fn queue_changes(&mut self) {
         let changes = &self.ledger.changes()[self.changes_seen..];
         self.changes_seen += changes.len();
@@ -211,7 +278,9 @@ impl<'a, G: Game> Step<'a, G> {
             Change::Ended(ending) => Some(Event::SceneEnded(ending.clone())),
             Change::Left(player) => Some(Event::Left(*player)),
             Change::Returned(player) => Some(Event::Returned(*player)),
-            Change::Started(_) | Change::Skipped { .. } => None,
+            Change::Beat(beat) => Some(Event::Beat(beat.clone())),
+            Change::Answered(answer) => Some(Event::Answered(answer.clone())),
+            Change::Started(_) | Change::Queued(_) | Change::Skipped { .. } | Change::Voted { .. } => None,
         }));
     }
 }

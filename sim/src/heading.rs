@@ -44,7 +44,8 @@ impl Heading {
     /// Where a vector points, unless it is zero.
     #[inline]
     pub fn of(vector: FxVec2) -> Option<Self> {
-        let (east, north) = (vector.x.to_bits().unsigned_abs(), vector.z.to_bits().unsigned_abs());
+        let east = vector.x.to_bits().unsigned_abs();
+        let north = vector.z.to_bits().unsigned_abs();
         let (small, large) = (east.min(north), east.max(north));
         let excess = (64 - large.leading_zeros()).saturating_sub(32);
         let ratio = ((small >> excess) << PRECISION).checked_div(large >> excess)?;

@@ -70,16 +70,23 @@ pub use codec::CodecError;
 pub use fx::Fx;
 pub use game::{Event, Game, SetupError, Start, Step, encode_order};
 pub use heading::Heading;
-pub use ledger::{Change, Ledger, PlayError};
+pub use ledger::{Beat, Change, Ledger, PlayError, PlayOptions};
 pub use player::{PlayerId, PlayerSet};
 pub use record::Record;
 pub use rng::Rng;
 pub use scenario::{GameId, Scenario, Seat};
-pub use scene::{EndReason, Ending, Playing, PlayingId, SceneRule};
+pub use scene::{
+    Answer, BeatRule, Condition, Decide, EndReason, Ending, OptionRule, Playing, PlayingId, QuestionRule, SceneKey,
+    SceneRule, Stop, ViewerAction, ViewerCommand,
+};
 pub use simulation::{RestoreError, Simulation, StateHash};
 pub use skips::Skips;
 pub use tick::{TICKS_PER_SECOND, Tick, Ticks};
 pub use vector::FxVec2;
 
-/// The version of what every game shares: the ledger, the random numbers, the encoding and the hash.
+/// The oldest version of what every game shares: the ledger, the random numbers, the encoding and the hash. A
+/// [`Scenario`] has these rules unless it needs later ones, or asks for them.
 pub const ENGINE_RULES: u32 = 1;
+
+/// The newest version that this build runs. Version 2 adds waiting playings, beats, readers, questions, roles and values.
+pub const NEWEST_ENGINE_RULES: u32 = 2;

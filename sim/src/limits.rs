@@ -20,5 +20,23 @@ pub const MAX_SCENE_LENGTH: Ticks = Ticks::new(3600 * TICKS_PER_SECOND);
 /// Playings active at once. Only those without an audience can pile up this far.
 pub const MAX_PLAYINGS: usize = 256;
 
-/// The name of a game, a seat or a scene, in UTF-8.
+/// Playings that wait, beside those that are active. One that is interrupted always finds room.
+pub const MAX_WAITING: usize = 256;
+
+/// Beats in one scene.
+pub const MAX_BEATS: usize = 256;
+
+/// Roles in one scene.
+pub const MAX_ROLES: usize = 16;
+
+/// Values in one scene.
+pub const MAX_VALUES: usize = 16;
+
+/// Options of one question.
+pub const MAX_OPTIONS: usize = 8;
+
+/// A reader's scene runs out once no member has been connected for this long.
+pub const DESERTED_WAIT: Ticks = Ticks::new(30 * TICKS_PER_SECOND);
+
+/// The name of a game, a seat, a scene, a beat, an option, a role or a value, in UTF-8.
 pub const MAX_NAME_BYTES: usize = 128;

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::{PlayerId, PlayingId};
+use crate::{PlayerId, PlayingId, ViewerCommand};
 
 /// One entry of a turn. Every machine applies the same records in the same order.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,12 +30,25 @@ pub enum Record {
     Returned(PlayerId),
     /// The match ends after this tick.
     LastTick,
+    /// A viewer's command. Under engine rules 1 it does nothing.
+    #[non_exhaustive]
+    Viewer {
+        /// Who gave it.
+        player: PlayerId,
+        /// What they did.
+        command: ViewerCommand,
+    },
 }
 
 impl Record {
     /// An order from `player`.
     pub fn order(player: PlayerId, bytes: Vec<u8>) -> Self {
         Self::Order { player, bytes }
+    }
+
+    /// A viewer's command from `player`.
+    pub fn viewer(player: PlayerId, command: ViewerCommand) -> Self {
+        Self::Viewer { player, command }
     }
 
     /// A skip from `player`.

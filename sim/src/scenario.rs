@@ -6,10 +6,12 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::limits::{MAX_NAME_BYTES, MAX_PLAYERS, MAX_SCENE_LENGTH, MAX_SETUP_BYTES};
-use crate::{ENGINE_RULES, Game, PlayerId, PlayerSet, SceneRule, SetupError, Ticks, codec};
+use serde::Serialize;
 
-/// A game and the versions of its rules. Two machines can share a match only if theirs are equal.
+use crate::limits::{MAX_NAME_BYTES, MAX_PLAYERS, MAX_SCENE_LENGTH, MAX_SETUP_BYTES};
+use crate::{ENGINE_RULES, Game, NEWEST_ENGINE_RULES, PlayerId, PlayerSet, SceneRule, SetupError, Ticks, codec};
+
+/// A game and the versions of its rules. A machine can take part in a match only if it runs those.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct GameId {
     name: String,
@@ -18,9 +20,21 @@ pub struct GameId {
 }
 
 impl GameId {
-    /// The id of `G` in this build.
+    /// The id of `G` at the oldest rules that this build runs.
     pub fn of<G: Game>() -> Self {
         Self::new(G::NAME, G::RULES, ENGINE_RULES)
+    }
+
+    /// The id of `G` at the newest rules that this build runs.
+    pub fn newest<G: Game>() -> Self {
+        Self::new(G::NAME, G::NEWEST_RULES, NEWEST_ENGINE_RULES)
+    }
+
+    /// Whether it is of the same game as these two, with rules from the first's to the second's.
+    pub fn is_within(&self, oldest: &Self, newest: &Self) -> bool {
+        self.name == oldest.name
+            && (oldest.rules..=newest.rules).contains(&self.rules)
+            && (oldest.engine_rules..=newest.engine_rules).contains(&self.engine_rules)
     }
 
     /// An id read from a file or a peer.
@@ -33,12 +47,12 @@ impl GameId {
         &self.name
     }
 
-    /// [`Game::RULES`].
+    /// The version of the game's own rules.
     pub fn rules(&self) -> u32 {
         self.rules
     }
 
-    /// [`ENGINE_RULES`].
+    /// The version of the engine's rules.
     pub fn engine_rules(&self) -> u32 {
         self.engine_rules
     }
@@ -107,6 +121,28 @@ impl Scenario {
         Self { seed, ..self }
     }
 
+    /// Sets the version of the game's rules, which is otherwise [`Game::RULES`].
+    #[must_use]
+    pub fn with_game_rules(mut self, rules: u32) -> Self {
+        self.game.rules = rules;
+        self
+    }
+
+    /// Asks for engine rules no older than these. Version 2 is needed to queue a cutscene or to finish after the scenes.
+    /// A scene that needs it asks by itself.
+    #[must_use]
+    pub fn with_engine_rules(mut self, rules: u32) -> Self {
+        self.game.engine_rules = self.game.engine_rules.max(rules);
+        self
+    }
+
+    /// Puts a value after the setup's bytes, for a game whose newer rules need more than its `Setup` type can hold. It
+    /// is hashed with the setup, and brings engine rules 2.
+    pub fn with_setup_extension(mut self, extension: &impl Serialize) -> Result<Self, SetupError> {
+        self.setup.extend(codec::encode_compact(extension).map_err(SetupError::new)?);
+        Ok(self.with_engine_rules(2))
+    }
+
     /// Adds the next seat.
     #[must_use]
     pub fn with_seat(mut self, seat: Seat) -> Self {
@@ -117,15 +153,17 @@ impl Scenario {
     /// Adds a scene that the game may play.
     #[must_use]
     pub fn with_scene(mut self, scene: SceneRule) -> Self {
+        if scene.engine_rules() > ENGINE_RULES {
+            self = self.with_engine_rules(scene.engine_rules());
+        }
         self.scenes.push(scene);
         self
     }
 
     /// Adds several scenes.
     #[must_use]
-    pub fn with_scenes(mut self, scenes: impl IntoIterator<Item = SceneRule>) -> Self {
-        self.scenes.extend(scenes);
-        self
+    pub fn with_scenes(self, scenes: impl IntoIterator<Item = SceneRule>) -> Self {
+        scenes.into_iter().fold(self, Self::with_scene)
     }
 
     /// The game that it is for.
@@ -185,6 +223,9 @@ impl Scenario {
         for scene in &self.scenes {
             if scene.length() == Ticks::ZERO || scene.length() > MAX_SCENE_LENGTH {
                 return fail(format!("scene {:?} must last from one tick to one hour", scene.id()));
+            }
+            if let Some(fault) = scene.story_fault() {
+                return fail(format!("scene {:?} cannot be played: {fault}", scene.id()));
             }
             if !ids.insert(scene.id()) {
                 return fail(format!("two scenes are named {:?}", scene.id()));

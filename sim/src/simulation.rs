@@ -6,11 +6,14 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
+use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::game::Fixed;
 use crate::limits::MAX_SNAPSHOT_BYTES;
-use crate::{CodecError, Event, Game, GameId, Ledger, Record, Rng, Scenario, SetupError, Start, Step, Tick, codec};
+use crate::{
+    CodecError, Event, Game, GameId, Ledger, Playing, Record, Rng, Scenario, SetupError, Start, Step, Tick, codec,
+};
 
 /// A 64-bit digest of simulation state, shown as 16 hex digits. It finds accidents, not forgeries.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -81,22 +84,37 @@ type Saved<G> = ((u64, Rng, G), (u64, bool, Ledger));
 impl<G: Game> Simulation<G> {
     /// The state before tick 0.
     pub fn start(scenario: &Scenario) -> Result<Self, SetupError> {
-        let ours = GameId::of::<G>();
-        if *scenario.game() != ours {
-            return Err(SetupError::new(format!("it is a match of {}, and this is {ours}", scenario.game())));
+        let (id, oldest, newest) = (scenario.game(), GameId::of::<G>(), GameId::newest::<G>());
+        if !id.is_within(&oldest, &newest) {
+            let is_newer =
+                id.name() == G::NAME && (id.rules() > newest.rules() || id.engine_rules() > newest.engine_rules());
+            let ours = if is_newer { newest } else { oldest };
+            return Err(SetupError::new(format!("it is a match of {id}, and this is {ours}")));
         }
         scenario.check()?;
-        let setup = codec::decode_compact(scenario.encoded_setup())
-            .map_err(|error| SetupError::new(format!("the game's setup is unreadable: {error}")))?;
+        // Under engine rules 1, nothing rides after the setup.
+        let decoded = codec::decode_compact_start(scenario.encoded_setup());
+        let decoded =
+            if id.engine_rules() == 1 { decoded.and_then(codec::whole).map(|setup| (setup, &[][..])) } else { decoded };
+        let (setup, extension) =
+            decoded.map_err(|error| SetupError::new(format!("the game's setup is unreadable: {error}")))?;
         let scenes = scenario.scenes().iter().map(|scene| (scene.id().into(), scene.clone())).collect();
-        let fixed = Fixed { setup, scenes, players: scenario.players(), humans: scenario.humans() };
+        let fixed = Fixed {
+            rules: id.rules(),
+            setup,
+            extension: extension.into(),
+            scenes,
+            players: scenario.players(),
+            humans: scenario.humans(),
+        };
         let staging = codec::encode_compact(&(fixed.players, fixed.humans, &fixed.scenes)).map_err(SetupError::new)?;
 
         let mut rng = Rng::new(scenario.seed());
-        let game = G::start(&mut Start { fixed: &fixed, rng: &mut rng })?;
+        let game = G::start(&mut Start { fixed: &fixed, rng: &mut rng, engine_rules: id.engine_rules() })?;
+        let ledger = Ledger::new(fixed.humans);
         let mut sim = Self {
             digests: [xxh3_64_with_seed(scenario.encoded_setup(), scenario.seed()), xxh3_64_with_seed(&staging, 0)],
-            ledger: Ledger::new(fixed.humans),
+            ledger: if id.engine_rules() == 1 { ledger } else { ledger.with_newest_rules(scenario.seed()) },
             fixed,
             game,
             rng,
@@ -112,7 +130,7 @@ impl<G: Game> Simulation<G> {
         Ok(sim)
     }
 
-    /// Runs the next tick: expiries, then the turn's records in order, then the game's step. Once the
+    /// Runs the next tick: what is due by time, the turn's records in order, what they caused, and then the game's step. Once the
     /// game has finished this does nothing.
     ///
     /// # Panics
@@ -133,13 +151,14 @@ impl<G: Game> Simulation<G> {
             events: &mut self.events,
             marks: &mut self.marks,
             changes_seen: 0,
+            is_after_replacement: false,
         };
         for record in turn {
             apply(record, &mut cx);
         }
         cx.ledger.end_records();
         self.game.step(&mut self.cache, &mut cx);
-        if *cx.finished || turn.contains(&Record::LastTick) {
+        if *cx.finished || cx.ledger.has_wound_down() || turn.contains(&Record::LastTick) {
             cx.finish();
             self.game.close(&mut self.cache, &mut cx);
         }
@@ -157,11 +176,19 @@ impl<G: Game> Simulation<G> {
             return Err(RestoreError::TooLarge);
         }
         let ((setup, rng, game), (staging, finished, ledger)) = codec::decode_state::<Saved<G>>(snapshot)?;
-        if [setup, staging] != self.digests {
+        if [setup, staging] != self.digests || ledger.engine_rules() != self.ledger.engine_rules() {
             return Err(RestoreError::OtherSetup);
         }
+        // Under rules 1 a playing's scene is three plain fields, and any will do.
+        let is_ours = |playing: &Playing| self.fixed.scenes.get(playing.scene().id()) == Some(playing.scene());
+        if !ledger.playings().iter().chain(ledger.waiting()).all(|it| it.scene().engine_rules() == 1 || is_ours(it)) {
+            return Err(SetupError::new("a scene in it is not one of the match's").into());
+        }
         game.check(&self.fixed.setup)?;
-        (self.rng, self.game, self.finished, self.ledger) = (rng, game, finished, ledger);
+        self.rng = rng;
+        self.game = game;
+        self.finished = finished;
+        self.ledger = ledger;
         self.cache = G::Cache::default();
         self.marks.clear();
         Ok(self.save()?)
@@ -175,6 +202,11 @@ impl<G: Game> Simulation<G> {
     /// The game's setup.
     pub fn setup(&self) -> &G::Setup {
         &self.fixed.setup
+    }
+
+    /// Decodes what [rides after the setup](Scenario::with_setup_extension), if anything does.
+    pub fn setup_extension<T: DeserializeOwned>(&self) -> Result<Option<T>, CodecError> {
+        self.fixed.setup_extension()
     }
 
     /// The random numbers that the next step will draw from.
@@ -239,7 +271,8 @@ fn apply<G: Game>(record: &Record, cx: &mut Step<'_, G>) {
         Record::Skip { player, playing } => cx.ledger.skip(player, playing),
         Record::Left(player) => _ = cx.ledger.leave(player),
         Record::Returned(player) => _ = cx.ledger.rejoin(player),
-        Record::LastTick => {}
+        Record::Viewer { player, command } if cx.ledger.engine_rules() > 1 => cx.ledger.command(player, command),
+        Record::Viewer { .. } | Record::LastTick => {}
     }
 }
 

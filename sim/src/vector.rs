@@ -44,7 +44,8 @@ impl FxVec2 {
     /// The length, rounded down.
     #[inline]
     pub fn length(self) -> Fx {
-        let (x, z) = (self.x.to_bits().unsigned_abs(), self.z.to_bits().unsigned_abs());
+        let x = self.x.to_bits().unsigned_abs();
+        let z = self.z.to_bits().unsigned_abs();
         if (x | z) < 1 << 31 {
             return Fx::from_bits((x * x + z * z).isqrt() as i64);
         }

@@ -12,7 +12,7 @@ fn main() {
     let mut sim = Simulation::<Skirmish>::start(map.setup().scenario()).expect("the map is sound");
     // The armies meet on about tick 150.
     (0..200).for_each(|_| sim.step(&[]));
-    let mut prepare = intercut_client::frame_preparer(&map, &sim);
+    let mut prepare = intercut_client::test_hooks::frame_preparer(&map, &sim);
     prepare(&sim, 0.0);
     // Every frame follows a new tick, as at 20 frames a second. At 60, two in three have less to do.
     let mut frames: Vec<_> = (0..200)

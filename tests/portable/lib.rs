@@ -12,19 +12,21 @@ use intercut_sim::skirmish::Skirmish;
 mod fuzz;
 
 macro_rules! golden {
-    ($($name:literal),*) => { [$(($name, include_bytes!(concat!("../released/0.1/logs/", $name, ".iclog")).to_vec())),*] };
+    ($release:literal: $($name:literal),*) => {
+        [$(($name, include_bytes!(concat!("../released/", $release, "/logs/", $name, ".iclog")).to_vec())),*]
+    };
 }
 
 /// A line for each tick, and one with each log's verdict.
 pub fn hashes() -> String {
-    let logs = golden!("circuit", "endings", "late", "melee", "waygate");
+    let logs = golden!("0.1": "circuit", "endings", "late", "melee", "waygate");
     // The control has one hash changed, that of tick 1.
     let mut records: Vec<_> = fuzz::records_of(&logs[1].1).map(|(tag, payload)| (tag, payload.to_vec())).collect();
     records.iter_mut().find(|record| record.0 == 0x81).unwrap().1[9] ^= 1;
     let control = ("control", fuzz::log_of(records.iter().map(|(tag, payload)| (*tag, &payload[..]))));
 
     let mut list = String::new();
-    for (name, bytes) in logs.into_iter().chain([control]) {
+    for (name, bytes) in logs.into_iter().chain(golden!("0.2": "diary", "saga", "toll")).chain([control]) {
         let mut replay = Replay::<Skirmish>::new(LogReader::new(Cursor::new(bytes)).unwrap()).unwrap();
         let report = loop {
             match replay.step().unwrap() {

@@ -6,7 +6,7 @@ use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
-use intercut_client::Editor;
+use intercut_tools::editor::Editor;
 
 /// The editor, and the file that it has open.
 pub struct Author {
@@ -19,7 +19,10 @@ impl Author {
     /// Opens the editor, and waits for it.
     pub fn open(path: &Path) -> Self {
         let builder = Harness::builder().with_size([1440.0, 1400.0]).with_step_dt(0.1);
-        let window = builder.build_ui_state(|ui, editor: &mut Editor| editor.ui(ui, None), Editor::open(path).unwrap());
+        let window = builder.build_ui_state(
+            |ui, editor: &mut Editor| editor.ui(ui, None),
+            intercut_client::test_hooks::editor(path).unwrap(),
+        );
         let mut author = Self { window, path: path.into() };
         author.wait();
         author
@@ -78,9 +81,15 @@ impl Author {
     #[track_caller]
     pub fn choose(&mut self, list: &str, choice: &str) {
         self.click(list);
-        self.window.get_all_by_label(choice).last().unwrap().scroll_to_me();
-        self.window.run_steps(6);
+        self.scroll_to(choice);
         self.click(choice);
+    }
+
+    /// Brings a widget into view.
+    #[track_caller]
+    pub fn scroll_to(&mut self, label: &str) {
+        self.window.get_all_by_label(label).last().unwrap().scroll_to_me();
+        self.window.run_steps(6);
     }
 
     /// Types where the keyboard is.

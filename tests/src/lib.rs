@@ -1,9 +1,13 @@
 //! What the whole-system tests and the benchmarks share.
 
+pub mod api;
 pub mod author;
 pub mod escort;
 pub mod fuzz;
+pub mod hall;
+pub mod imports;
 pub mod lot;
+pub mod model;
 pub mod network;
 pub mod process;
 pub mod proxy;
@@ -26,6 +30,11 @@ pub const C: PlayerId = PlayerId::new(2).unwrap();
 /// A path below the top of the workspace.
 pub fn in_workspace(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+}
+
+/// One of the maps in `tests/faults`, each of which once showed a fault.
+pub fn fault(name: &str) -> PathBuf {
+    in_workspace(&format!("tests/faults/{name}.toml"))
 }
 
 /// Every file in a folder and its folders.

@@ -84,16 +84,22 @@ impl Lot {
 
 impl Stage for Lot {
     fn subjects(&self, name: &str, out: &mut Subjects) {
-        for (index, actor) in self.actors.iter().enumerate().filter(|(_, actor)| actor.name == name) {
-            let (feet, moved) = (self.feet(index, 1.0), self.feet(index, 1.0) - self.feet(index, 0.0));
-            let subject = Subject::new(index as u64, feet.into()).with_airborne(actor.airborne);
-            out.push(
-                subject
-                    .with_heading(Heading::of(moved.into()))
-                    .with_motion(moved.into(), 0.0)
-                    .with_size(actor.height, 0.3),
-            );
+        for (id, _) in (0..).zip(&self.actors).filter(|(_, actor)| actor.name == name) {
+            out.push(self.subject(id).unwrap());
         }
+    }
+
+    fn subject(&self, id: u64) -> Option<Subject> {
+        let index = usize::try_from(id).ok()?;
+        let actor = self.actors.get(index)?;
+        let (feet, moved) = (self.feet(index, 1.0), self.feet(index, 1.0) - self.feet(index, 0.0));
+        let subject =
+            Subject::new(id, feet.into()).with_airborne(actor.airborne).with_heading(Heading::of(moved.into()));
+        Some(subject.with_motion(moved.into(), 0.0).with_size(actor.height, 0.3))
+    }
+
+    fn label(&self, id: u64) -> Option<&str> {
+        Some(&self.actors.get(id as usize)?.name)
     }
 
     fn ground(&self, at: [f32; 2]) -> f32 {
@@ -164,4 +170,18 @@ pub fn on_screen(camera: &Camera, window: [u32; 2], point: Vec3) -> Vec2 {
     camera
         .project(point.into())
         .map_or(Vec2::INFINITY, |pixel| (Vec2::from(pixel) / size * 2.0 - 1.0) * Vec2::new(1.0, -1.0))
+}
+
+/// The keys of a scene in which so many actors walk for a minute, with a line, a span and music.
+pub fn procession(actors: usize) -> String {
+    let each = |entry: &dyn Fn(usize) -> String| (0..actors).map(entry).collect::<String>();
+    format!(
+        "actors = [{}]\nacts = [{}]
+        shots = [{{ at = 0, kind = 'chase', subject = 'a0' }}]
+        lines = [{{ at = 0, hold = 60, speaker = 'a0', to = 'a1', text = 'Keep up', voice = 'up.ogg', gesture = 'point' }}]
+        signals = [{{ at = 0, until = 60, name = 'mark', on = 'a0' }}, {{ at = 1, name = 'ping' }}]
+        sounds = [{{ at = 0, cue = 'drum', bus = 'music', loop = true }}]",
+        each(&|index| format!("{{ name = 'a{index}', kind = 'archer', at = [0, {index}] }},")),
+        each(&|index| format!("{{ at = 0, who = 'a{index}', walk = [[30, {index}], [40, 0], [60, {index}]], until = 60 }},")),
+    )
 }

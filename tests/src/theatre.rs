@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use intercut_sim::{
-    EndReason, Event, Game, PlayerId, PlayerSet, Scenario, SceneRule, Seat, SetupError, Start, Step, Ticks,
+    EndReason, Event, Game, PlayOptions, PlayerId, PlayerSet, Scenario, SceneRule, Seat, SetupError, Start, Step, Ticks,
 };
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +27,8 @@ pub enum Cue {
     Digest,
     /// The planted fault: a cue that only this machine follows.
     OnlyOn(usize, Box<Cue>),
+    /// Plays a scene that waits its turn: with a priority, perhaps the ticks after which it expires, and its one value.
+    Queue(String, PlayerSet, i32, Option<u32>, i64),
 }
 
 /// Plays a scene for everyone.
@@ -72,6 +74,12 @@ impl Theatre {
             }
             Cue::OnlyOn(machine, cue) if *machine == MACHINE.get() => self.follow(cue, cx),
             Cue::OnlyOn(..) => {}
+            Cue::Queue(scene, audience, priority, expires, value) => {
+                let options = PlayOptions::new().with_queue(true).with_priority(*priority);
+                let options = expires.iter().fold(options, |options, ticks| options.with_expiry(Ticks::new(*ticks)));
+                let cast = options.clone().with_value("gold", *value).with_cast("scout", value.unsigned_abs());
+                _ = cx.play_with(scene, *audience, cast).or_else(|_| cx.play_with(scene, *audience, options));
+            }
         }
     }
 
@@ -81,6 +89,19 @@ impl Theatre {
                 Event::SceneEnded(ending) => self.ends.push((cx.tick().get(), ending.reason())),
                 Event::Order { player, order, .. } => {
                     self.orders.push((player, order.len() as u32, order.first().copied().unwrap_or(0)))
+                }
+                // Each changes the state, so that a machine which misses one diverges. Some set off another scene.
+                Event::Beat(beat) => {
+                    self.count = self.count.wrapping_mul(31).wrapping_add(beat.playing().get());
+                    if beat.name() == "call" {
+                        _ = cx.play("radio", PlayerSet::ALL);
+                    }
+                }
+                Event::Answered(answer) => {
+                    self.count = self.count.wrapping_mul(37).wrapping_add(answer.option().len() as u32);
+                    if answer.option() == "more" {
+                        _ = cx.play("scene", answer.votes().map(|vote| vote.0).collect());
+                    }
                 }
                 _ => {}
             }

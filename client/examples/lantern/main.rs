@@ -4,13 +4,13 @@ use std::error::Error;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use intercut_client::Tools;
 use intercut_net::{Options, Session, Status};
 use intercut_present::read::{Names, Table};
 use intercut_present::{
-    GameStage, Heading, InputClass, Outline, Pose, Presenter, Scenes, Stage, Subject, Subjects, View, float,
+    Frame, GameStage, Heading, InputClass, Outline, Pose, Presenter, Scenes, Stage, Subject, Subjects, View, float,
 };
 use intercut_sim::{Event, Fx, Game, PlayerId, PlayerSet, Scenario, Seat, SetupError, Simulation, Start, Step, Tick};
+use intercut_tools::Tools;
 use serde::{Deserialize, Serialize};
 
 const KEEPERS: [&str; 2] = ["Ada", "Bo"];
@@ -44,20 +44,23 @@ impl Game for Lantern {
         if !cx.has_scene("meeting") {
             return Err(SetupError::new("it needs a scene named `meeting`"));
         }
-        let keepers = [0, 3].map(Fx::from_int).map(|at| Keeper { at, moved: Fx::ZERO, goal: at });
-        Ok(Self { keepers, is_lit: false })
+        let standing_at = |at: Fx| Keeper { at, moved: Fx::ZERO, goal: at };
+        Ok(Self { keepers: [standing_at(Fx::ZERO), standing_at(Fx::from_int(3))], is_lit: false })
     }
 
-    fn step(&mut self, (): &mut (), cx: &mut Step<'_, Self>) {
-        let (end, pace) = (Fx::from_int((*cx.setup()).into()), Fx::ratio(1, 8));
+    fn step(&mut self, _cache: &mut (), cx: &mut Step<'_, Self>) {
+        let end = Fx::from_int(i32::from(*cx.setup()));
+        let pace = Fx::ratio(1, 8);
         if cx.tick() == Tick::new(10) {
             cx.play("meeting", PlayerSet::ALL).expect("`start` saw the scene");
         }
         while let Some(event) = cx.next_event() {
             match event {
                 Event::Order { player, order: WalkTo(place), .. } => {
-                    let keeper = self.keepers.get_mut(player.index());
-                    keeper.into_iter().for_each(|keeper| keeper.goal = Fx::from_int(place.into()).min(end));
+                    // An order comes from another machine, so it may ask for any place.
+                    if let Some(keeper) = self.keepers.get_mut(player.index()) {
+                        keeper.goal = Fx::from_int(i32::from(place)).min(end);
+                    }
                 }
                 Event::SceneEnded(_) => self.is_lit = true,
                 _ => {}
@@ -82,7 +85,9 @@ struct Quay {
 
 impl Stage for Quay {
     fn subjects(&self, name: &str, out: &mut Subjects) {
-        KEEPERS.iter().zip(self.keepers).filter(|keeper| *keeper.0 == name).for_each(|keeper| out.push(keeper.1));
+        if let Some(index) = KEEPERS.iter().position(|keeper| *keeper == name) {
+            out.push(self.keepers[index]);
+        }
     }
 
     fn outline(&self, out: &mut Outline) {
@@ -99,13 +104,15 @@ impl GameStage for Quay {
 
     fn new(sim: &Simulation<Lantern>) -> Self {
         let keepers = [0, 1].map(|index| {
-            let (Keeper { at, moved, .. }, other) = (sim.game().keepers[index], sim.game().keepers[1 - index]);
+            let Keeper { at, moved, .. } = sim.game().keepers[index];
+            let other = sim.game().keepers[1 - index];
+            // They face the way that they walk, or else each other.
             let way = if moved == Fx::ZERO { other.at - at } else { moved };
             Subject::new(index as u64, [float(at), 0.0, 0.0])
                 .with_heading(Heading::of([float(way), 0.0, 0.0]))
                 .with_motion([float(moved), 0.0, 0.0], 0.0)
         });
-        Self { length: (*sim.setup()).into(), keepers, is_lit: sim.game().is_lit }
+        Self { length: f32::from(*sim.setup()), keepers, is_lit: sim.game().is_lit }
     }
 
     fn names(_: &u8) -> Option<Names> {
@@ -119,29 +126,32 @@ impl GameStage for Quay {
 }
 
 fn play(mut session: Session<Lantern>) -> Result<(), Box<dyn Error>> {
-    session.invites().inspect(|invites| println!("lantern join {} NAME", invites.play()));
+    if let Some(invites) = session.invites() {
+        println!("lantern join {} NAME", invites.play());
+    }
     let mut presenter = Presenter::new(Scenes::from_files(session.setup().files())?);
-    let (mut quay, clock, mut shown) = (Quay::new(session.simulation()), Instant::now(), String::new());
-    let (keyboard, typed) = std::sync::mpsc::channel();
-    std::thread::spawn(move || std::io::stdin().lines().map_while(Result::ok).try_for_each(|it| keyboard.send(it)));
+    let mut quay = Quay::new(session.simulation());
+    // Another thread reads the keyboard, so that the loop never waits for it.
+    let (sender, keyboard) = std::sync::mpsc::channel();
+    std::thread::spawn(move || std::io::stdin().lines().try_for_each(|line| sender.send(line)));
+    let clock = Instant::now();
+    let mut shown = String::new();
 
     while session.status() != Status::Finished {
         session.update(clock.elapsed(), |sim| quay.capture(sim))?;
-        let own = Quay::own_view(session.simulation(), session.seat());
-        let view = View::new(session.seat(), own, [1920, 1080]).with_fraction(session.fraction());
+        let own_view = Quay::own_view(session.simulation(), session.seat());
+        let view = View::new(session.seat(), own_view, [1920, 1080]).with_fraction(session.fraction());
         let frame = presenter.frame(session.ledger(), session.skips(), &quay, &view);
-        match (typed.try_recv().as_deref().map(str::parse), frame.skippable()) {
-            (Ok(Ok(place)), _) if frame.allows(InputClass::Orders) => session.order(&WalkTo(place))?,
-            (Ok(Err(_)), Some(playing)) => session.skip(playing),
-            _ => {}
+
+        // A number is a place to walk to. Anything else is a skip.
+        if let Ok(typed) = keyboard.try_recv() {
+            match (typed?.parse(), frame.skippable()) {
+                (Ok(place), _) if frame.allows(InputClass::Orders) => session.order(&WalkTo(place))?,
+                (Err(_), Some(playing)) => session.skip(playing),
+                _ => {}
+            }
         }
-        // A real game draws from `frame.pose()`, inside `frame.picture()`.
-        let screen = match (frame.framing(), frame.line()) {
-            (Some(shot), Some(line)) => format!("[{shot}] {}: {}", line.speaker_label().unwrap_or(""), line.text()),
-            (Some(shot), None) => format!("[{shot}] Press Enter to skip."),
-            _ if quay.is_lit => format!("The light is lit. Type {} to walk to it.", quay.length),
-            _ => "It is dark.".into(),
-        };
+        let screen = describe(&frame, &quay);
         if session.is_live() && screen != shown {
             println!("{screen}");
             shown = screen;
@@ -152,25 +162,38 @@ fn play(mut session: Session<Lantern>) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
+/// A game with a window would draw from `frame.pose()`, inside `frame.picture()`.
+fn describe(frame: &Frame<'_>, quay: &Quay) -> String {
+    match (frame.framing(), frame.line()) {
+        (Some(shot), Some(line)) => format!("[{shot}] {}: {}", line.speaker_label().unwrap_or(""), line.text()),
+        (Some(shot), None) => format!("[{shot}] Press Enter to skip."),
+        (None, _) if quay.is_lit => format!("The light is lit. Type {} to walk to it.", quay.length),
+        (None, _) => "It is dark.".into(),
+    }
+}
+
 fn scenario(map: &Table<'_>) -> Result<Scenario, SetupError> {
     let length = map.get("quay").and_then(|quay| quay.whole_in(4..=200)).unwrap_or(12) as u8;
-    Ok(KEEPERS.into_iter().map(Seat::human).fold(Scenario::new::<Lantern>(&length)?, Scenario::with_seat))
+    Ok(Scenario::new::<Lantern>(&length)?.with_seat(Seat::human(KEEPERS[0])).with_seat(Seat::human(KEEPERS[1])))
 }
 
 fn run() -> Result<ExitCode, Box<dyn Error>> {
     let tools = Tools::<Quay>::new(scenario).with_help("To play: lantern host MAP RELAY NAME, or join INVITE NAME");
+    let arguments: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
+    let words: Vec<&str> = arguments.iter().map(String::as_str).collect();
     let options = |name| Options::new().with_name(name).with_log(format!("{name}.iclog")).with_state("lantern-state");
-    let arguments: Vec<_> = std::env::args_os().map(|argument| argument.to_string_lossy().into_owned()).collect();
-    match arguments.iter().skip(1).map(String::as_str).collect::<Vec<_>>()[..] {
-        ["host", map, relay, name] => {
-            play(Session::host(&relay.parse()?, tools.load_map(map)?.setup().clone(), options(name))?)?
-        }
-        ["join", invite, name] => play(Session::connect(&invite.parse()?, options(name))?)?,
+    let session = match words[..] {
+        ["host", map, at, name] => Session::host(&at.parse()?, tools.load_map(map)?.setup().clone(), options(name))?,
+        ["join", invite, name] => Session::connect(&invite.parse()?, options(name))?,
         _ => return Ok(tools.run()),
-    }
+    };
+    play(session)?;
     Ok(ExitCode::SUCCESS)
 }
 
 fn main() -> ExitCode {
-    run().inspect_err(|error| eprintln!("error: {error}")).unwrap_or(ExitCode::FAILURE)
+    run().unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        ExitCode::FAILURE
+    })
 }

@@ -72,7 +72,8 @@ pub(crate) fn first_float(root: &'static str, value: &impl Serialize) -> Option<
 }
 
 fn parts<G: Game>(sim: &Simulation<G>) -> [(&'static str, Node); 4] {
-    let (rng, finished) = (Node::of(sim.rng()), Node::of(&sim.is_finished()));
+    let rng = Node::of(sim.rng());
+    let finished = Node::of(&sim.is_finished());
     [("(rng)", rng), ("", Node::of(sim.game())), ("(finished)", finished), ("(ledger)", Node::of(sim.ledger()))]
 }
 
@@ -109,12 +110,15 @@ fn compare(path: &Path<'_>, first: &Node, second: &Node, found: &mut Vec<Differe
     match (first, second) {
         _ if first == second => {}
         (Node::Record(name, ours), Node::Record(other, theirs)) if name == other && ours.len() == theirs.len() => {
-            ours.iter().zip(theirs).for_each(|(a, b)| compare(&Path::Field(path, *name, a.0), &a.1, &b.1, found));
+            for (a, b) in ours.iter().zip(theirs) {
+                compare(&Path::Field(path, *name, a.0), &a.1, &b.1, found);
+            }
         }
         (Node::List(ours), Node::List(theirs)) => {
             let length = ours.len().max(theirs.len());
-            (0..length)
-                .for_each(|index| either(&Path::Item(path, &index), [ours.get(index), theirs.get(index)], found));
+            for index in 0..length {
+                either(&Path::Item(path, &index), [ours.get(index), theirs.get(index)], found);
+            }
         }
         (Node::Map(ours), Node::Map(theirs)) => {
             let name = |key: &Node| format!("{key:?}");

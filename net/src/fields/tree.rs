@@ -194,7 +194,11 @@ impl Branch {
             Node::Record(_, fields) => fields.push((name, node)),
             Node::List(items) => items.push(node),
             Node::Map(entries) if name == "key" => entries.push((node, Node::Whole(0))),
-            Node::Map(entries) => entries.last_mut().into_iter().for_each(|entry| entry.1 = node.clone()),
+            Node::Map(entries) => {
+                if let Some(entry) = entries.last_mut() {
+                    entry.1 = node.clone();
+                }
+            }
             _ => {}
         }
         Ok(())

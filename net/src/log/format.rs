@@ -4,11 +4,15 @@ use intercut_sim::limits::MAX_SETUP_BYTES;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::bytes::Reader;
-use crate::keyframe::Place;
+use crate::chain::Chain;
+use crate::keyframe::Checkpoint;
 use crate::limits::MAX_TURN_BYTES;
 
-/// The version of the log format.
+/// The oldest version of the log format. A log has the version of its match's protocol.
 pub const LOG_VERSION: u16 = 1;
+
+/// The newest version that this build reads.
+pub const NEWEST_LOG_VERSION: u16 = 2;
 
 /// The high bit and the line ends show when a file has been through a text-mode copy.
 pub(super) const MAGIC: [u8; 8] = *b"\x89ICLOG\r\n";
@@ -43,22 +47,14 @@ pub(super) fn lead_check(lead: &[u8]) -> u8 {
     lead.iter().fold(0xff, |crc, byte| (0..8).fold(crc ^ byte, shift))
 }
 
-/// BLAKE3 over the header and every turn so far. It is the same in every copy of a match.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Chain(pub(crate) [u8; 32]);
-
 impl Chain {
-    pub(crate) fn after(&self, payload: &[u8]) -> Self {
-        Self(blake3::Hasher::new().update(&self.0).update(payload).finalize().into())
-    }
-
     /// Takes in a record, and gives its checksum. That depends on the chain, so that a turn which is lost,
     /// repeated or moved spoils the next record.
     pub(super) fn add(&mut self, tag: u8, payload: &[u8]) -> [u8; 4] {
         let seed = u64::from_le_bytes(std::array::from_fn(|index| self.0[index])) ^ u64::from(tag);
         match tag {
             HEADER | TURN => *self = self.after(payload),
-            BASE => *self = Place::read(&mut Reader(payload)).map_or(*self, |place| place.chain),
+            BASE => *self = Checkpoint::read(&mut Reader(payload)).map_or(*self, |checkpoint| checkpoint.chain),
             _ => {}
         }
         (xxh3_64_with_seed(payload, seed) as u32).to_le_bytes()

@@ -39,6 +39,8 @@ pub(crate) struct Index {
     pub(crate) desyncs: Vec<Desync>,
     pub(crate) end: Option<MatchEnd>,
     pub(crate) turns: u64,
+    /// Where its last sound record ends.
+    pub(crate) sound_length: u64,
     /// Why it cannot be read further, if that is more than a cut.
     pub(crate) damage: Option<String>,
 }
@@ -57,6 +59,7 @@ impl Index {
             desyncs: Vec::new(),
             end: None,
             turns: 0,
+            sound_length: start.offset,
             damage: None,
         };
         let mut log = index.reader(start)?;
@@ -68,6 +71,7 @@ impl Index {
                 Err(Fault::Damaged(what)) => return Ok(Self { damage: Some(what), ..index }),
                 Err(Fault::Io(error)) => return Err(error.into()),
             }
+            index.sound_length = log.next_offset();
         }
         Ok(index)
     }
@@ -89,11 +93,13 @@ impl Index {
     }
 
     fn note(&mut self, entry: Entry, at: Position) {
-        let mark = |keyframe: Keyframe| Mark { next: keyframe.place.next, at };
+        let mark = |keyframe: Keyframe| Mark { next: keyframe.checkpoint.next, at };
         match entry {
             Entry::Turn(_) => {
                 self.turns += 1;
-                self.runs.last_mut().into_iter().for_each(|run| run.end = run.end.next());
+                if let Some(run) = self.runs.last_mut() {
+                    run.end = run.end.next();
+                }
             }
             Entry::Keyframe(keyframe) => {
                 let mark = mark(keyframe);
@@ -104,7 +110,9 @@ impl Index {
                 let mark = mark(base);
                 self.marks.push(mark);
                 self.keyframes.truncate(self.keyframes.partition_point(|keyframe| keyframe.next < mark.next));
-                self.runs.iter_mut().for_each(|run| run.end = run.end.min(mark.next));
+                for run in &mut self.runs {
+                    run.end = run.end.min(mark.next);
+                }
                 self.runs.retain(|run| run.first < run.end);
                 self.runs.push(Run { first: mark.next, end: mark.next, base: Some(mark) });
             }

@@ -5,8 +5,7 @@ mod index;
 mod reader;
 mod writer;
 
-pub(crate) use format::Chain;
-pub use format::LOG_VERSION;
+pub use format::{LOG_VERSION, NEWEST_LOG_VERSION};
 pub(crate) use index::{Index, Mark, Run};
 pub(crate) use reader::{Entry, Fault, Position};
 pub use reader::{LogError, LogReader};

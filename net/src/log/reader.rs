@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use intercut_sim::{PlayerId, Record, SetupError, StateHash, Tick};
 
-use super::format::{self, Chain, LOG_VERSION, MAGIC};
+use super::format::{self, LOG_VERSION, MAGIC, NEWEST_LOG_VERSION};
 use crate::bytes::{Malformed, Parsed, Reader};
-use crate::keyframe::{Keyframe, Place};
+use crate::chain::Chain;
+use crate::keyframe::{Checkpoint, Keyframe};
 use crate::{Desync, MatchEnd, MatchId, MatchSetup, Speed, setup, turn};
 
 /// Why a log cannot be played at all.
@@ -24,7 +25,9 @@ pub enum LogError {
     #[error("this is not an Intercut log")]
     NotALog,
     /// It is in a format that this build does not know.
-    #[error("the log is in format version {0}, and this build reads version {LOG_VERSION}: use a newer Intercut")]
+    #[error(
+        "the log is in format version {0}, and this build reads up to version {NEWEST_LOG_VERSION}: use a newer Intercut"
+    )]
     Version(u16),
     /// It ends inside its header.
     #[error("the log is cut off inside its header, before any turn")]
@@ -128,12 +131,14 @@ impl LogReader {
         let mut start = Vec::new();
         source.by_ref().take(MAGIC.len() as u64 + 2).read_to_end(&mut start)?;
         let (magic, version) = start.split_at(start.len().min(MAGIC.len()));
-        match *version {
+        let version = match *version {
             _ if magic.is_empty() => return Err(LogError::Empty),
             _ if !MAGIC.starts_with(magic) => return Err(LogError::NotALog),
-            [low, high] if [low, high] == LOG_VERSION.to_le_bytes() => {}
-            [low, high] => return Err(LogError::Version(u16::from_le_bytes([low, high]))),
+            [low, high] => u16::from_le_bytes([low, high]),
             _ => return Err(LogError::CutHeader),
+        };
+        if !(LOG_VERSION..=NEWEST_LOG_VERSION).contains(&version) {
+            return Err(LogError::Version(version));
         }
         let next_offset = start.len() as u64;
         let mut records = Records { source, chain: Chain::default(), payload: Vec::new(), offset: 0, next_offset };
@@ -142,6 +147,9 @@ impl LogReader {
             _ => Err(records.damaged("the first record is not a header")),
         });
         match header {
+            Ok((_, setup)) if setup.protocol() != version => {
+                Err(LogError::DamagedHeader(format!("it is not one of format version {version}")))
+            }
             Ok((id, setup)) => {
                 let end = Position { offset: records.next_offset, chain: records.chain };
                 Ok(Self { records, header: Header { id, setup: Arc::new(setup), end } })
@@ -163,8 +171,8 @@ impl LogReader {
     }
 
     /// The place before the header's first tick.
-    pub(crate) fn start(&self) -> Place {
-        Place { next: self.header.setup.first_tick(), chain: self.header.end.chain }
+    pub(crate) fn start(&self) -> Checkpoint {
+        Checkpoint { next: self.header.setup.first_tick(), chain: self.header.end.chain }
     }
 
     pub(super) fn into_header(self) -> Header {
@@ -242,7 +250,8 @@ impl Records {
         if self.array()? != [format::lead_check(&lead)] {
             return Err(self.damaged("a record's tag or length does not match its check byte"));
         }
-        let (tag, length) = (lead[0], self.parsed(Reader(&lead[1..]).number::<u64>())?);
+        let tag = lead[0];
+        let length = self.parsed(Reader(&lead[1..]).number::<u64>())?;
         let limit = format::limit(tag);
         if length > limit as u64 {
             return Err(self.damaged(&format!("a record claims {length} bytes, over the limit of {limit}")));

@@ -4,8 +4,9 @@ use std::io::{self, Write};
 
 use intercut_sim::{PlayerId, StateHash, Tick};
 
-use super::format::{self, Chain, LOG_VERSION, MAGIC};
+use super::format::{self, MAGIC};
 use crate::bytes::Put;
+use crate::chain::Chain;
 use crate::keyframe::Keyframe;
 use crate::{Desync, MatchEnd, Speed};
 
@@ -28,9 +29,9 @@ pub(crate) struct LogWriter {
 }
 
 impl LogWriter {
-    pub(crate) fn start(sink: Box<dyn Write + Send>, header: &[u8]) -> Self {
+    pub(crate) fn start(sink: Box<dyn Write + Send>, version: u16, header: &[u8]) -> Self {
         let mut log = Self::resume(sink, Chain::default(), 0);
-        log.buffer.raw(&MAGIC).raw(&LOG_VERSION.to_le_bytes());
+        log.buffer.raw(&MAGIC).raw(&version.to_le_bytes());
         log.record(format::HEADER, header);
         log
     }

@@ -61,7 +61,7 @@ impl Driver {
         let thread = std::thread::Builder::new().name("intercut-link".into()).spawn(move || {
             runtime.block_on(async {
                 match dial(&relay).await {
-                    Ok(line) => drive(&link, &relay, epoch, &woken, line).await,
+                    Ok(current) => drive(&link, &relay, epoch, &woken, current).await,
                     Err(error) => link.fail(error),
                 }
             });
@@ -94,18 +94,20 @@ impl Drop for Driver {
 }
 
 /// One connection, on a socket of its own.
-struct Line {
+struct Connection {
     endpoint: quinn::Endpoint,
     sender: Sender,
     receiver: Receiver,
 }
 
-async fn drive(link: &Link, relay: &RelayAddress, epoch: Instant, wake: &Notify, first: Line) {
-    let (mut line, mut attempts, mut next_attempt) = (Some(first), JoinSet::new(), Duration::ZERO);
+async fn drive(link: &Link, relay: &RelayAddress, epoch: Instant, wake: &Notify, first: Connection) {
+    let mut current = Some(first);
+    let mut attempts = JoinSet::new();
+    let mut next_attempt = Duration::ZERO;
     loop {
         while let Some(output) = link.poll_output(epoch.elapsed()) {
-            if let Some(line) = &mut line {
-                line.sender.send(output);
+            if let Some(current) = &mut current {
+                current.sender.send(output);
             }
         }
         let Some(timeout) = link.poll_timeout() else { break };
@@ -117,19 +119,23 @@ async fn drive(link: &Link, relay: &RelayAddress, epoch: Instant, wake: &Notify,
             attempts.spawn(async move { dial(&relay).await });
             next_attempt = epoch.elapsed() + REDIAL_EVERY;
         }
-        let next_input = async { Some(line.as_mut()?.receiver.next().await) };
+        let next_input = async { Some(current.as_mut()?.receiver.next().await) };
         tokio::select! {
             Some(input) = next_input => match input {
                 Input::Stream(bytes) => link.handle_stream(epoch.elapsed(), &bytes),
                 Input::Datagram(bytes) => link.handle_datagram(epoch.elapsed(), &bytes),
                 Input::Closed(cause) => {
                     link.handle_closed(epoch.elapsed(), &cause);
-                    line.take().inspect(|line| line.receiver.close());
+                    if let Some(old) = current.take() {
+                        old.receiver.close();
+                    }
                 }
             },
             Some(attempt) = attempts.join_next() => match attempt {
                 Ok(Ok(new)) if link.wants_connection(epoch.elapsed()) => {
-                    line.replace(new).inspect(|old| old.receiver.close());
+                    if let Some(old) = current.replace(new) {
+                        old.receiver.close();
+                    }
                     link.handle_connected(epoch.elapsed());
                 }
                 Ok(Ok(spare)) => spare.receiver.close(),
@@ -140,9 +146,11 @@ async fn drive(link: &Link, relay: &RelayAddress, epoch: Instant, wake: &Notify,
             () = tokio::time::sleep_until((epoch + timeout).into()) => {}
         }
     }
-    let Some(Line { endpoint, mut sender, mut receiver }) = line else { return };
+    let Some(Connection { endpoint, mut sender, mut receiver }) = current else { return };
     // The link may have closed since it was last drained.
-    std::iter::from_fn(|| link.poll_output(epoch.elapsed())).chain([Output::Finish]).for_each(|last| sender.send(last));
+    for last in std::iter::from_fn(|| link.poll_output(epoch.elapsed())).chain([Output::Finish]) {
+        sender.send(last);
+    }
     // The relay ends its stream when it has read our goodbye. We read last, so we close.
     let relay_finishes = async { while !matches!(receiver.next().await, Input::Closed(_)) {} };
     let _ = tokio::time::timeout(GOODBYE_PATIENCE, relay_finishes).await;
@@ -151,7 +159,7 @@ async fn drive(link: &Link, relay: &RelayAddress, epoch: Instant, wake: &Notify,
 }
 
 /// Tries all of a name's addresses at once, since the relay may listen on only one family.
-async fn dial(relay: &RelayAddress) -> Result<Line, SessionError> {
+async fn dial(relay: &RelayAddress) -> Result<Connection, SessionError> {
     let first_to_answer = async {
         let addresses = tokio::net::lookup_host((relay.host(), relay.port())).await;
         let addresses = addresses.map_err(|error| unreachable(relay, error))?;
@@ -170,7 +178,7 @@ async fn dial(relay: &RelayAddress) -> Result<Line, SessionError> {
     })
 }
 
-async fn dial_one(relay: RelayAddress, address: SocketAddr) -> Result<Line, SessionError> {
+async fn dial_one(relay: RelayAddress, address: SocketAddr) -> Result<Connection, SessionError> {
     let failed = |cause: &dyn Display| unreachable(&relay, cause);
     let impostor = Arc::new(OnceLock::new());
     let tls = trust::client_config(relay.fingerprint(), impostor.clone()).map_err(|error| failed(&error))?;
@@ -195,7 +203,7 @@ async fn dial_one(relay: RelayAddress, address: SocketAddr) -> Result<Line, Sess
     })?;
     let streams = connection.open_bi().await.map_err(|error| failed(&error))?;
     let (sender, receiver) = pipe::open(connection, streams);
-    Ok(Line { endpoint, sender, receiver })
+    Ok(Connection { endpoint, sender, receiver })
 }
 
 fn unreachable(relay: &RelayAddress, cause: impl Display) -> SessionError {

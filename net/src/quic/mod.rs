@@ -1,14 +1,11 @@
-//! The one adapter between the state machines and quinn.
+//! The adapter between a session and quinn, and the settings that a relay must share with it.
 //!
 //! Games need nothing from here: `Session::connect` uses it by itself. Its public items are for `intercut-server`
 //! alone, and are no part of the API.
 
 mod congestion;
 mod dial;
-mod line;
-mod listener;
 mod pipe;
-mod switchboard;
 mod trust;
 
 use std::io;
@@ -16,17 +13,17 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use line::{Receiver, Sender};
-pub use listener::{Handshake, Identity, Listener};
+pub use trust::fingerprint;
 
 /// The version is not part of it: the stream's first bytes carry that, so that a mismatch can be explained.
-const ALPN: &[u8] = b"intercut";
+pub const ALPN: &[u8] = b"intercut";
 const SOCKET_BUFFER_BYTES: usize = 4 << 20;
 
 /// One stream and small queues: a datagram that has to wait is better lost, since the next repeats it.
-fn transport(streams_accepted: u8) -> Arc<quinn::TransportConfig> {
+pub fn transport(streams_accepted: u8) -> Arc<quinn::TransportConfig> {
     // Each end sends something on every tick, and an acknowledgement that waits for that needs no packet of its own.
-    let (mut config, mut acknowledgements) = (quinn::TransportConfig::default(), quinn::AckFrequencyConfig::default());
+    let mut config = quinn::TransportConfig::default();
+    let mut acknowledgements = quinn::AckFrequencyConfig::default();
     acknowledgements.ack_eliciting_threshold(16u8.into()).max_ack_delay(Some(Duration::from_millis(100)));
     config
         .ack_frequency_config(Some(acknowledgements))
@@ -44,7 +41,8 @@ fn transport(streams_accepted: u8) -> Arc<quinn::TransportConfig> {
     Arc::new(config)
 }
 
-fn socket(address: SocketAddr) -> io::Result<std::net::UdpSocket> {
+/// A bound socket with large buffers.
+pub fn socket(address: SocketAddr) -> io::Result<std::net::UdpSocket> {
     let socket = socket2::Socket::new(socket2::Domain::for_address(address), socket2::Type::DGRAM, None)?;
     // The system may grant less, and the defaults still work.
     let _ = (socket.set_recv_buffer_size(SOCKET_BUFFER_BYTES), socket.set_send_buffer_size(SOCKET_BUFFER_BYTES));
@@ -56,7 +54,8 @@ fn socket(address: SocketAddr) -> io::Result<std::net::UdpSocket> {
     Ok(socket.into())
 }
 
+/// The cryptography of both ends.
 #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds with only a C compiler")]
-fn crypto() -> Arc<rustls::crypto::CryptoProvider> {
+pub fn crypto() -> Arc<rustls::crypto::CryptoProvider> {
     Arc::new(rustls::crypto::ring::default_provider())
 }

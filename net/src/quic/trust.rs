@@ -10,7 +10,8 @@ use rustls::{CertificateError, DigitallySignedStruct, Error, SignatureScheme};
 use super::{ALPN, crypto};
 use crate::Fingerprint;
 
-pub(super) fn fingerprint(certificate: &CertificateDer<'_>) -> Fingerprint {
+/// What clients pin.
+pub fn fingerprint(certificate: &CertificateDer<'_>) -> Fingerprint {
     let digest = ring::digest::digest(&ring::digest::SHA256, certificate);
     Fingerprint(std::array::from_fn(|index| digest.as_ref()[index]))
 }

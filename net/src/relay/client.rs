@@ -8,11 +8,11 @@ use intercut_sim::{PlayerId, TICKS_PER_SECOND, Tick, Ticks};
 use super::Terms;
 use super::feed::Feed;
 use super::history::History;
-use crate::allowance::Allowance;
 use crate::bytes::{Malformed, Parsed};
-use crate::keyframe::Place;
+use crate::keyframe::Checkpoint;
 use crate::limits::{DATAGRAM_BYTES, DEPARTURE_SILENCE, LOADING_TIMEOUT, STALL_TIMEOUT, WISH_BURST, WISH_INTERVAL};
-use crate::wire::{Begin, Down, DownDatagram, Frames, Redundancy, Standing};
+use crate::token_bucket::TokenBucket;
+use crate::wire::{Begin, Down, DownDatagram, Frames, Redundancy, ResumeState};
 use crate::{Refusal, RefusalKind};
 
 /// Turns that do not fit in a datagram go on the stream in pieces of this size.
@@ -44,8 +44,8 @@ pub(super) type Outputs = VecDeque<(ClientId, Output)>;
 /// What a client that has yet to begin could begin from.
 #[derive(Clone)]
 pub(super) struct Plan {
-    pub(super) standing: Standing,
-    pub(super) own: Option<Place>,
+    pub(super) resume_state: ResumeState,
+    pub(super) own: Option<Checkpoint>,
     /// A snapshot is of use from the first of these ticks on, and none need be fetched if one is from the second on.
     pub(super) worthwhile: Tick,
     pub(super) fresh: Tick,
@@ -75,8 +75,8 @@ pub(super) struct Client {
     /// When a client that is loading last got on, and the tick and the bytes that it had reached.
     loading: (Duration, Tick),
     loaded_bytes: u64,
-    packets: Allowance,
-    pub(super) wishes: Allowance,
+    packets: TokenBucket,
+    pub(super) requests: TokenBucket,
 }
 
 impl Client {
@@ -106,8 +106,8 @@ impl Client {
             deadline: (now, Tick::ZERO),
             loading: (now, start),
             loaded_bytes: 0,
-            packets: Allowance::new(Duration::from_secs(1) / rate, rate.saturating_mul(2)),
-            wishes: Allowance::new(WISH_INTERVAL, WISH_BURST),
+            packets: TokenBucket::new(Duration::from_secs(1) / rate, rate.saturating_mul(2)),
+            requests: TokenBucket::new(WISH_INTERVAL, WISH_BURST),
         }
     }
 
@@ -125,8 +125,10 @@ impl Client {
     }
 
     pub(super) fn begin(&mut self, now: Duration, begin: &Begin, out: &mut Outputs) {
-        (self.wants_turn, self.wants_hash) = (begin.place.next, begin.wants_hash);
-        (self.has_begun, self.loading) = (true, (now, begin.wants_hash));
+        self.wants_turn = begin.checkpoint.next;
+        self.wants_hash = begin.wants_hash;
+        self.has_begun = true;
+        self.loading = (now, begin.wants_hash);
         self.say(&Down::Begin(*begin), out);
     }
 
@@ -180,7 +182,8 @@ impl Client {
             is_ready != Some(false) || self.waiting.is_some() || self.wants_hash >= self.loading.1 + LEAST_PROGRESS
         };
         if gets_on {
-            (self.loading, self.loaded_bytes) = ((now, self.wants_hash), self.feed.bytes_read());
+            self.loading = (now, self.wants_hash);
+            self.loaded_bytes = self.feed.bytes_read();
         }
         let (kind, message) = if now >= self.last_heard + DEPARTURE_SILENCE {
             (RefusalKind::TimedOut, format!("the relay heard nothing from this client for {DEPARTURE_SILENCE:?}"))

@@ -1,9 +1,10 @@
 //! The first messages of a connection, before it belongs to a match.
 
+use intercut_sim::GameId;
 use intercut_sim::limits::MAX_SETUP_BYTES;
 
 use crate::invite::{Key, Ticket};
-use crate::wire::{Frames, Hello, MAGIC, PROTOCOL_VERSION, Standing, Up};
+use crate::wire::{Frames, Hello, MAGIC, NEWEST_PROTOCOL_VERSION, PROTOCOL_VERSION, ResumeState, Up};
 use crate::{MatchId, MatchSetup, Refusal, RefusalKind};
 
 /// A `Host` or a `Join` holds two names, keys and a few places.
@@ -11,9 +12,11 @@ const MAX_HELLO_BYTES: usize = 2048;
 
 /// Reads a new connection's stream until it says what it wants.
 #[derive(Default)]
+#[doc(alias = "Handshake")]
 pub struct Greeter {
     frames: Frames,
-    versions_agree: bool,
+    protocol: Option<u16>,
+    newest: Option<GameId>,
     host: Option<Hello>,
     host_key: Option<blake3::Hash>,
     /// Why no match can be made now.
@@ -42,7 +45,7 @@ pub struct Arrival {
     pub(super) id: MatchId,
     pub(super) key: Key,
     pub(super) ticket: Option<Ticket>,
-    pub(super) standing: Standing,
+    pub(super) resume_state: ResumeState,
     pub(super) frames: Frames,
 }
 
@@ -81,23 +84,33 @@ impl Greeter {
     /// Takes the stream's next bytes. After a greeting or a refusal, the greeter is spent.
     pub fn handle_stream(&mut self, bytes: &[u8]) -> Result<Option<Greeting>, Refusal> {
         self.frames.extend(bytes);
-        if !self.versions_agree {
-            let Some([magic @ .., low, high]) = self.frames.unframed::<6>() else { return Ok(None) };
-            check_version(magic, u16::from_le_bytes([low, high]))?;
-            self.versions_agree = true;
-        }
+        let protocol = match self.protocol {
+            Some(protocol) => protocol,
+            None => {
+                let Some([magic @ .., low, high]) = self.frames.unframed::<6>() else { return Ok(None) };
+                *self.protocol.insert(check_version(magic, u16::from_le_bytes([low, high]))?)
+            }
+        };
         loop {
             let limit = if self.host.is_some() { MAX_SETUP_BYTES + 1 } else { MAX_HELLO_BYTES };
             let Some(message) = self.frames.next(limit).map_err(Refusal::misbehaved)? else { return Ok(None) };
-            match (Up::decode(message).map_err(Refusal::misbehaved)?, self.host.take()) {
+            let mut message = Up::decode(message).map_err(Refusal::misbehaved)?;
+            if let Up::Host(hello, _) | Up::Join(hello, ..) = &mut message {
+                hello.protocol = protocol;
+                hello.newest = self.newest.clone().unwrap_or_else(|| hello.game.clone());
+            }
+            match (message, self.host.take()) {
+                (Up::NewestRules(game), None) if protocol > PROTOCOL_VERSION && self.newest.is_none() => {
+                    self.newest = Some(game)
+                }
                 (Up::Host(hello, key), None) => self.host = Some(self.check_host(&key).map(|()| hello)?),
-                (Up::Join(hello, id, key, ticket, standing), None) => {
+                (Up::Join(hello, id, key, ticket, resume_state), None) => {
                     return Ok(Some(Greeting::Join(Arrival {
                         hello,
                         id,
                         key,
                         ticket,
-                        standing,
+                        resume_state,
                         frames: std::mem::take(&mut self.frames),
                     })));
                 }
@@ -124,16 +137,17 @@ impl Greeter {
     }
 }
 
-fn check_version(magic: [u8; 4], version: u16) -> Result<(), Refusal> {
+fn check_version(magic: [u8; 4], version: u16) -> Result<u16, Refusal> {
     if magic != MAGIC {
         return Err(Refusal::misbehaved("it is not an Intercut client"));
     }
-    if version != PROTOCOL_VERSION {
+    if !(PROTOCOL_VERSION..=NEWEST_PROTOCOL_VERSION).contains(&version) {
         let older = if version < PROTOCOL_VERSION { "client" } else { "relay" };
         let message = format!(
-            "the relay speaks protocol version {PROTOCOL_VERSION} and this client version {version}: update the {older}"
+            "the relay speaks protocol versions {PROTOCOL_VERSION} to {NEWEST_PROTOCOL_VERSION} and this client version {version}: \
+             update the {older}"
         );
         return Err(Refusal::new(RefusalKind::ProtocolVersion, message));
     }
-    Ok(())
+    Ok(version)
 }

@@ -3,7 +3,7 @@
 use intercut_sim::{Tick, Ticks};
 
 use crate::bytes::Put;
-use crate::keyframe::Place;
+use crate::keyframe::Checkpoint;
 use crate::wire::Turns;
 
 /// The chain is kept once in so many turns, and worked out for those between.
@@ -13,17 +13,17 @@ pub(super) struct History {
     bytes: Vec<u8>,
     /// Where each turn starts, and one more for the end of the last.
     offsets: Vec<u32>,
-    milestones: Vec<Place>,
-    head: Place,
+    milestones: Vec<Checkpoint>,
+    head: Checkpoint,
 }
 
 impl History {
-    pub(super) fn new(start: Place) -> Self {
+    pub(super) fn new(start: Checkpoint) -> Self {
         Self { bytes: Vec::new(), offsets: vec![0], milestones: vec![start], head: start }
     }
 
     /// The place before the first turn.
-    pub(super) fn start(&self) -> Place {
+    pub(super) fn start(&self) -> Checkpoint {
         self.milestones[0]
     }
 
@@ -43,11 +43,13 @@ impl History {
     }
 
     /// The place before a tick, if the match has been there.
-    pub(super) fn place(&self, next: Tick) -> Option<Place> {
+    pub(super) fn checkpoint(&self, next: Tick) -> Option<Checkpoint> {
         let is_known = (self.start().next..=self.head()).contains(&next);
-        let mut place = self.milestones[is_known.then(|| self.index(next))? / TURNS_PER_MILESTONE];
-        self.between(place.next, next).iter().flatten().for_each(|turn| place.pass(turn));
-        Some(place)
+        let mut checkpoint = self.milestones[is_known.then(|| self.index(next))? / TURNS_PER_MILESTONE];
+        for turn in self.between(checkpoint.next, next).iter().flatten() {
+            checkpoint.pass(turn);
+        }
+        Some(checkpoint)
     }
 
     /// The turns from `first` up to but not including `end`.

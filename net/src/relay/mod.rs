@@ -5,7 +5,6 @@
 //! yourself to run matches over another transport, or on virtual time.
 
 mod client;
-mod depot;
 mod feed;
 mod greeter;
 mod history;
@@ -13,6 +12,7 @@ mod recovery;
 mod referee;
 mod seat;
 mod sequencer;
+mod snapshot_store;
 mod terms;
 
 pub use client::{ClientId, Output};
@@ -23,4 +23,4 @@ pub use terms::Terms;
 
 // These are for `intercut-server` alone, which is released with this crate.
 #[doc(hidden)]
-pub use crate::{allowance::Allowance, log::set_aside};
+pub use crate::{log::set_aside, token_bucket::TokenBucket};

@@ -74,7 +74,9 @@ impl Recovery {
         match entry {
             Entry::Turn(records) => {
                 self.history.push(self.log.payload());
-                records.iter().for_each(|record| self.note(record));
+                for record in &records {
+                    self.note(record);
+                }
             }
             Entry::Hashes(first, hashes) => {
                 if first != self.referee.next() || hashes.len() > (self.history.head() - first).get() as usize {
@@ -99,7 +101,9 @@ impl Recovery {
 
     fn note(&mut self, record: &Record) {
         match *record {
-            Record::Order { player, .. } | Record::Skip { player, .. } => self.commands[player.index()] += 1,
+            Record::Order { player, .. } | Record::Skip { player, .. } | Record::Viewer { player, .. } => {
+                self.commands[player.index()] += 1
+            }
             Record::Left(player) => self.in_game.remove(player),
             Record::Returned(player) => self.in_game.insert(player),
             _ => {}

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use intercut_sim::PlayerId;
 
-use crate::allowance::Allowance;
 use crate::bytes::{Malformed, Parsed};
 use crate::limits::{MAX_REPAIRS, ORDER_BURST_BYTES, ORDER_BYTES_PER_SECOND, REPAIR_INTERVAL};
+use crate::token_bucket::TokenBucket;
 use crate::turn::{Command, OpenTurn};
 use crate::wire::Occupant;
 
@@ -19,7 +19,7 @@ pub(super) struct Seat {
     /// Whether its holder went without a goodbye.
     pub(super) is_missed: bool,
     pub(super) paused_for: Duration,
-    pub(super) repairs: Allowance,
+    pub(super) repairs: TokenBucket,
     /// A desync costs every other player a snapshot, so one who has used up their repairs stays out until this time.
     pub(super) barred_until: Duration,
     /// Commands that have arrived but are over the allowance, and their cost.
@@ -29,7 +29,7 @@ pub(super) struct Seat {
     admitted: u64,
     closed: u64,
     pub(super) sealed: u64,
-    allowance: Allowance,
+    token_bucket: TokenBucket,
 }
 
 impl Seat {
@@ -41,14 +41,17 @@ impl Seat {
             is_kept: false,
             is_missed: true,
             paused_for: Duration::ZERO,
-            repairs: Allowance::new(REPAIR_INTERVAL, MAX_REPAIRS),
+            repairs: TokenBucket::new(REPAIR_INTERVAL, MAX_REPAIRS),
             barred_until: Duration::ZERO,
             waiting: VecDeque::new(),
             waiting_cost: 0,
             admitted: sealed,
             closed: sealed,
             sealed,
-            allowance: Allowance::new(Duration::from_secs(1) / ORDER_BYTES_PER_SECOND as u32, ORDER_BURST_BYTES as u32),
+            token_bucket: TokenBucket::new(
+                Duration::from_secs(1) / ORDER_BYTES_PER_SECOND as u32,
+                ORDER_BURST_BYTES as u32,
+            ),
         }
     }
 
@@ -72,12 +75,12 @@ impl Seat {
 
     /// Moves waiting commands into the turn, as far as the allowance goes.
     pub(super) fn admit(&mut self, now: Duration, turn: &mut OpenTurn) {
-        self.admit_while(turn, |allowance, cost| allowance.spend(now, cost));
+        self.admit_while(turn, |token_bucket, cost| token_bucket.spend(now, cost));
     }
 
     /// The same ahead of the player's departure, on credit, so that their last commands count.
     pub(super) fn admit_last(&mut self, now: Duration, turn: &mut OpenTurn) {
-        self.admit_while(turn, |allowance, cost| allowance.borrow(now, cost));
+        self.admit_while(turn, |token_bucket, cost| token_bucket.borrow(now, cost));
     }
 
     /// Notes that the open turn takes no more.
@@ -90,9 +93,9 @@ impl Seat {
         self.sealed = self.closed;
     }
 
-    fn admit_while(&mut self, turn: &mut OpenTurn, pays: impl Fn(&mut Allowance, usize) -> bool) {
+    fn admit_while(&mut self, turn: &mut OpenTurn, pays: impl Fn(&mut TokenBucket, usize) -> bool) {
         while let Some(command) =
-            self.waiting.pop_front_if(|it| turn.has_room() && pays(&mut self.allowance, it.cost()))
+            self.waiting.pop_front_if(|it| turn.has_room() && pays(&mut self.token_bucket, it.cost()))
         {
             turn.command(self.occupant.seat, &command);
             self.waiting_cost -= command.cost();

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 /// A match's timeouts and caps.
 #[derive(Clone, Debug)]
+#[doc(alias = "MatchPolicy")]
 pub struct Terms {
     pub(super) lobby_timeout: Duration,
     pub(super) return_timeout: Duration,

@@ -1,5 +1,6 @@
 //! Where two logs part, and in which fields.
 
+use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
@@ -7,8 +8,8 @@ use intercut_sim::{Game, Simulation, StateHash, Tick};
 
 use super::Tape;
 use crate::fields::{Difference, differences, setup_differences};
-use crate::log::{Entry, Fault, Index};
-use crate::{LogError, MatchEnd};
+use crate::log::{Entry, Index};
+use crate::{LogError, LogReader, MatchEnd};
 
 /// What [`diff`] found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,28 +61,59 @@ pub fn diff<G: Game>(first: impl AsRef<Path>, second: impl AsRef<Path>) -> Resul
     Ok(logged.map_or(Diff::Same(shared), |tick| Diff::Differ { tick, fields_tick: None, fields: Vec::new() }))
 }
 
-/// Each tick's hash, as its writer first had it.
-fn logged_hashes(index: &Index) -> Result<impl Iterator<Item = (Tick, StateHash)> + use<>, LogError> {
-    let (mut log, mut latest) = (index.reader(index.header.end)?, None);
-    let batches = std::iter::from_fn(move || match log.next() {
-        Ok(Entry::Hashes(first, hashes)) => Some((first.get()..=u32::MAX).map(Tick::new).zip(hashes).collect()),
-        Ok(Entry::End(_)) | Err(Fault::Cut | Fault::Damaged(_) | Fault::Io(_)) => None,
-        Ok(_) => Some(Vec::new()),
-    });
-    Ok(batches.flatten().filter(move |(tick, _)| Some(*tick) > latest && latest.replace(*tick) < Some(*tick)))
+/// Reads each tick's hash, as its writer first had it.
+struct LoggedHashes {
+    log: LogReader,
+    /// Where the index found the log's sound records to end.
+    sound_length: u64,
+    batch: VecDeque<(Tick, StateHash)>,
+    latest: Option<Tick>,
+}
+
+impl LoggedHashes {
+    fn of(index: &Index) -> Result<Self, LogError> {
+        let log = index.reader(index.header.end)?;
+        Ok(Self { log, sound_length: index.sound_length, batch: VecDeque::new(), latest: None })
+    }
+
+    /// The hash of the first tick from this one on. Any fault before the known end is an error: to take it for the
+    /// end would hide the ticks after it, on which the logs may differ.
+    fn first_from(&mut self, wanted: Tick) -> Result<Option<(Tick, StateHash)>, LogError> {
+        loop {
+            while self.batch.pop_front_if(|(tick, _)| *tick < wanted).is_some() {}
+            if !self.batch.is_empty() || self.log.next_offset() >= self.sound_length {
+                return Ok(self.batch.front().copied());
+            }
+            let Entry::Hashes(first, hashes) = self.log.next()? else { continue };
+            for (tick, hash) in (first.get()..=u32::MAX).map(Tick::new).zip(hashes) {
+                // After a repair, a writer logs some ticks a second time.
+                if Some(tick) > self.latest {
+                    self.latest = Some(tick);
+                    self.batch.push_back((tick, hash));
+                }
+            }
+        }
+    }
 }
 
 type Shared = Option<RangeInclusive<Tick>>;
 
+/// The ticks on which both logs have the same hash, and the first on which they do not.
 fn first_logged_difference([first, second]: [&Index; 2]) -> Result<(Shared, Option<Tick>), LogError> {
-    let (mut others, mut shared): (_, Shared) = (logged_hashes(second)?.peekable(), None);
-    for (tick, hash) in logged_hashes(first)? {
-        while others.next_if(|other| other.0 < tick).is_some() {}
-        match others.next_if(|other| other.0 == tick) {
-            Some(other) if other.1 != hash => return Ok((shared, Some(tick))),
+    let mut ours = LoggedHashes::of(first)?;
+    let mut theirs = LoggedHashes::of(second)?;
+    let mut shared: Shared = None;
+    let mut wanted = Some(Tick::ZERO);
+    while let Some(from) = wanted
+        && let Some((tick, hash)) = ours.first_from(from)?
+    {
+        match theirs.first_from(tick)? {
+            Some((other, _)) if other > tick => {}
+            Some((_, other)) if other != hash => return Ok((shared, Some(tick))),
             Some(_) => shared = Some(shared.map_or(tick, |shared| *shared.start())..=tick),
-            None => {}
+            None => break,
         }
+        wanted = tick.get().checked_add(1).map(Tick::new);
     }
     Ok((shared, None))
 }
@@ -89,7 +121,7 @@ fn first_logged_difference([first, second]: [&Index; 2]) -> Result<(Shared, Opti
 /// The state that a log's writer had after a tick, if that can be known.
 fn state_on<G: Game>(tape: &mut Tape<G>, tick: Tick) -> Result<Option<Simulation<G>>, LogError> {
     let (mut sim, index) = (tape.setup().start::<G>()?, tape.index());
-    let logged = logged_hashes(index)?.find(|logged| logged.0 >= tick).filter(|logged| logged.0 == tick).map(|it| it.1);
+    let logged = LoggedHashes::of(index)?.first_from(tick)?.filter(|logged| logged.0 == tick).map(|it| it.1);
     let is_true = |sim: &Simulation<G>| sim.next_tick() == tick.next() && logged.is_none_or(|hash| hash == sim.hash());
     for mark in index.states.iter().chain(&index.marks).filter(|mark| mark.next == tick.next()) {
         if index.load(*mark)?.0.packed.restore(&mut sim, mark.next).is_ok() && is_true(&sim) {
@@ -98,4 +130,29 @@ fn state_on<G: Game>(tape: &mut Tape<G>, tick: Tick) -> Result<Option<Simulation
     }
     tape.seek(tick)?;
     Ok((sim.restore(tape.simulation().snapshot()).is_ok() && is_true(tape.simulation())).then_some(sim))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A log is read once to index it and again to compare it. A disk can fail, or the file change, in between.
+    #[test]
+    fn a_log_that_fails_on_its_second_reading_is_an_error_and_not_the_same() {
+        let golden = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/released/0.1/logs/waygate.iclog");
+        let bytes = std::fs::read(golden).unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        let copy = folder.path().join("copy.iclog");
+        std::fs::write(&copy, &bytes).unwrap();
+        let sound = Index::of(golden.as_ref()).unwrap();
+        let failing = Index::of(&copy).unwrap();
+        assert!(matches!(first_logged_difference([&sound, &failing]), Ok((Some(_), None))));
+
+        std::fs::write(&copy, &bytes[..bytes.len() / 2]).unwrap();
+        assert!(matches!(first_logged_difference([&sound, &failing]), Err(LogError::Damaged(_))));
+        // A folder can be opened, and then fails every read.
+        std::fs::remove_file(&copy).unwrap();
+        std::fs::create_dir(&copy).unwrap();
+        assert!(matches!(first_logged_difference([&failing, &sound]), Err(LogError::Io(_))));
+    }
 }

@@ -14,7 +14,7 @@ pub use diff::{Diff, diff};
 pub use tape::Tape;
 pub use verifier::Verifier;
 
-use crate::keyframe::{Keyframe, Place};
+use crate::keyframe::{Checkpoint, Keyframe};
 use crate::log::{Entry, Fault, Index, Mark};
 use crate::{Desync, LogError, LogReader, MatchEnd, MatchSetup};
 
@@ -170,7 +170,7 @@ impl<G: Game> Replay<G> {
             };
             let hash = self.hash_on(tick).unwrap_or(self.sim.hash());
             if matches!(verdict, Verdict::Diverged(_)) {
-                self.read_remaining_desyncs();
+                self.read_remaining_desyncs()?;
             }
             let is_at_odds = matches!(verdict, Verdict::Diverged(_) | Verdict::Disputed(_));
             let agrees_with = self.backers(tick, hash).filter(|_| is_at_odds);
@@ -219,11 +219,11 @@ impl<G: Game> Replay<G> {
             Entry::Name(seat, name) => self.names[seat.index()] = name,
             Entry::Base(base) => self.leap_to(&base)?,
             Entry::Keyframe(keyframe) => {
-                let place = Place { next: self.sim.next_tick(), chain: self.log.chain() };
-                if keyframe.place != place || keyframe.packed.unpack().as_deref() != Ok(self.sim.snapshot()) {
+                let checkpoint = Checkpoint { next: self.sim.next_tick(), chain: self.log.chain() };
+                if keyframe.checkpoint != checkpoint || keyframe.packed.unpack().as_deref() != Ok(self.sim.snapshot()) {
                     return Err(self.log.damaged("a keyframe is not the state that the turns lead to"));
                 }
-                if self.unchecked != place.next {
+                if self.unchecked != checkpoint.next {
                     return Err(self.log.damaged("hashes are missing"));
                 }
             }
@@ -233,20 +233,23 @@ impl<G: Game> Replay<G> {
     }
 
     fn leap_to(&mut self, base: &Keyframe) -> Result<(), Fault> {
-        let next = base.place.next;
+        let next = base.checkpoint.next;
         base.packed.restore(&mut self.sim, next).map_err(|error| self.log.damaged(&error.to_string()))?;
-        (self.first_kept, self.unchecked) = (self.sim.tick(), next);
+        self.first_kept = self.sim.tick();
+        self.unchecked = next;
         self.hashes = next.previous().map(|_| self.sim.hash()).into_iter().collect();
         Ok(())
     }
 
     /// A client writes down a desync after its own wrong hash.
-    fn read_remaining_desyncs(&mut self) {
-        while let Ok(entry) = self.log.next() {
-            match entry {
-                Entry::Desync(desync) => self.desyncs.push(desync),
-                Entry::End(_) => return,
-                _ => {}
+    fn read_remaining_desyncs(&mut self) -> io::Result<()> {
+        loop {
+            match self.log.next() {
+                Ok(Entry::Desync(desync)) => self.desyncs.push(desync),
+                // The verdict is settled already, so later damage changes nothing.
+                Ok(Entry::End(_)) | Err(Fault::Cut | Fault::Damaged(_)) => return Ok(()),
+                Ok(_) => {}
+                Err(Fault::Io(error)) => return Err(error),
             }
         }
     }
@@ -260,7 +263,10 @@ impl<G: Game> Replay<G> {
     fn compare(&mut self, recorded: StateHash) -> Result<Option<(Verdict, Tick)>, Fault> {
         match self.hash_on(self.unchecked) {
             Some(ours) if ours != recorded => return Ok(Some((Verdict::Diverged(recorded), self.unchecked))),
-            Some(_) => (self.unchecked, self.compared) = (self.unchecked.next(), self.compared.saturating_add(1)),
+            Some(_) => {
+                self.unchecked = self.unchecked.next();
+                self.compared = self.compared.saturating_add(1);
+            }
             None => return Err(self.log.damaged("a hash is for a tick that has no turn")),
         }
         if (self.unchecked - self.first_kept).get() > KEPT_HASHES {

@@ -30,6 +30,7 @@ struct Memos {
 ///
 /// A seek goes to the keyframe before and runs on from there. A relay's log has none, so they are made as it plays, and
 /// shared with its [twins](Self::twin). It trusts keyframes and compares no hash: a [`Verifier`](crate::Verifier) does.
+#[doc(alias = "SeekableReplay")]
 pub struct Tape<G: Game> {
     index: Arc<Index>,
     memos: Arc<Mutex<Memos>>,
@@ -47,7 +48,8 @@ impl<G: Game> Tape<G> {
     }
 
     fn over(index: Arc<Index>, memos: Arc<Mutex<Memos>>) -> Result<Self, LogError> {
-        let (sim, log) = (index.header.setup.start()?, index.reader(index.header.end)?);
+        let sim = index.header.setup.start()?;
+        let log = index.reader(index.header.end)?;
         let mut tape = Self { index, memos, log, run: 0, sim, turn: Vec::new() };
         if tape.index.runs[0].base.is_some() {
             tape.enter(0)?;
@@ -73,7 +75,8 @@ impl<G: Game> Tape<G> {
     /// The first and the last tick that it has a turn for. There may be a gap between, where its writer was away.
     pub fn ticks(&self) -> Option<RangeInclusive<Tick>> {
         let mut runs = self.index.runs.iter().filter(|run| run.first < run.end);
-        let (first, last) = (runs.clone().next()?.first, runs.next_back()?.end.previous()?);
+        let first = runs.clone().next()?.first;
+        let last = runs.next_back()?.end.previous()?;
         Some(first..=self.end().map_or(last, |end| end.tick().clamp(first, last)))
     }
 
@@ -134,12 +137,14 @@ impl<G: Game> Tape<G> {
             match (memo, keyframe) {
                 (Some((next, (packed, at))), _) => {
                     packed.restore(&mut self.sim, next)?;
-                    (self.log, self.run) = (self.index.reader(at)?, run);
+                    self.log = self.index.reader(at)?;
+                    self.run = run;
                 }
                 (None, Some(mark)) => {
                     let (keyframe, log) = self.index.load(mark)?;
                     keyframe.packed.restore(&mut self.sim, mark.next)?;
-                    (self.log, self.run) = (log, run);
+                    self.log = log;
+                    self.run = run;
                 }
                 (None, None) => self.enter(run)?,
             }

@@ -62,7 +62,9 @@ impl<'a> Verifier<'a> {
         let every = (index.marks.len() / (8 * self.threads)).clamp(1, LONGEST_STRETCH);
         let starts: Vec<_> = [None].into_iter().chain(splits.copied().map(Some).step_by(every)).collect();
 
-        let (taken, turns, compared) = (AtomicUsize::new(0), AtomicU64::new(0), Mutex::new(vec![0; starts.len()]));
+        let taken = AtomicUsize::new(0);
+        let turns = AtomicU64::new(0);
+        let compared = Mutex::new(vec![0; starts.len()]);
         let earliest = Mutex::new(None::<(usize, Result<Report, LogError>)>);
         let is_wanted =
             |number: usize| earliest.lock().is_ok_and(|it| it.as_ref().is_none_or(|(known, _)| number < *known));
@@ -72,11 +74,15 @@ impl<'a> Verifier<'a> {
             {
                 let on_turn = || {
                     let done = turns.fetch_add(1, Relaxed) + 1;
-                    done.is_multiple_of(TICKS_PER_REPORT).then(|| (self.progress)(done, index.turns));
+                    if done.is_multiple_of(TICKS_PER_REPORT) {
+                        (self.progress)(done, index.turns);
+                    }
                 };
                 let (count, outcome) =
                     stretch::<G>(&index, starts[number], starts.get(number + 1).copied().flatten(), on_turn);
-                compared.lock().into_iter().for_each(|mut counts| counts[number] = count);
+                if let Ok(mut counts) = compared.lock() {
+                    counts[number] = count;
+                }
                 if let (Some(outcome), Ok(mut earliest)) = (outcome, earliest.lock()) {
                     let known = earliest.take().filter(|(known, _)| *known < number);
                     *earliest = known.or(Some((number, outcome)));
@@ -84,7 +90,9 @@ impl<'a> Verifier<'a> {
             }
         };
         std::thread::scope(|scope| {
-            (1..self.threads.min(starts.len())).for_each(|_| _ = scope.spawn(work));
+            for _ in 1..self.threads.min(starts.len()) {
+                scope.spawn(work);
+            }
             work();
         });
         let (number, report) = earliest.into_inner().ok().flatten().expect("the last stretch always gives a report");

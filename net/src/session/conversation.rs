@@ -7,18 +7,20 @@ use std::time::Duration;
 use intercut_sim::Tick;
 
 use super::inbox::Inbox;
-use super::memory::Memory;
+use super::keyframe_cache::{CachedKeyframe, KeyframeCache};
 use super::outbox::{Commands, Hashes};
-use super::shelf::{Kept, Shelf};
+use super::recovered_log::RecoveredLog;
 use super::{MAX_NOTICES, Notice, SessionError};
-use crate::allowance::Allowance;
 use crate::invite::{Key, Ticket};
-use crate::keyframe::{Delivery, Packed, Place, Seal};
+use crate::keyframe::{Checkpoint, Delivery, Packed, SnapshotDigest};
 use crate::limits::{CONNECT_TIMEOUT, MAX_REPAIRS, REPAIR_INTERVAL, SLOWEST_UPLOAD};
 use crate::relay::Output;
+use crate::token_bucket::TokenBucket;
 use crate::turn::Command;
-use crate::wire::{Frames, Hello, MAGIC, PROTOCOL_VERSION, Redundancy, Standing, Up, UpDatagram};
-use crate::{Invite, MatchEnd, MatchId, MatchSetup, Occupant, Pause, RelayAddress, Speed, setup};
+use crate::wire::{
+    Frames, Hello, MAGIC, NEWEST_PROTOCOL_VERSION, PROTOCOL_VERSION, Redundancy, ResumeState, Up, UpDatagram,
+};
+use crate::{Invite, MatchEnd, MatchId, MatchSetup, Occupant, Pause, Refusal, RefusalKind, RelayAddress, Speed, setup};
 
 /// Each hash carries an acknowledgement. A game that is not stepping sends one this long after a turn.
 const ACKNOWLEDGE_WITHIN: Duration = Duration::from_millis(100);
@@ -29,7 +31,7 @@ const REDIAL_GAP: Duration = Duration::from_millis(250);
 
 /// How far the present connection has come.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Line {
+pub(super) enum ConnectionPhase {
     Greeting,
     /// The relay has let this client in, and has yet to say where it begins.
     Welcomed,
@@ -50,7 +52,7 @@ pub(super) struct Connection {
     pub(super) read: [u64; 2],
     pub(super) header: Vec<u8>,
     pub(super) delivery: Option<Delivery>,
-    pub(super) snapshot: Option<(Seal, Packed)>,
+    pub(super) snapshot: Option<(SnapshotDigest, Packed)>,
     pub(super) owes_acknowledgement: bool,
     has_new_command: bool,
     pub(super) said_ready: bool,
@@ -67,13 +69,13 @@ pub(super) struct Entry {
 /// The state that the session must go to before its next turn.
 pub(super) struct Restart {
     /// With none, it is the start.
-    pub(super) to: Option<Kept>,
+    pub(super) to: Option<CachedKeyframe>,
     /// Whether the turns since then are ones that the relay has lost.
     pub(super) is_rollback: bool,
 }
 
 pub(super) struct Conversation {
-    pub(super) line: Line,
+    pub(super) phase: ConnectionPhase,
     pub(super) connection: Connection,
     pub(super) hello: Hello,
     pub(super) relay: RelayAddress,
@@ -82,23 +84,23 @@ pub(super) struct Conversation {
     pub(super) ticket: Option<Ticket>,
     pub(super) has_entered: bool,
     pub(super) was_live: bool,
-    pub(super) spoilt: Option<Tick>,
-    pub(super) repairs: Allowance,
+    pub(super) diverged_on: Option<Tick>,
+    pub(super) repairs: TokenBucket,
     /// When to dial again and when to give up, unless something comes. The first poll sets them.
     pub(super) deadlines: Option<(Duration, Duration)>,
     pub(super) patience: Duration,
     /// Why it is without the relay, while it is.
     pub(super) trouble: Option<String>,
-    datagrams: Allowance,
+    datagrams: TokenBucket,
     pub(super) commands: Commands,
 
     // What the session reads.
-    pub(super) start: Option<Place>,
+    pub(super) start: Option<Checkpoint>,
     pub(super) entry: Option<Entry>,
     pub(super) created: Option<([Key; 2], Option<RelayAddress>)>,
     pub(super) hashes: Hashes,
     pub(super) inbox: Inbox,
-    pub(super) shelf: Shelf,
+    pub(super) keyframe_cache: KeyframeCache,
     pub(super) restart: Option<Restart>,
     pub(super) seats: Option<Vec<Occupant>>,
     pub(super) pace: (Speed, Option<Pause>),
@@ -110,7 +112,7 @@ pub(super) struct Conversation {
 impl Conversation {
     pub(super) fn new(hello: Hello, relay: RelayAddress, patience: Duration) -> Self {
         Self {
-            line: Line::Greeting,
+            phase: ConnectionPhase::Greeting,
             connection: Connection::default(),
             hello,
             relay,
@@ -118,19 +120,19 @@ impl Conversation {
             ticket: None,
             has_entered: false,
             was_live: false,
-            spoilt: None,
-            repairs: Allowance::new(REPAIR_INTERVAL, MAX_REPAIRS),
+            diverged_on: None,
+            repairs: TokenBucket::new(REPAIR_INTERVAL, MAX_REPAIRS),
             deadlines: None,
             patience,
             trouble: None,
-            datagrams: Allowance::new(Duration::from_millis(1), 100),
+            datagrams: TokenBucket::new(Duration::from_millis(1), 100),
             commands: Commands::default(),
             start: None,
             entry: None,
             created: None,
             hashes: Hashes::new(Tick::ZERO),
-            inbox: Inbox::new(Place { next: Tick::ZERO, chain: Default::default() }),
-            shelf: Shelf::default(),
+            inbox: Inbox::new(Checkpoint { next: Tick::ZERO, chain: Default::default() }),
+            keyframe_cache: KeyframeCache::default(),
             restart: None,
             seats: None,
             pace: (Speed::NORMAL, None),
@@ -142,69 +144,104 @@ impl Conversation {
 
     /// Takes in the match's header.
     pub(super) fn learn(&mut self, entry: Entry) {
-        let start = *self.start.insert(entry.setup.start_place(&entry.header));
-        (self.inbox, self.hashes, self.pace.0) = (Inbox::new(start), Hashes::new(start.next), entry.setup.speed());
+        let start = *self.start.insert(entry.setup.start_checkpoint(&entry.header));
+        self.inbox = Inbox::new(start);
+        self.hashes = Hashes::new(start.next);
+        self.pace.0 = entry.setup.speed();
+        self.hello.protocol = entry.setup.protocol();
         self.entry = Some(entry);
     }
 
     /// Takes in this player's own log.
-    pub(super) fn recall(&mut self, id: MatchId, memory: Memory) {
-        self.learn(Entry { id, header: setup::encode_header(id, &memory.setup), setup: memory.setup });
-        if let Some(newest) = memory.keyframes.front() {
-            self.inbox = Inbox::new(newest.keyframe.place);
+    pub(super) fn recall(&mut self, id: MatchId, recovered_log: RecoveredLog) {
+        self.learn(Entry { id, header: setup::encode_header(id, &recovered_log.setup), setup: recovered_log.setup });
+        if let Some(newest) = recovered_log.keyframes.front() {
+            self.inbox = Inbox::new(newest.keyframe.checkpoint);
         }
-        memory.turns.into_iter().for_each(|turn| self.inbox.push(turn));
-        (self.hashes, self.shelf) = (memory.hashes, Shelf::with(memory.keyframes));
+        for turn in recovered_log.turns {
+            self.inbox.push(turn);
+        }
+        self.hashes = recovered_log.hashes;
+        self.keyframe_cache = KeyframeCache::with(recovered_log.keyframes);
     }
 
     /// Opens the stream with these messages.
     pub(super) fn greet(&mut self, messages: &[Up]) {
-        let mut opening = [&MAGIC[..], &PROTOCOL_VERSION.to_le_bytes()].concat();
-        messages.iter().for_each(|message| opening.extend(message.encode()));
-        (self.line, self.connection.outputs) = (Line::Greeting, [Output::Stream(opening)].into());
+        let mut opening = [&MAGIC[..], &self.hello.protocol.to_le_bytes()].concat();
+        if self.hello.protocol > PROTOCOL_VERSION {
+            opening.extend(Up::NewestRules(self.hello.newest.clone()).encode());
+        }
+        for message in messages {
+            opening.extend(message.encode());
+        }
+        self.phase = ConnectionPhase::Greeting;
+        self.connection.outputs = [Output::Stream(opening)].into();
     }
 
     pub(super) fn join(&mut self) {
         let Some(invite) = &self.invite else { return };
-        let keyframes = self.shelf.iter().map(|kept| kept.keyframe.place);
-        let standing = Standing {
-            places: self.start.map_or(Vec::new(), |_| [self.inbox.end()].into_iter().chain(keyframes).collect()),
+        let keyframes = self.keyframe_cache.iter().map(|kept| kept.keyframe.checkpoint);
+        let resume_state = ResumeState {
+            checkpoints: self.start.map_or(Vec::new(), |_| [self.inbox.end()].into_iter().chain(keyframes).collect()),
             oldest_hash: self.hashes.oldest(),
             unacknowledged_hash: self.hashes.unacknowledged(),
-            spoilt: self.spoilt,
+            diverged_on: self.diverged_on,
             was_live: self.was_live,
         };
-        self.greet(&[Up::Join(self.hello.clone(), invite.id, invite.key, self.ticket, standing)]);
+        self.greet(&[Up::Join(self.hello.clone(), invite.id, invite.key, self.ticket, resume_state)]);
     }
 
     pub(super) fn wants_connection(&self, now: Duration) -> bool {
-        self.has_entered && !self.is_closed() && self.deadlines.is_some_and(|(redial, _)| now >= redial)
+        self.may_redial() && self.deadlines.is_some_and(|(redial, _)| now >= redial)
     }
 
     pub(super) fn handle_connected(&mut self, now: Duration) {
-        if self.has_entered && !self.is_closed() {
-            (self.connection, self.end) = (Connection { opened: now, ..Connection::default() }, None);
+        if self.may_redial() {
+            self.trouble.take_if(|_| !self.has_entered);
+            self.connection = Connection { opened: now, ..Connection::default() };
+            self.end = None;
             self.deadlines = self.deadlines.map(|(_, give_up)| (now + CONNECT_TIMEOUT, give_up));
-            self.shelf.stop_upload();
+            self.keyframe_cache.stop_upload();
             self.join();
         }
     }
 
+    /// An invite does not say which protocol its match has. Says whether there is a newer one left to offer.
+    pub(super) fn offer_newer_protocol(&mut self, now: Duration, refusal: &Refusal) -> bool {
+        let is_joining = self.invite.is_some() && !self.has_entered;
+        let can = is_joining
+            && refusal.kind() == RefusalKind::ProtocolVersion
+            && self.hello.protocol < NEWEST_PROTOCOL_VERSION;
+        if can {
+            self.hello.protocol = NEWEST_PROTOCOL_VERSION;
+            self.phase = ConnectionPhase::Down;
+            self.deadlines = Some((now, now + FIRST_ANSWER));
+            self.trouble = Some(refusal.to_string());
+            self.connection.outputs.clear();
+        }
+        can
+    }
+
+    fn may_redial(&self) -> bool {
+        !self.is_closed() && (self.has_entered || self.phase == ConnectionPhase::Down)
+    }
+
     /// The connection has gone. A client that has been in the match dials again after `delay`.
-    pub(super) fn lose_line(&mut self, now: Duration, delay: Duration, error: SessionError) {
-        if !self.has_entered {
+    pub(super) fn lose_connection(&mut self, now: Duration, delay: Duration, error: SessionError) {
+        if !self.may_redial() {
             return self.close(Some(error));
         }
-        if !matches!(self.line, Line::Down | Line::Closed) {
+        if !matches!(self.phase, ConnectionPhase::Down | ConnectionPhase::Closed) {
             let redial = (now + delay).max(self.connection.opened + REDIAL_GAP);
-            (self.line, self.deadlines) = (Line::Down, self.deadlines.map(|(_, give_up)| (redial, give_up)));
+            self.phase = ConnectionPhase::Down;
+            self.deadlines = self.deadlines.map(|(_, give_up)| (redial, give_up));
             self.connection.outputs.clear();
             self.note_trouble(if let SessionError::Lost(cause) = error { cause } else { error.to_string() });
         }
     }
 
     pub(super) fn is_closed(&self) -> bool {
-        self.line == Line::Closed
+        self.phase == ConnectionPhase::Closed
     }
 
     pub(super) fn notify(&mut self, notice: Notice) {
@@ -214,8 +251,11 @@ impl Conversation {
 
     /// Says whether there was a connection to say it on.
     pub(super) fn say(&mut self, message: &Up) -> bool {
-        let is_up = matches!(self.line, Line::Greeting | Line::Welcomed | Line::Begun);
-        self.connection.outputs.extend(is_up.then(|| Output::Stream(message.encode())));
+        let is_up =
+            matches!(self.phase, ConnectionPhase::Greeting | ConnectionPhase::Welcomed | ConnectionPhase::Begun);
+        if is_up {
+            self.connection.outputs.push_back(Output::Stream(message.encode()));
+        }
         is_up
     }
 
@@ -226,18 +266,18 @@ impl Conversation {
     }
 
     /// Keeps a keyframe at hand, and as a player vouches for it.
-    pub(super) fn shelve(&mut self, kept: Kept) {
-        if self.restart.is_none() && self.spoilt.is_none() {
-            if self.line == Line::Begun && self.ticket.is_some() && self.inbox.is_recent(kept.seal.next) {
-                self.say(&Up::Attest(kept.seal));
+    pub(super) fn cache_keyframe(&mut self, kept: CachedKeyframe) {
+        if self.restart.is_none() && self.diverged_on.is_none() {
+            if self.phase == ConnectionPhase::Begun && self.ticket.is_some() && self.inbox.is_recent(kept.digest.next) {
+                self.say(&Up::Attest(kept.digest));
             }
-            self.shelf.add(kept);
+            self.keyframe_cache.add(kept);
         }
     }
 
     /// Leaves the match. Commands that are not yet sealed go ahead of the goodbye, so that they count.
     pub(super) fn say_goodbye(&mut self) {
-        while let Some(commands) = self.commands.stream().filter(|_| self.line == Line::Begun) {
+        while let Some(commands) = self.commands.stream().filter(|_| self.phase == ConnectionPhase::Begun) {
             self.say(&commands);
         }
         if self.has_entered {
@@ -248,28 +288,31 @@ impl Conversation {
 
     /// Stops talking.
     pub(super) fn close(&mut self, failure: Option<SessionError>) {
-        if std::mem::replace(&mut self.line, Line::Closed) != Line::Closed {
-            (self.failure, self.trouble) = (failure, None);
+        if std::mem::replace(&mut self.phase, ConnectionPhase::Closed) != ConnectionPhase::Closed {
+            self.failure = failure;
+            self.trouble = None;
             self.connection.outputs.push_back(Output::Finish);
         }
     }
 
     pub(super) fn poll_output(&mut self, now: Duration) -> Option<Output> {
         self.watch_the_silence(now);
-        if self.line == Line::Begun {
+        if self.phase == ConnectionPhase::Begun {
             let too_many = (!self.commands.fit_a_datagram()).then(|| self.commands.stream()).flatten();
-            too_many.or_else(|| self.shelf.poll_piece(now)).inspect(|message| _ = self.say(message));
+            if let Some(message) = too_many.or_else(|| self.keyframe_cache.poll_piece(now)) {
+                self.say(&message);
+            }
         }
         self.connection.outputs.pop_front().or_else(|| self.poll_datagram(now))
     }
 
     pub(super) fn poll_timeout(&self) -> Option<Duration> {
-        let upload = self.shelf.upload_due().filter(|_| self.line == Line::Begun);
+        let upload = self.keyframe_cache.upload_due().filter(|_| self.phase == ConnectionPhase::Begun);
         (!self.is_closed()).then(|| self.datagram_due().min(upload.unwrap_or(Duration::MAX)))
     }
 
     fn note_trouble(&mut self, cause: String) {
-        if self.trouble.replace(cause.clone()).is_none() && self.spoilt.is_none() {
+        if self.trouble.replace(cause.clone()).is_none() && self.diverged_on.is_none() {
             self.notify(Notice::Reconnecting(cause));
         }
     }
@@ -298,7 +341,7 @@ impl Conversation {
 
     fn datagram_due(&self) -> Duration {
         let Connection { redundancy, has_new_command, owes_acknowledgement, .. } = &self.connection;
-        let due = match self.line == Line::Begun && (*has_new_command || self.hashes.any_to_send()) {
+        let due = match self.phase == ConnectionPhase::Begun && (*has_new_command || self.hashes.any_to_send()) {
             true => Duration::ZERO,
             false if *owes_acknowledgement => redundancy.due().min(redundancy.last_sent() + ACKNOWLEDGE_WITHIN),
             false => redundancy.due(),
@@ -311,13 +354,13 @@ impl Conversation {
             return None;
         }
         self.connection.owes_acknowledgement = false;
-        let is_news = self.line == Line::Begun && std::mem::take(&mut self.connection.has_new_command);
+        let is_news = self.phase == ConnectionPhase::Begun && std::mem::take(&mut self.connection.has_new_command);
         let mut datagram = UpDatagram::heartbeat(self.connection.redundancy.stamp(now, is_news));
-        if self.line == Line::Begun {
+        if self.phase == ConnectionPhase::Begun {
             (datagram.first_command, datagram.commands) = self.commands.to_repeat();
             (datagram.first_hash, datagram.hashes, datagram.finished) = self.hashes.take(now);
             datagram.wants_turn = self.inbox.wanted();
         }
-        (self.line != Line::Down).then(|| Output::Datagram(datagram.encode()))
+        (self.phase != ConnectionPhase::Down).then(|| Output::Datagram(datagram.encode()))
     }
 }

@@ -4,8 +4,8 @@ use std::io;
 use std::path::Path;
 
 use super::journal::Journal;
-use super::locker::Locker;
-use super::memory::Memory;
+use super::recovered_log::RecoveredLog;
+use super::seat_file::SeatFile;
 use super::{Options, SessionError};
 use crate::{Invite, MatchEnd};
 
@@ -14,34 +14,37 @@ use crate::{Invite, MatchEnd};
 pub(super) struct Files {
     journal: Option<Journal>,
     is_log_asked_for: bool,
-    pub(super) locker: Option<Locker>,
+    pub(super) seat_file: Option<SeatFile>,
     /// A failure that has yet to be told.
     pub(super) trouble: Option<String>,
 }
 
 impl Files {
-    /// A host has no invite yet, and [opens its locker](Self::open_locker) later.
-    pub(super) fn open(options: &Options, invite: Option<&Invite>) -> Result<(Self, Option<Memory>), SessionError> {
+    /// A host has no invite yet, and [opens its seat file](Self::open_seat_file) later.
+    pub(super) fn open(
+        options: &Options,
+        invite: Option<&Invite>,
+    ) -> Result<(Self, Option<RecoveredLog>), SessionError> {
         let mut files = Self { is_log_asked_for: options.log.is_some(), ..Self::default() };
-        let memory = invite.and_then(|invite| files.open_locker(options, invite));
-        let Some(path) = &options.log else { return Ok((files, memory)) };
-        let is_own = files.locker.as_ref().is_some_and(|locker| locker.has_log(path));
-        let (journal, memory) = Journal::claim(path.clone(), invite.filter(|_| is_own).map(Invite::match_id))?;
+        let recovered_log = invite.and_then(|invite| files.open_seat_file(options, invite));
+        let Some(path) = &options.log else { return Ok((files, recovered_log)) };
+        let is_own = files.seat_file.as_ref().is_some_and(|seat_file| seat_file.has_log(path));
+        let (journal, recovered_log) = Journal::claim(path.clone(), invite.filter(|_| is_own).map(Invite::match_id))?;
         files.journal = Some(journal);
-        Ok((files, memory))
+        Ok((files, recovered_log))
     }
 
     /// Also claims the log beside it, if the player has named none.
-    pub(super) fn open_locker(&mut self, options: &Options, invite: &Invite) -> Option<Memory> {
+    pub(super) fn open_seat_file(&mut self, options: &Options, invite: &Invite) -> Option<RecoveredLog> {
         let folder = options.state.as_ref()?;
-        let locker = Locker::open(folder, invite, &options.name, options.log.as_deref());
-        self.locker =
-            locker.map_err(|error| self.trouble = Some(format!("cannot use {}: {error}", folder.display()))).ok();
-        let path = self.locker.as_ref().filter(|_| !self.is_log_asked_for)?.own_log();
+        let seat_file = SeatFile::open(folder, invite, &options.name, options.log.as_deref());
+        self.seat_file =
+            seat_file.map_err(|error| self.trouble = Some(format!("cannot use {}: {error}", folder.display()))).ok();
+        let path = self.seat_file.as_ref().filter(|_| !self.is_log_asked_for)?.own_log();
         let claimed = Journal::claim(path, Some(invite.match_id()));
-        let (journal, memory) = claimed.map_err(|error| self.trouble = Some(error.to_string())).ok()?;
+        let (journal, recovered_log) = claimed.map_err(|error| self.trouble = Some(error.to_string())).ok()?;
         self.journal = Some(journal);
-        memory
+        recovered_log
     }
 
     pub(super) fn log_path(&self) -> Option<&Path> {
@@ -62,8 +65,8 @@ impl Files {
         }
     }
 
-    pub(super) fn note(&mut self, write: impl FnOnce(&mut Locker) -> io::Result<()>) {
-        if let Some(Err(error)) = self.locker.as_mut().map(write) {
+    pub(super) fn note(&mut self, write: impl FnOnce(&mut SeatFile) -> io::Result<()>) {
+        if let Some(Err(error)) = self.seat_file.as_mut().map(write) {
             self.trouble = Some(format!("cannot save the seat's secret or its skips: {error}"));
         }
     }
@@ -72,7 +75,9 @@ impl Files {
     pub(super) fn close(&mut self, end: Option<MatchEnd>, had_desync: bool) -> Result<(), SessionError> {
         let closed = self.log(|journal| journal.close(end));
         if end.is_some() {
-            self.locker.take().into_iter().for_each(Locker::discard);
+            if let Some(seat_file) = self.seat_file.take() {
+                seat_file.discard();
+            }
             if let Some(journal) = self.journal.take_if(|_| !self.is_log_asked_for && !had_desync) {
                 let _ = std::fs::remove_file(journal.path());
             }

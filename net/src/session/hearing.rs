@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use intercut_sim::limits::MAX_SETUP_BYTES;
 
-use super::conversation::{Conversation, Entry, Line, Restart};
+use super::conversation::{ConnectionPhase, Conversation, Entry, Restart};
 use super::inbox::Inbox;
+use super::keyframe_cache::{CachedKeyframe, KeyframeCache};
 use super::outbox::Hashes;
-use super::shelf::{Kept, Shelf};
 use super::{Notice, SessionError};
 use crate::bytes::{Malformed, Parsed};
 use crate::invite::Ticket;
@@ -46,7 +46,7 @@ impl Conversation {
             let datagram = DownDatagram::decode(bytes)?;
             this.connection.redundancy.observe(now, datagram.stamp);
             // A datagram can overtake the beginning. Its turns will come again.
-            if this.line != Line::Begun {
+            if this.phase != ConnectionPhase::Begun {
                 return Ok(());
             }
             this.commands.acknowledge(datagram.commands_sealed);
@@ -57,7 +57,7 @@ impl Conversation {
     }
 
     fn is_listening(&self) -> bool {
-        !matches!(self.line, Line::Down | Line::Closed)
+        !matches!(self.phase, ConnectionPhase::Down | ConnectionPhase::Closed)
     }
 
     fn hear(&mut self, now: Duration, read: impl FnOnce(&mut Self) -> Parsed<()>) {
@@ -70,61 +70,66 @@ impl Conversation {
         if self.is_listening() {
             self.deadlines = Some((now + REDIAL_SILENCE, now + self.patience.max(2 * REDIAL_SILENCE)));
         }
-        if self.line == Line::Begun && self.trouble.take().is_some() {
+        if self.phase == ConnectionPhase::Begun && self.trouble.take().is_some() {
             self.notify(Notice::Reconnected);
         }
-        if self.line == Line::Begun && self.end.is_some_and(|end| self.inbox.next() > end.tick()) {
+        if self.phase == ConnectionPhase::Begun && self.end.is_some_and(|end| self.inbox.next() > end.tick()) {
             self.say_goodbye();
         }
     }
 
     fn take_message(&mut self, now: Duration, message: Down<'_>) -> Parsed<()> {
-        match (message, self.line) {
+        match (message, self.phase) {
             (Down::Unknown, _) => {}
             (Down::Refused(refusal), _) if refusal.is_passing() => {
                 let delay = if refusal.kind() == RefusalKind::Busy { REDIAL_SILENCE } else { Duration::ZERO };
-                self.lose_line(now, delay, SessionError::Refused(refusal));
+                self.lose_connection(now, delay, SessionError::Refused(refusal));
             }
+            (Down::Refused(refusal), _) if self.offer_newer_protocol(now, &refusal) => {}
             (Down::Refused(refusal), _) => self.close(Some(SessionError::Refused(refusal))),
-            (Down::Created(keys, place), Line::Greeting) if self.invite.is_none() => {
+            (Down::Created(keys, place), ConnectionPhase::Greeting) if self.invite.is_none() => {
                 let public =
                     place.map(str::parse).transpose().map_err(|_| Malformed("its public address is not one"))?;
                 self.created = Some((keys, public));
             }
-            (Down::Header(piece), Line::Greeting) if self.connection.header.len() <= MAX_SETUP_BYTES => {
+            (Down::Header(piece), ConnectionPhase::Greeting) if self.connection.header.len() <= MAX_SETUP_BYTES => {
                 self.connection.header.extend(piece);
             }
-            (Down::Welcome(ticket), Line::Greeting) => self.take_welcome(ticket)?,
-            (_, Line::Greeting) => return Err(OUT_OF_PLACE),
+            (Down::Welcome(ticket), ConnectionPhase::Greeting) => self.take_welcome(ticket)?,
+            (_, ConnectionPhase::Greeting) => return Err(OUT_OF_PLACE),
             (Down::Seats(seats), _) => self.seats = Some(seats),
             (Down::Pace(speed, pause), _) => self.take_pace(speed, pause),
             (Down::Chat(chat), _) => self.notify(Notice::Chat(chat)),
             (Down::Declined(why), _) => self.notify(Notice::Declined(why.into())),
-            (Down::Keep(next), _) => self.shelf.keep(next),
-            (Down::Snapshot(seal), Line::Welcomed) => self.connection.delivery = Some(Delivery::new(seal)),
-            (Down::Piece(piece), Line::Welcomed) => {
+            (Down::Keep(next), _) => self.keyframe_cache.keep(next),
+            (Down::Snapshot(digest), ConnectionPhase::Welcomed) => {
+                self.connection.delivery = Some(Delivery::new(digest))
+            }
+            (Down::Piece(piece), ConnectionPhase::Welcomed) => {
                 let mut delivery = self.connection.delivery.take().ok_or(OUT_OF_PLACE)?;
                 match delivery.add(piece)? {
-                    Some(packed) => self.connection.snapshot = Some((delivery.seal, packed)),
+                    Some(packed) => self.connection.snapshot = Some((delivery.digest, packed)),
                     None => self.connection.delivery = Some(delivery),
                 }
             }
-            (Down::Begin(begin), Line::Welcomed) => self.begin(&begin)?,
-            (Down::Turns(turns), Line::Begun) => {
+            (Down::Begin(begin), ConnectionPhase::Welcomed) => self.begin(&begin)?,
+            (Down::Turns(turns), ConnectionPhase::Begun) => {
                 self.connection.owes_acknowledgement = true;
                 self.inbox.receive(now, turns)?;
             }
-            (Down::Fetch(next), Line::Begun) => _ = self.shelf.start_upload(now, next) || self.say(&Up::Lacks),
-            (Down::Desync(desync), Line::Begun) => self.notify(Notice::Desync(desync)),
-            (Down::Spoilt(tick), Line::Begun) => {
-                self.spoilt = Some(tick);
+            (Down::Fetch(next), ConnectionPhase::Begun) => {
+                _ = self.keyframe_cache.start_upload(now, next) || self.say(&Up::Lacks)
+            }
+            (Down::Desync(desync), ConnectionPhase::Begun) => self.notify(Notice::Desync(desync)),
+            (Down::Diverged(tick), ConnectionPhase::Begun) => {
+                self.diverged_on = Some(tick);
                 self.notify(Notice::Repairing(tick));
                 // The relay counts a seat's repairs. A spectator has none, and counts its own.
                 if self.ticket.is_none() && !self.repairs.spend(now, 1) {
                     self.close(Some(SessionError::Diverged(tick)));
                 }
             }
-            (Down::End(end), Line::Begun) => self.end = Some(end),
+            (Down::End(end), ConnectionPhase::Begun) => self.end = Some(end),
             _ => return Err(OUT_OF_PLACE),
         }
         Ok(())
@@ -140,7 +145,9 @@ impl Conversation {
             }
             self.learn(Entry { id, setup, header });
         }
-        (self.ticket, self.has_entered, self.line) = (ticket, true, Line::Welcomed);
+        self.ticket = ticket;
+        self.has_entered = true;
+        self.phase = ConnectionPhase::Welcomed;
         Ok(())
     }
 
@@ -158,36 +165,44 @@ impl Conversation {
     }
 
     fn begin(&mut self, begin: &Begin) -> Parsed<()> {
-        let (place, is_rollback) = (begin.place, self.spoilt.take().is_none());
-        let own = self.shelf.iter().find(|kept| kept.keyframe.place == place).cloned();
+        let checkpoint = begin.checkpoint;
+        let is_rollback = self.diverged_on.take().is_none();
+        let own = self.keyframe_cache.iter().find(|kept| kept.keyframe.checkpoint == checkpoint).cloned();
         let restart = match (begin.source, self.connection.snapshot.take(), own) {
-            (Source::Own | Source::Setup, ..) if place == self.inbox.end() && is_rollback => None,
+            (Source::Own | Source::Setup, ..) if checkpoint == self.inbox.end() && is_rollback => None,
             (Source::Own, _, Some(kept)) => {
-                self.shelf.go_back_to(place.next);
-                self.hashes.go_back_to(place.next);
+                self.keyframe_cache.go_back_to(checkpoint.next);
+                self.hashes.go_back_to(checkpoint.next);
                 Some(Restart { to: Some(kept), is_rollback })
             }
-            (Source::Snapshot, Some((seal, packed)), _) if seal.next == place.next => {
-                let kept = Kept { keyframe: Keyframe { place, packed }, seal, log_length: None };
-                (self.shelf, self.hashes) = (Shelf::with([kept.clone()].into()), Hashes::new(place.next));
+            (Source::Snapshot, Some((digest, packed)), _) if digest.next == checkpoint.next => {
+                let kept = CachedKeyframe { keyframe: Keyframe { checkpoint, packed }, digest, log_length: None };
+                self.keyframe_cache = KeyframeCache::with([kept.clone()].into());
+                self.hashes = Hashes::new(checkpoint.next);
                 Some(Restart { to: Some(kept), is_rollback: false })
             }
-            (Source::Setup, ..) if Some(place) == self.start => {
-                (self.shelf, self.hashes) = (Shelf::default(), Hashes::new(place.next));
+            (Source::Setup, ..) if Some(checkpoint) == self.start => {
+                self.keyframe_cache = KeyframeCache::default();
+                self.hashes = Hashes::new(checkpoint.next);
                 Some(Restart { to: None, is_rollback })
             }
             _ => return Err(Malformed("it has this client begin from a state that it does not have")),
         };
         if restart.is_some() {
-            (self.restart, self.inbox, self.was_live) = (restart, Inbox::new(place), false);
+            self.restart = restart;
+            self.inbox = Inbox::new(checkpoint);
+            self.was_live = false;
         }
         self.inbox.go_live_from(begin.head);
         self.hashes.send_from(begin.wants_hash);
         self.commands.begin(begin.commands_sealed, begin.commands_received);
-        self.line = Line::Begun;
+        self.phase = ConnectionPhase::Begun;
         // A restarted relay has forgotten them.
-        let seals: Vec<_> = self.shelf.iter().rev().map(|kept| kept.seal).filter(|_| self.ticket.is_some()).collect();
-        seals.into_iter().for_each(|seal| _ = self.say(&Up::Attest(seal)));
+        let digests: Vec<_> =
+            self.keyframe_cache.iter().rev().map(|kept| kept.digest).filter(|_| self.ticket.is_some()).collect();
+        for digest in digests {
+            self.say(&Up::Attest(digest));
+        }
         Ok(())
     }
 }

@@ -8,7 +8,7 @@ use intercut_sim::Tick;
 use super::pacer::Pacer;
 use crate::Speed;
 use crate::bytes::{Malformed, Parsed};
-use crate::keyframe::Place;
+use crate::keyframe::Checkpoint;
 use crate::limits::KEYFRAME_INTERVAL;
 use crate::wire::Turns;
 
@@ -23,7 +23,7 @@ pub(super) struct Inbox {
     waiting: VecDeque<Vec<u8>>,
     bytes: usize,
     /// The place after the last turn that has arrived, and the first turn that the relay will be told has not.
-    end: Place,
+    end: Checkpoint,
     wanted: Tick,
     /// Turns before this one were sealed before this connection was made.
     live_from: Tick,
@@ -31,7 +31,7 @@ pub(super) struct Inbox {
 }
 
 impl Inbox {
-    pub(super) fn new(end: Place) -> Self {
+    pub(super) fn new(end: Checkpoint) -> Self {
         let pacer = Pacer::new(Speed::NORMAL.period());
         Self { waiting: VecDeque::new(), bytes: 0, end, wanted: end.next, live_from: end.next, pacer }
     }
@@ -46,7 +46,7 @@ impl Inbox {
         self.waiting.push_back(turn);
     }
 
-    pub(super) fn end(&self) -> Place {
+    pub(super) fn end(&self) -> Checkpoint {
         self.end
     }
 
@@ -97,6 +97,8 @@ impl Inbox {
     }
 
     pub(super) fn pop(&mut self) -> Option<Vec<u8>> {
-        self.waiting.pop_front().inspect(|turn| self.bytes -= turn.len() + TURN_OVERHEAD)
+        let turn = self.waiting.pop_front()?;
+        self.bytes -= turn.len() + TURN_OVERHEAD;
+        Some(turn)
     }
 }

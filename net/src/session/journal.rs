@@ -8,8 +8,9 @@ use std::sync::Arc;
 use intercut_sim::{StateHash, Tick};
 
 use super::SessionError;
-use super::memory::{Extent, Memory};
-use crate::keyframe::{Keyframe, Place};
+use super::recovered_log::{Extent, RecoveredLog};
+use crate::keyframe::{Checkpoint, Keyframe};
+use crate::lock::try_lock;
 use crate::log::LogWriter;
 use crate::{LogError, LogReader, MatchEnd, MatchId};
 
@@ -26,34 +27,38 @@ pub(super) struct Journal {
 
 impl Journal {
     /// Opens an empty file, or else one that is this player's own unfinished log of the match `returns_to`.
-    pub(super) fn claim(path: PathBuf, returns_to: Option<MatchId>) -> Result<(Self, Option<Memory>), SessionError> {
+    pub(super) fn claim(
+        path: PathBuf,
+        returns_to: Option<MatchId>,
+    ) -> Result<(Self, Option<RecoveredLog>), SessionError> {
         let is_blank = !path.exists();
         let open = || {
             let taken =
                 || io::Error::other("the file exists already, and a log never overwrites one. Choose another name");
             let file = Arc::new(OpenOptions::new().read(true).append(true).create(true).open(&path)?);
-            if matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock)) {
+            if !try_lock(&file)? {
                 return Err(taken());
             }
-            let memory = match (file.metadata()?.len(), returns_to) {
+            let recovered_log = match (file.metadata()?.len(), returns_to) {
                 (0, _) => return Ok((file, None)),
                 (_, None) => return Err(taken()),
                 (_, Some(id)) => match LogReader::new(file.clone()) {
-                    Ok(log) if log.match_id() == id => Some(Memory::read(log)?.ok_or_else(taken)?),
+                    Ok(log) if log.match_id() == id => Some(RecoveredLog::read(log)?.ok_or_else(taken)?),
                     Err(LogError::CutHeader) => None,
+                    Err(LogError::Io(error)) => return Err(error),
                     _ => return Err(taken()),
                 },
             };
-            if memory.as_ref().is_some_and(|memory| memory.is_damaged) {
+            if recovered_log.as_ref().is_some_and(|recovered_log| recovered_log.is_damaged) {
                 crate::log::set_aside(&path)?;
             }
-            cut(&path, memory.as_ref().map_or(0, |memory| memory.extent.length))?;
-            Ok((file, memory))
+            cut(&path, recovered_log.as_ref().map_or(0, |recovered_log| recovered_log.extent.length))?;
+            Ok((file, recovered_log))
         };
-        let (file, memory) = open().map_err(|error| SessionError::log(&path, &error))?;
-        let extent = memory.as_ref().map(|memory| memory.extent);
+        let (file, recovered_log) = open().map_err(|error| SessionError::log(&path, &error))?;
+        let extent = recovered_log.as_ref().map(|recovered_log| recovered_log.extent);
         let writer = extent.map(|it| LogWriter::resume(Box::new(file.clone()), it.turns_end.chain, it.length));
-        Ok((Self { path, file, is_blank, writer, extent }, memory))
+        Ok((Self { path, file, is_blank, writer, extent }, recovered_log))
     }
 
     pub(super) fn path(&self) -> &Path {
@@ -61,10 +66,10 @@ impl Journal {
     }
 
     /// Writes the header, unless the log has it.
-    pub(super) fn start(&mut self, header: &[u8], start: Place) -> io::Result<()> {
+    pub(super) fn start(&mut self, version: u16, header: &[u8], start: Checkpoint) -> io::Result<()> {
         self.is_blank = false;
         if self.extent.is_none() {
-            let length = self.writer.insert(LogWriter::start(Box::new(self.file.clone()), header)).length();
+            let length = self.writer.insert(LogWriter::start(Box::new(self.file.clone()), version, header)).length();
             self.extent = Some(Extent { header_length: length, length, turns_end: start, hashes_end: start.next });
         }
         self.write(|_| {})
@@ -91,7 +96,7 @@ impl Journal {
 
     /// Gives the log's length after it, if it is written.
     pub(super) fn keyframe(&mut self, keyframe: &Keyframe) -> io::Result<Option<u64>> {
-        if self.extent.is_some_and(|had| keyframe.place.next < had.turns_end.next) {
+        if self.extent.is_some_and(|had| keyframe.checkpoint.next < had.turns_end.next) {
             return Ok(None);
         }
         self.write(|log| log.keyframe(keyframe))?;
@@ -101,17 +106,17 @@ impl Journal {
     /// Goes on from another state, and keeps what is there. It gives the log's length.
     pub(super) fn leap(&mut self, base: &Keyframe) -> io::Result<Option<u64>> {
         self.write(|log| log.base(base))?;
-        self.stand_at(base.place);
+        self.stand_at(base.checkpoint);
         Ok(self.writer.as_ref().map(LogWriter::length))
     }
 
     /// Drops turns that the relay has lost, by cutting back to a keyframe or else to the header.
-    pub(super) fn roll_back(&mut self, place: Place, length: Option<u64>) -> io::Result<()> {
+    pub(super) fn roll_back(&mut self, checkpoint: Checkpoint, length: Option<u64>) -> io::Result<()> {
         let Some(extent) = self.writer.take().and(self.extent) else { return Ok(()) };
         let length = length.unwrap_or(extent.header_length);
         cut(&self.path, length)?;
-        self.writer = Some(LogWriter::resume(Box::new(self.file.clone()), place.chain, length));
-        self.stand_at(place);
+        self.writer = Some(LogWriter::resume(Box::new(self.file.clone()), checkpoint.chain, length));
+        self.stand_at(checkpoint);
         Ok(())
     }
 
@@ -125,8 +130,8 @@ impl Journal {
         written
     }
 
-    fn stand_at(&mut self, place: Place) {
-        self.extent = self.extent.map(|extent| Extent { turns_end: place, hashes_end: place.next, ..extent });
+    fn stand_at(&mut self, checkpoint: Checkpoint) {
+        self.extent = self.extent.map(|extent| Extent { turns_end: checkpoint, hashes_end: checkpoint.next, ..extent });
     }
 }
 

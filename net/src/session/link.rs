@@ -8,11 +8,11 @@ use intercut_sim::{Game, GameId, SetupError};
 
 use super::conversation::Conversation;
 use super::files::Files;
-use super::locker::Locker;
+use super::seat_file::SeatFile;
 use super::{Options, Session, SessionError};
 use crate::relay::Output;
 use crate::wire::{Hello, Up};
-use crate::{Invite, Invites, MatchSetup, RelayAddress};
+use crate::{Invite, Invites, MatchSetup, PROTOCOL_VERSION, RelayAddress};
 
 /// A connection to a relay, with no socket and no clock: bytes and the time go in, and bytes come out.
 ///
@@ -35,9 +35,12 @@ struct Shared {
 impl Link {
     /// A link that will make a match of `G` on `relay`, and take its first human seat.
     pub fn host<G: Game>(relay: &RelayAddress, setup: MatchSetup, options: Options) -> Result<Self, SessionError> {
+        // In protocol 1 a joiner can offer only its oldest rules.
+        let setup = if *setup.scenario().game() == GameId::of::<G>() { setup } else { setup.with_protocol(2) };
         setup.check()?;
         setup.start::<G>()?;
-        let (hello, files) = (hello::<G>(&options)?, Files::open(&options, None)?.0);
+        let hello = Hello { protocol: setup.protocol(), ..hello::<G>(&options)? };
+        let files = Files::open(&options, None)?.0;
         let mut conversation = Conversation::new(hello.clone(), relay.clone(), options.patience);
         conversation.greet(&[Up::Host(hello, options.host_key.clone()), Up::Setup(setup)]);
         Ok(Self::new(conversation, options, files))
@@ -46,16 +49,19 @@ impl Link {
     /// A link that will enter the match of `G` that `invite` names, or return to it.
     pub fn join<G: Game>(invite: &Invite, options: Options) -> Result<Self, SessionError> {
         let mut conversation = Conversation::new(hello::<G>(&options)?, invite.relay().clone(), options.patience);
-        let (files, memory) = Files::open(&options, Some(invite))?;
-        (conversation.invite, conversation.ticket) =
-            (Some(invite.clone()), files.locker.as_ref().and_then(Locker::ticket));
-        memory.into_iter().for_each(|memory| conversation.recall(invite.id, memory));
+        let (files, recovered_log) = Files::open(&options, Some(invite))?;
+        conversation.invite = Some(invite.clone());
+        conversation.ticket = files.seat_file.as_ref().and_then(SeatFile::ticket);
+        if let Some(recovered_log) = recovered_log {
+            conversation.recall(invite.id, recovered_log);
+        }
         conversation.join();
         Ok(Self::new(conversation, options, files))
     }
 
     fn new(conversation: Conversation, options: Options, files: Files) -> Self {
-        let (conversation, files) = (Mutex::new(conversation), Mutex::new(files));
+        let conversation = Mutex::new(conversation);
+        let files = Mutex::new(files);
         Self(Arc::new(Shared { conversation, news: Condvar::new(), options, files }))
     }
 
@@ -73,14 +79,17 @@ impl Link {
         drop(conversation);
         let mut files = std::mem::take(&mut *self.0.files.lock().unwrap_or_else(PoisonError::into_inner));
         if let Some(invites) = &invites {
-            files.open_locker(&self.0.options, invites.play());
-            files.note(Locker::note_host);
+            files.open_seat_file(&self.0.options, invites.play());
+            files.note(SeatFile::note_host);
         }
-        self.0.options.log.iter().for_each(|path| files.note(|locker| locker.note_log(path)));
+        if let Some(path) = &self.0.options.log {
+            files.note(|seat_file| seat_file.note_log(path));
+        }
         Session::new(self.clone(), entry, invites, files).map(Some).inspect_err(|_| self.lock().say_goodbye())
     }
 
-    /// Whether the relay has been out of reach for long enough to dial it again.
+    /// Whether the relay has been out of reach for long enough to dial it again. It can be so before there is a session:
+    /// a joiner offers the oldest protocol first, and needs a new connection if the match has a later one.
     pub fn wants_connection(&self, now: Duration) -> bool {
         self.lock().wants_connection(now)
     }
@@ -102,7 +111,7 @@ impl Link {
 
     /// Notes that the relay's stream has ended, or that the connection has gone for this cause.
     pub fn handle_closed(&self, now: Duration, cause: &str) {
-        self.change(|conversation| conversation.lose_line(now, Duration::ZERO, SessionError::Lost(cause.into())));
+        self.change(|conversation| conversation.lose_connection(now, Duration::ZERO, SessionError::Lost(cause.into())));
     }
 
     /// The next thing to send.
@@ -162,5 +171,10 @@ fn hello<G: Game>(options: &Options) -> Result<Hello, SetupError> {
     if options.host_key.len() > MAX_NAME_BYTES {
         return Err(SetupError::new(format!("the host key is over the limit of {MAX_NAME_BYTES} bytes")));
     }
-    Ok(Hello { game: GameId::of::<G>(), name: options.name.clone() })
+    Ok(Hello {
+        game: GameId::of::<G>(),
+        name: options.name.clone(),
+        protocol: PROTOCOL_VERSION,
+        newest: GameId::newest::<G>(),
+    })
 }

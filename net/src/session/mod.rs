@@ -6,31 +6,32 @@ mod files;
 mod hearing;
 mod inbox;
 mod journal;
+mod keyframe_cache;
 mod link;
-mod locker;
-mod memory;
 mod notice;
 mod options;
 mod outbox;
 mod pacer;
 mod recent;
+mod recovered_log;
 mod requests;
 mod restoring;
-mod shelf;
+mod seat_file;
 mod stepping;
+mod viewing;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::Path;
 use std::time::Duration;
 
-use intercut_sim::{Game, Ledger, PlayerId, PlayingId, Simulation, Skips, Tick};
+use intercut_sim::{Game, Ledger, PlayerId, Simulation, Skips, Tick};
 
 pub use error::{OrderError, SessionError};
 pub use link::Link;
 pub use notice::Notice;
 pub use options::Options;
 
-use crate::keyframe::Place;
+use crate::keyframe::Checkpoint;
 use crate::{Desync, Invites, MatchId, MatchSetup, Occupant, Pause, Speed};
 
 /// Notices that nobody takes are dropped, the oldest first.
@@ -80,11 +81,10 @@ pub struct Session<G: Game> {
     invites: Option<Invites>,
     sim: Simulation<G>,
     skips: Skips,
-    /// The playing whose skip is on its way.
-    skip_sent: Option<PlayingId>,
+    viewing: viewing::Viewing,
     /// Where the match starts, where the simulation is, and the first tick that it ran since it was last restored.
-    start: Place,
-    place: Place,
+    start: Checkpoint,
+    checkpoint: Checkpoint,
     ran_from: Tick,
     recent: recent::Recent,
     /// Bad ticks whose state has yet to be kept, and the last that was.
@@ -113,17 +113,24 @@ impl<G: Game> Session<G> {
         mut files: files::Files,
     ) -> Result<Self, SessionError> {
         let conversation::Entry { id, setup, header } = entry;
-        let (mut sim, start) = (setup.start()?, setup.start_place(&header));
+        let mut sim = setup.start()?;
+        let start = setup.start_checkpoint(&header);
         let conversation = link.lock();
         // A returning player goes on from the last keyframe in their log, unless the relay has already said otherwise.
-        let own =
-            conversation.shelf.recent.front().filter(|_| conversation.restart.is_none()).map(|it| it.keyframe.clone());
+        let own = conversation
+            .keyframe_cache
+            .recent
+            .front()
+            .filter(|_| conversation.restart.is_none())
+            .map(|it| it.keyframe.clone());
         let ticket = conversation.ticket;
         drop(conversation);
-        ticket.into_iter().for_each(|ticket| files.note(|locker| locker.note_ticket(ticket)));
-        files.log(|journal| journal.start(&header, start))?;
-        own.iter().try_for_each(|own| own.packed.restore(&mut sim, own.place.next))?;
-        let place = own.map_or(start, |own| own.place);
+        if let Some(ticket) = ticket {
+            files.note(|seat_file| seat_file.note_ticket(ticket));
+        }
+        files.log(|journal| journal.start(setup.protocol(), &header, start))?;
+        own.iter().try_for_each(|own| own.packed.restore(&mut sim, own.checkpoint.next))?;
+        let checkpoint = own.map_or(start, |own| own.checkpoint);
         Ok(Self {
             link,
             transport: None,
@@ -133,11 +140,11 @@ impl<G: Game> Session<G> {
             seat: ticket.map(|ticket| ticket.seat),
             invites,
             sim,
-            skips: files.locker.as_ref().map(locker::Locker::skips).unwrap_or_default(),
-            skip_sent: None,
+            skips: files.seat_file.as_ref().map(seat_file::SeatFile::skips).unwrap_or_default(),
+            viewing: Default::default(),
             start,
-            place,
-            ran_from: place.next,
+            checkpoint,
+            ran_from: checkpoint.next,
             recent: Default::default(),
             suspects: BTreeSet::new(),
             evidence: None,

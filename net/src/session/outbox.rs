@@ -12,7 +12,7 @@ use crate::wire::Up;
 /// The shares of a datagram: commands by their cost, and hashes by number.
 const COMMAND_BUDGET: usize = 640;
 const HASH_BUDGET: usize = 40;
-/// Orders leave this much of the backlog free, so that there is always room for a skip.
+/// Orders leave this much of the backlog free, so that there is always room for a viewer's command.
 const SKIP_RESERVE: usize = 4 << 10;
 /// Hashes are sent once, since none is urgent, and again if none is acknowledged for this long.
 const HASH_RETRY: Duration = Duration::from_millis(400);
@@ -51,7 +51,8 @@ impl Commands {
         while self.first > received
             && let Some(command) = self.sealed.pop_back()
         {
-            (self.sealed_cost, self.cost) = (self.sealed_cost - command.cost(), self.cost + command.cost());
+            self.sealed_cost -= command.cost();
+            self.cost += command.cost();
             self.first -= 1;
             self.unsealed.push_front(command);
         }
@@ -90,7 +91,8 @@ impl Commands {
 
     /// Hands those same commands over to the stream, as many as one message holds.
     pub(super) fn stream(&mut self) -> Option<Up> {
-        let (first, mut room) = (self.first + self.streamed as u64, ORDER_BURST_BYTES);
+        let first = self.first + self.streamed as u64;
+        let mut room = ORDER_BURST_BYTES;
         let fits = |command: &&Command| room.checked_sub(command.cost()).map(|left| room = left).is_some();
         let commands: Vec<_> = self.unsealed.range(self.streamed..).take_while(fits).cloned().collect();
         self.streamed += commands.len();
@@ -159,7 +161,8 @@ impl Hashes {
 
     pub(super) fn acknowledge(&mut self, now: Duration, wanted: Tick) {
         if wanted.min(self.end()) > self.unacknowledged {
-            (self.unacknowledged, self.retry_at) = (wanted.min(self.end()), now + HASH_RETRY);
+            self.unacknowledged = wanted.min(self.end());
+            self.retry_at = now + HASH_RETRY;
             self.unsent = self.unsent.max(self.unacknowledged);
             let spare = self.index(self.unacknowledged).saturating_sub(KEPT_HASHES);
             self.first = self.first + Ticks::new(self.kept.drain(..spare).len() as u32);
@@ -173,7 +176,8 @@ impl Hashes {
     /// The hashes for one datagram, the tick of the first, and whether the last ends the game.
     pub(super) fn take(&mut self, now: Duration) -> (Tick, Vec<StateHash>, bool) {
         if self.unsent == self.unacknowledged || now >= self.retry_at {
-            (self.unsent, self.retry_at) = (self.unacknowledged, now + HASH_RETRY);
+            self.unsent = self.unacknowledged;
+            self.retry_at = now + HASH_RETRY;
         }
         let first = self.unsent;
         let hashes: Vec<_> = self.kept.range(self.index(first)..).take(HASH_BUDGET).copied().collect();

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use intercut_sim::Tick;
 
-use crate::keyframe::Place;
+use crate::keyframe::Checkpoint;
 
 /// As many are kept as fit in this, but no fewer and no more than these.
 const BUDGET_BYTES: usize = 32 << 20;
@@ -12,21 +12,24 @@ const FEWEST: usize = 8;
 const MOST: usize = 1200;
 
 #[derive(Default)]
-pub(super) struct Recent(VecDeque<(Place, Vec<u8>)>);
+pub(super) struct Recent(VecDeque<(Checkpoint, Vec<u8>)>);
 
 impl Recent {
-    pub(super) fn push(&mut self, place: Place, snapshot: &[u8]) {
+    pub(super) fn push(&mut self, checkpoint: Checkpoint, snapshot: &[u8]) {
         let room = (BUDGET_BYTES / snapshot.len().max(1)).clamp(FEWEST, MOST);
         let mut bytes =
             self.0.drain(..(self.0.len() + 1).saturating_sub(room)).next().map_or_else(Vec::new, |old| old.1);
         bytes.clear();
         bytes.reserve_exact(snapshot.len());
         bytes.extend_from_slice(snapshot);
-        self.0.push_back((place, bytes));
+        self.0.push_back((checkpoint, bytes));
     }
 
     /// The state after a tick, or if that is gone, the earliest one since.
-    pub(super) fn after(&self, tick: Tick) -> Option<(Place, &[u8])> {
-        self.0.iter().find(|(place, _)| place.next > tick).map(|(place, bytes)| (*place, &bytes[..]))
+    pub(super) fn after(&self, tick: Tick) -> Option<(Checkpoint, &[u8])> {
+        self.0
+            .iter()
+            .find(|(checkpoint, _)| checkpoint.next > tick)
+            .map(|(checkpoint, bytes)| (*checkpoint, &bytes[..]))
     }
 }

@@ -3,7 +3,7 @@
 use intercut_sim::{Game, Tick};
 
 use super::conversation::Restart;
-use super::shelf::Kept;
+use super::keyframe_cache::CachedKeyframe;
 use super::{Notice, Session, SessionError};
 use crate::Desync;
 use crate::limits::KEYFRAME_INTERVAL;
@@ -14,12 +14,12 @@ const MAX_DESYNCS: usize = 1024;
 impl<G: Game> Session<G> {
     /// Keeps the state that the last turn left.
     pub(super) fn remember(&mut self) -> Result<(), SessionError> {
-        self.recent.push(self.place, self.sim.snapshot());
+        self.recent.push(self.checkpoint, self.sim.snapshot());
         // A keyframe of the last tick would leave a returning player nothing to report the end with.
-        if self.place.next.get().is_multiple_of(KEYFRAME_INTERVAL.get()) && !self.sim.is_finished() {
-            let mut kept = Kept::new(self.place, self.sim.snapshot());
+        if self.checkpoint.next.get().is_multiple_of(KEYFRAME_INTERVAL.get()) && !self.sim.is_finished() {
+            let mut kept = CachedKeyframe::new(self.checkpoint, self.sim.snapshot());
             kept.log_length = self.files.log(|journal| journal.keyframe(&kept.keyframe))?;
-            self.link.lock().shelve(kept);
+            self.link.lock().cache_keyframe(kept);
         }
         self.keep_evidence()
     }
@@ -45,14 +45,14 @@ impl<G: Game> Session<G> {
 
     fn keep_evidence(&mut self) -> Result<(), SessionError> {
         while let Some(&tick) = self.suspects.first()
-            && let Some((place, snapshot)) = self.recent.after(tick)
+            && let Some((checkpoint, snapshot)) = self.recent.after(tick)
         {
             self.suspects.remove(&tick);
-            let kept = Kept::new(place, snapshot);
+            let kept = CachedKeyframe::new(checkpoint, snapshot);
             self.files.log(|journal| journal.write(|log| log.state(&kept.keyframe)))?;
             self.evidence = Some((tick, snapshot.to_vec()));
             // The majority's state on that very tick is what repairs the others.
-            self.link.lock().shelve(kept);
+            self.link.lock().cache_keyframe(kept);
         }
         Ok(())
     }
@@ -60,28 +60,29 @@ impl<G: Game> Session<G> {
     pub(super) fn restart(&mut self, restart: Restart) -> Result<(), SessionError> {
         let Restart { to, is_rollback } = restart;
         match &to {
-            Some(kept) => kept.keyframe.packed.restore(&mut self.sim, kept.seal.next)?,
+            Some(kept) => kept.keyframe.packed.restore(&mut self.sim, kept.digest.next)?,
             None => self.sim = self.setup.start()?,
         }
-        self.place = to.as_ref().map_or(self.start, |kept| kept.keyframe.place);
-        let (place, length) = (self.place, to.as_ref().and_then(|kept| kept.log_length));
+        self.checkpoint = to.as_ref().map_or(self.start, |kept| kept.keyframe.checkpoint);
+        let checkpoint = self.checkpoint;
+        let length = to.as_ref().and_then(|kept| kept.log_length);
         if is_rollback && (to.is_none() || length.is_some()) {
-            self.files.log(|journal| journal.roll_back(place, length))?;
+            self.files.log(|journal| journal.roll_back(checkpoint, length))?;
         } else {
-            let base = to.unwrap_or_else(|| Kept::new(place, self.sim.snapshot())).keyframe;
+            let base = to.unwrap_or_else(|| CachedKeyframe::new(checkpoint, self.sim.snapshot())).keyframe;
             let length = self.files.log(|journal| journal.leap(&base))?;
             let mut link = self.link.lock();
-            link.shelf
-                .recent
-                .iter_mut()
-                .filter(|kept| kept.keyframe.place == place)
-                .for_each(|kept| kept.log_length = length);
+            for kept in link.keyframe_cache.recent.iter_mut().filter(|kept| kept.keyframe.checkpoint == checkpoint) {
+                kept.log_length = length;
+            }
         }
         // The log may have lost the names.
         self.named.clear();
-        (self.recent, self.ran_from, self.skip_sent) = (Default::default(), place.next, None);
+        self.recent = Default::default();
+        self.ran_from = checkpoint.next;
+        self.viewing.forget_what_was_sent();
         self.suspects.clear();
-        self.notify(Notice::Restored(place.next));
+        self.notify(Notice::Restored(checkpoint.next));
         Ok(())
     }
 }

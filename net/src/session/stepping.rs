@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use intercut_sim::{Game, Simulation, Tick};
 
-use super::conversation::{Conversation, Line};
+use super::conversation::{ConnectionPhase, Conversation};
 use super::{Notice, Session, SessionError, Status};
 use crate::wire::Up;
 use crate::{MatchEnd, Occupant, turn};
@@ -62,8 +62,11 @@ impl<G: Game> Session<G> {
         let mut conversation = link.lock();
         conversation.inbox.pacer.steer(self.now);
         let has_come_live = self.go_live(&mut conversation);
-        let (notices, seats) = (std::mem::take(&mut conversation.notices), conversation.seats.take());
-        let (ticket, end, failure) = (conversation.ticket, conversation.end, conversation.failure.clone());
+        let notices = std::mem::take(&mut conversation.notices);
+        let seats = conversation.seats.take();
+        let ticket = conversation.ticket;
+        let end = conversation.end;
+        let failure = conversation.failure.clone();
         let must_restart = conversation.restart.is_some();
         let turn =
             (!must_restart && self.can_step(&conversation, self.now)).then(|| conversation.inbox.pop()).flatten();
@@ -72,10 +75,12 @@ impl<G: Game> Session<G> {
 
         if has_come_live || ticket.map(|ticket| ticket.seat) != self.seat {
             self.seat = ticket.map(|ticket| ticket.seat);
-            ticket.into_iter().for_each(|ticket| self.files.note(|locker| locker.note_ticket(ticket)));
+            if let Some(ticket) = ticket {
+                self.files.note(|seat_file| seat_file.note_ticket(ticket));
+            }
         }
         notices.into_iter().try_for_each(|notice| self.take_notice(notice))?;
-        // It stayed in the link until now, so that the state which it replaces was not shelved as a good one.
+        // It stayed in the link until now, so that the state which it replaces was not cached as a good one.
         let restart = must_restart.then(|| link.lock().restart.take()).flatten();
         let end = end.filter(|end| self.sim.is_finished() || self.sim.next_tick() > end.tick());
         let has_moved = match (restart, turn, end, failure) {
@@ -87,7 +92,7 @@ impl<G: Game> Session<G> {
         };
         self.take_seats(seats)?;
         if self.is_live && (has_moved || has_come_live) {
-            self.repeat_skip();
+            self.repeat_commands();
         }
         self.take_stock(&link.lock());
         Ok(has_moved)
@@ -97,8 +102,9 @@ impl<G: Game> Session<G> {
     fn go_live(&mut self, link: &mut Conversation) -> bool {
         let has_caught_up =
             link.restart.is_none() && (self.sim.next_tick() >= link.inbox.live_from() || self.sim.is_finished());
-        let is_news =
-            has_caught_up && link.line == Line::Begun && !std::mem::replace(&mut link.connection.said_ready, true);
+        let is_news = has_caught_up
+            && link.phase == ConnectionPhase::Begun
+            && !std::mem::replace(&mut link.connection.said_ready, true);
         if is_news && link.ticket.is_some() {
             link.say(&Up::Ready);
             self.wake();
@@ -146,7 +152,8 @@ impl<G: Game> Session<G> {
         let tick = self.sim.next_tick();
         self.files.log(|journal| journal.turn(tick, turn))?;
         self.sim.step(&records);
-        self.place.pass(turn);
+        self.viewing.see(&records, self.seat);
+        self.checkpoint.pass(turn);
         let mut link = self.link.lock();
         // The relay may have sent this client elsewhere while the game stepped.
         if link.restart.is_none() {
@@ -167,7 +174,8 @@ impl<G: Game> Session<G> {
         let had_desync = outcome.is_err() || self.evidence.is_some();
         self.files.close(Some(end).filter(|end| self.sim.tick() >= end.tick()), had_desync)?;
         outcome?;
-        (self.status, self.fraction) = (Status::Finished, 1.0);
+        self.status = Status::Finished;
+        self.fraction = 1.0;
         self.leave()
     }
 
@@ -178,10 +186,12 @@ impl<G: Game> Session<G> {
         let overdue = since_last.map_or(Duration::ZERO, |periods| pacer.time_of(periods - 1.0));
         self.pace = link.pace;
         self.status = match link.inbox.waiting() {
-            0 if link.trouble.is_some() && link.spoilt.is_none() => Status::Reconnecting,
-            _ if link.spoilt.is_some() => Status::CatchingUp,
+            0 if link.trouble.is_some() && link.diverged_on.is_none() => Status::Reconnecting,
+            _ if link.diverged_on.is_some() => Status::CatchingUp,
             _ if self.sim.is_finished() => Status::Confirming,
-            _ if link.inbox.next().max(link.inbox.live_from()) == self.start.next && link.line != Line::Welcomed => {
+            _ if link.inbox.next().max(link.inbox.live_from()) == self.start.next
+                && link.phase != ConnectionPhase::Welcomed =>
+            {
                 Status::Lobby
             }
             _ if !self.is_live => Status::CatchingUp,

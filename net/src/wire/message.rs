@@ -4,10 +4,10 @@ use intercut_sim::limits::MAX_PLAYERS;
 use intercut_sim::{GameId, PlayerId, Tick};
 
 use super::datagram::{MAX_COMMANDS, Turns};
-use super::{Begin, Frames, Refusal, Standing};
+use super::{Begin, Frames, Refusal, ResumeState};
 use crate::bytes::{Malformed, Parsed, Put, Reader};
 use crate::invite::{Key, Ticket};
-use crate::keyframe::Seal;
+use crate::keyframe::SnapshotDigest;
 use crate::limits::MAX_CHAT_BYTES;
 use crate::setup::{put_game, read_game};
 use crate::turn::Command;
@@ -18,8 +18,12 @@ const UNKNOWN: Malformed = Malformed("a message is of an unknown kind");
 /// Who is connecting.
 #[derive(Clone, Debug)]
 pub(crate) struct Hello {
+    /// The oldest rules that the client runs.
     pub(crate) game: GameId,
     pub(crate) name: String,
+    /// These two come ahead of the rest: the stream opens with the first, and [`Up::NewestRules`] carries the second.
+    pub(crate) protocol: u16,
+    pub(crate) newest: GameId,
 }
 
 impl Hello {
@@ -28,7 +32,8 @@ impl Hello {
     }
 
     fn read(reader: &mut Reader<'_>) -> Parsed<Self> {
-        Ok(Self { game: read_game(reader)?, name: reader.name()?.into() })
+        let game = read_game(reader)?;
+        Ok(Self { newest: game.clone(), game, name: reader.name()?.into(), protocol: super::PROTOCOL_VERSION })
     }
 }
 
@@ -97,7 +102,7 @@ fn chat_text(reader: &mut Reader<'_>) -> Parsed<String> {
 
 /// What a player asks of the match's clock.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Wish {
+pub(crate) enum ControlRequest {
     Pause,
     Resume,
     Speed(Speed),
@@ -107,7 +112,7 @@ pub(crate) enum Wish {
 pub(crate) enum Up {
     /// With the host key, or an empty one. A `Setup` follows.
     Host(Hello, String),
-    Join(Hello, MatchId, Key, Option<Ticket>, Standing),
+    Join(Hello, MatchId, Key, Option<Ticket>, ResumeState),
     Setup(MatchSetup),
     /// The client has loaded the match and caught up with it.
     Ready,
@@ -116,33 +121,36 @@ pub(crate) enum Up {
     Goodbye,
     /// How much of the relay's stream it has read.
     Read(u64),
-    Wish(Wish),
+    ControlRequest(ControlRequest),
     Chat(String),
-    Attest(Seal),
+    Attest(SnapshotDigest),
     /// Part of the snapshot that was asked for, or word that it is gone.
     Piece(Tick, Vec<u8>),
     Lacks,
+    /// From protocol 2, this comes before `Host` or `Join`.
+    NewestRules(GameId),
 }
 
 impl Up {
     pub(crate) fn encode(&self) -> Vec<u8> {
         Frames::encode(|out| match self {
             Self::Host(hello, key) => hello.put(out.byte(1)).run(key),
-            Self::Join(hello, id, key, ticket, standing) => {
-                standing.put(hello.put(out.byte(2)).raw(&id.0).raw(&key.0).optional(*ticket, Ticket::put))
+            Self::Join(hello, id, key, ticket, resume_state) => {
+                resume_state.put(hello.put(out.byte(2)).raw(&id.0).raw(&key.0).optional(*ticket, Ticket::put))
             }
             Self::Setup(setup) => setup.put(out.byte(3)),
             Self::Ready => out.byte(4),
             Self::Commands(first, commands) => out.byte(5).number(*first).list(commands, Command::put),
             Self::Goodbye => out.byte(6),
             Self::Read(bytes) => out.byte(7).number(*bytes),
-            Self::Wish(Wish::Pause) => out.byte(8),
-            Self::Wish(Wish::Resume) => out.byte(9),
-            Self::Wish(Wish::Speed(speed)) => out.byte(10).number(speed.percent()),
+            Self::ControlRequest(ControlRequest::Pause) => out.byte(8),
+            Self::ControlRequest(ControlRequest::Resume) => out.byte(9),
+            Self::ControlRequest(ControlRequest::Speed(speed)) => out.byte(10).number(speed.percent()),
             Self::Chat(text) => out.byte(11).run(text),
-            Self::Attest(seal) => seal.put(out.byte(12)),
+            Self::Attest(digest) => digest.put(out.byte(12)),
             Self::Piece(next, piece) => out.byte(13).tick(*next).raw(piece),
             Self::Lacks => out.byte(14),
+            Self::NewestRules(game) => put_game(out.byte(15), game),
         })
     }
 
@@ -155,20 +163,21 @@ impl Up {
                     MatchId(reader.array()?),
                     Key(reader.array()?),
                     reader.optional(Ticket::read)?,
-                    Standing::read(reader)?,
+                    ResumeState::read(reader)?,
                 ),
                 3 => Self::Setup(MatchSetup::read(reader)?),
                 4 => Self::Ready,
                 5 => Self::Commands(reader.number()?, reader.list(MAX_COMMANDS, Command::read)?),
                 6 => Self::Goodbye,
                 7 => Self::Read(reader.number()?),
-                8 => Self::Wish(Wish::Pause),
-                9 => Self::Wish(Wish::Resume),
-                10 => Self::Wish(Wish::Speed(Speed::read(reader)?)),
+                8 => Self::ControlRequest(ControlRequest::Pause),
+                9 => Self::ControlRequest(ControlRequest::Resume),
+                10 => Self::ControlRequest(ControlRequest::Speed(Speed::read(reader)?)),
                 11 => Self::Chat(chat_text(reader)?),
-                12 => Self::Attest(Seal::read(reader)?),
+                12 => Self::Attest(SnapshotDigest::read(reader)?),
                 13 => Self::Piece(reader.tick()?, reader.rest().into()),
                 14 => Self::Lacks,
+                15 => Self::NewestRules(read_game(reader)?),
                 _ => return Err(UNKNOWN),
             })
         })
@@ -186,20 +195,20 @@ pub(crate) enum Down<'a> {
     Welcome(Option<Ticket>),
     Seats(Vec<Occupant>),
     /// A snapshot's pieces follow.
-    Snapshot(Seal),
+    Snapshot(SnapshotDigest),
     Piece(&'a [u8]),
     Begin(Begin),
     Turns(Turns<'a>),
     Pace(Speed, Option<Pause>),
     Chat(Chat),
-    /// Why a wish was not granted.
+    /// Why a request was not granted.
     Declined(&'a str),
     /// Keep the keyframe before this tick; send it.
     Keep(Tick),
     Fetch(Tick),
     Desync(Desync),
     /// This client's state is wrong from this tick on. The relay ends the stream, and the client dials again.
-    Spoilt(Tick),
+    Diverged(Tick),
     End(MatchEnd),
     /// From a later version, and safe to pass over.
     Unknown,
@@ -220,7 +229,7 @@ impl<'a> Down<'a> {
             Self::Seats(seats) => {
                 out.byte(4).list(seats, |out, it| out.player(it.seat).run(&it.name).byte(it.ready).byte(it.connected))
             }
-            Self::Snapshot(seal) => seal.put(out.byte(5)),
+            Self::Snapshot(digest) => digest.put(out.byte(5)),
             Self::Piece(piece) => out.byte(6).raw(piece),
             Self::Begin(begin) => begin.put(out.byte(7)),
             Self::Turns(turns) => turns.put(out.byte(8)),
@@ -230,7 +239,7 @@ impl<'a> Down<'a> {
             Self::Keep(next) => out.byte(12).tick(*next),
             Self::Fetch(next) => out.byte(13).tick(*next),
             Self::Desync(desync) => desync.put(out.byte(14)),
-            Self::Spoilt(tick) => out.byte(15).tick(*tick),
+            Self::Diverged(tick) => out.byte(15).tick(*tick),
             Self::End(end) => end.put(out.byte(16)),
             Self::Unknown => out.byte(u8::MAX),
         })
@@ -247,7 +256,7 @@ impl<'a> Down<'a> {
                     let (seat, name) = (reader.player()?, reader.name()?.into());
                     Ok(Occupant { seat, name, ready: reader.flag()?, connected: reader.flag()? })
                 })?),
-                5 => Self::Snapshot(Seal::read(reader)?),
+                5 => Self::Snapshot(SnapshotDigest::read(reader)?),
                 6 => Self::Piece(reader.rest()),
                 7 => Self::Begin(Begin::read(reader)?),
                 8 => Self::Turns(Turns::read(reader)?),
@@ -261,7 +270,7 @@ impl<'a> Down<'a> {
                 12 => Self::Keep(reader.tick()?),
                 13 => Self::Fetch(reader.tick()?),
                 14 => Self::Desync(Desync::read(reader)?),
-                15 => Self::Spoilt(reader.tick()?),
+                15 => Self::Diverged(reader.tick()?),
                 16 => Self::End(MatchEnd::read(reader)?),
                 FIRST_OPTIONAL_TAG.. => {
                     reader.rest();

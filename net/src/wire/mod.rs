@@ -5,18 +5,16 @@ mod frames;
 mod message;
 mod redundancy;
 mod refusal;
-mod standing;
+mod resume_state;
 
+pub(crate) use crate::version::{NEWEST_PROTOCOL_VERSION, PROTOCOL_VERSION};
 pub(crate) use datagram::{DownDatagram, Turns, UpDatagram};
 pub(crate) use frames::Frames;
 pub use message::{Chat, Occupant};
-pub(crate) use message::{Down, Hello, Up, Wish};
+pub(crate) use message::{ControlRequest, Down, Hello, Up};
 pub(crate) use redundancy::{Redundancy, Stamp};
 pub use refusal::{Refusal, RefusalKind};
-pub(crate) use standing::{Begin, MAX_PLACES, Source, Standing};
-
-/// The version of the protocol. A relay and its clients must have the same.
-pub const PROTOCOL_VERSION: u16 = 1;
+pub(crate) use resume_state::{Begin, MAX_CHECKPOINTS, ResumeState, Source};
 
 /// A client's stream opens with these bytes, then the version as two little-endian ones.
 pub(crate) const MAGIC: [u8; 4] = *b"ICUT";

@@ -80,11 +80,13 @@ impl Action {
     pub(crate) fn swing(&self, from: &Pose, to: &Pose, share: f32, aspect: f32) -> Pose {
         let place = |pose: &Pose| {
             let offset = pose.eye - pose.target;
-            let (turn, level) = (offset.dot(self.along).atan2(offset.dot(self.across)), offset.with_y(0.0).length());
+            let turn = offset.dot(self.along).atan2(offset.dot(self.across));
+            let level = offset.with_y(0.0).length();
             Vec3::new(turn.to_degrees(), offset.y.atan2(level).to_degrees(), offset.length())
         };
         let [turn, elevation, distance] = place(from).lerp(place(to), share).to_array();
-        let (target, outward) = (from.target.lerp(to.target, share), raised(self.outward(90.0 - turn), elevation));
+        let target = from.target.lerp(to.target, share);
+        let outward = raised(self.outward(90.0 - turn), elevation);
         let lens = Lens::new(from.fov_degrees + (to.fov_degrees - from.fov_degrees) * share, aspect);
         let holding_both = lens.distance_to_hold(target, outward, 0.8, self.figures().map(|figure| figure.eyes()));
         let eye = target + outward * (distance + (holding_both - distance).max(0.0) * (PI * share).sin().powi(2));

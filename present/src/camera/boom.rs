@@ -45,7 +45,8 @@ impl Boom {
         let free = room(pivot, wanted, stage).unwrap_or(full);
         let at = |length: f32| above_ground(pivot.lerp(wanted, length / full), stage);
         let smooth = self.last.and_then(|(shortened, last_pivot, last_wanted, last_eye)| {
-            let (pivot_velocity, eye_velocity) = ((pivot - last_pivot) / STEP, (wanted - last_wanted) / STEP);
+            let pivot_velocity = (pivot - last_pivot) / STEP;
+            let eye_velocity = (wanted - last_wanted) / STEP;
             // A pivot that is predicted inside a wall will have turned or stopped by then.
             let ahead = LOOK_AHEAD.into_iter().filter_map(|time| {
                 let room = room(pivot + pivot_velocity * time, wanted + eye_velocity * time, stage)
@@ -57,7 +58,8 @@ impl Boom {
             (length <= free && stage.cast(&Probe::new(last_eye.into(), at(length).into()).with_radius(0.1)).is_none())
                 .then_some(length)
         });
-        let (length, had_to_cut) = (smooth.unwrap_or(free), self.last.is_some() && smooth.is_none());
+        let length = smooth.unwrap_or(free);
+        let had_to_cut = self.last.is_some() && smooth.is_none();
         self.last = Some((full - length, pivot, wanted, at(length)));
         (at(length), had_to_cut)
     }

@@ -37,7 +37,8 @@ impl<T: Blendable> Curve<T> {
             let after = keys.get(index + 1).copied().or(period.map(|period| (first.0 + period, first.1)));
             // A hold must not drift.
             let holds = [before, after].iter().flatten().any(|neighbour| neighbour.1 == value);
-            let (before, after) = (before.unwrap_or((at, value)), after.unwrap_or((at, value)));
+            let before = before.unwrap_or((at, value));
+            let after = after.unwrap_or((at, value));
             let per_second = if holds || after.0 <= before.0 { 0.0 } else { (after.0 - before.0).recip() };
             Knot { at, value, tangent: (after.1 - before.1) * per_second as f32 }
         };

@@ -2,10 +2,11 @@
 
 use glam::{Vec2, Vec3};
 
+use super::Pose;
 use super::action::Action;
 use super::lens::{Lens, on_screen, raised};
 use super::sight::above_ground;
-use super::{Heading, Pose};
+use crate::Heading;
 use crate::{Stage, Subject};
 
 /// The eyes are a third of the way down the picture.
@@ -17,6 +18,8 @@ const SMALLEST_HEAD: f32 = 0.102;
 const WIDEST_SHOULDER: f32 = 55.0;
 /// The lens of a camera that has had to come in close.
 const NEAR_LENS: f32 = 52.0;
+/// The degrees by which a camera rises to look down on someone who has fallen.
+const OVER_THE_FALLEN: f32 = 35.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Framing {
@@ -73,6 +76,12 @@ impl Framing {
 
     /// The pose that shows the action's subject, if there is one. `single` and `close_up` always have one.
     pub(crate) fn pose(self, action: &Action, tweak: Tweak, aspect: f32, stage: &dyn Stage) -> Option<Pose> {
+        let is_down = action.subject.is_fallen;
+        if is_down && self == Self::OverShoulder {
+            return None;
+        }
+        let looks_down = is_down && !self.shows_both() && self != Self::PointOfView;
+        let tweak = Tweak { rise: tweak.rise + if looks_down { OVER_THE_FALLEN } else { 0.0 }, ..tweak };
         let set = Set { action, tweak, aspect, stage };
         match self {
             Self::Wide => Some(set.both(1.7, 15.0)),
@@ -99,7 +108,8 @@ impl Set<'_> {
 
     /// Both whole, from the side. At a `scale` of 1 they stand on the thirds, unless they are too close for that.
     fn both(&self, scale: f32, elevation: f32) -> Pose {
-        let (action, lens) = (self.action, self.lens((62.0 / self.aspect).clamp(26.0, 55.0)));
+        let action = self.action;
+        let lens = self.lens((62.0 / self.aspect).clamp(26.0, 55.0));
         let middle = action.figures().map(|figure| figure.middle()).sum::<Vec3>() / action.figures().count() as f32;
         let outward = raised(
             action.outward(if action.partner.is_some() { 90.0 } else { 40.0 } + self.tweak.swing),
@@ -113,7 +123,7 @@ impl Set<'_> {
     /// One face, whose head takes `share` of the picture's height, from so many degrees off the line.
     fn face(&self, share: f32, degrees: f32) -> Pose {
         let (action, lens) = (self.action, self.lens(22.0));
-        let (eyes, head) = (action.subject.eyes(), action.subject.head_size());
+        let (eyes, head) = (action.subject.eyes(), action.subject.face_size());
         let distance = (head / share).max(2.2 * head / self.aspect) / (2.0 * lens.half_height);
         // The camera keeps the partner out of the picture, or at least off the face, and leans toward their eyes.
         let (clear_of_partner, gaze) = action.partner.map_or((0.0, 0.0), |partner| {
@@ -124,14 +134,17 @@ impl Set<'_> {
         let level = action.outward((degrees.max(clear_of_partner) + self.tweak.swing.abs()).min(100.0));
         let eye = above_ground(eyes + raised(level, 2.0 + 0.4 * gaze + self.tweak.rise) * distance, self.stage);
         let room_in_front = (0.25 * self.aspect - 0.05).clamp(0.05, 0.25);
-        lens.aim(eye, eyes, Vec2::new(-room_in_front * action.side.sign(), EYE_LINE))
+        let place = Vec2::new(-room_in_front * action.side.sign(), EYE_LINE);
+        lens.aim(eye, eyes, if action.subject.is_fallen { Vec2::ZERO } else { place })
     }
 
     /// Both heads go to places on the screen. That fixes the angle between them at the lens, and with the distance
     /// to the speaker, the law of sines gives the eye: it is the point on Lino and Christie's toric surface.
     fn over_shoulder(&self, listener: Subject) -> Option<Pose> {
         let (action, speaker) = (self.action, self.action.subject);
-        let (length, head, longest) = (action.length, speaker.head_size(), Lens::new(LONGEST_LENS, 1.0).half_height);
+        let length = action.length;
+        let head = speaker.head_size();
+        let longest = Lens::new(LONGEST_LENS, 1.0).half_height;
         let furthest = head
             / SMALLEST_HEAD
             / (2.0 * longest)
@@ -154,7 +167,8 @@ impl Set<'_> {
         let lens =
             self.tweak.fov_degrees.map_or(Lens { half_height, aspect: self.aspect }, |fov| Lens::new(fov, self.aspect));
 
-        let (half_width, half_head) = (lens.half_size().x, head / distance / (2.0 * lens.half_size().x));
+        let half_width = lens.half_size().x;
+        let half_head = head / distance / (2.0 * lens.half_size().x);
         let apart = half_head * (looming + 1.15);
         let near_edge = (apart - 0.3).clamp(0.6, 0.88);
         let wanted = (near_edge * half_width).atan() + ((apart - near_edge).max(0.3) * half_width).atan();
@@ -174,8 +188,8 @@ impl Set<'_> {
         let speaker_aside = ((between_heads - (near_edge * half_width).atan()).tan() / half_width).max(0.05);
         let pose = lens.aim(eye, speaker.eyes(), Vec2::new(-speaker_aside * action.side.sign(), EYE_LINE));
 
-        let (near, far) =
-            (on_screen(&pose, self.aspect, listener.eyes())?, on_screen(&pose, self.aspect, speaker.eyes())?);
+        let near = on_screen(&pose, self.aspect, listener.eyes())?;
+        let far = on_screen(&pose, self.aspect, speaker.eyes())?;
         let heads_part = (near.x - far.x).abs() > 0.8 * apart;
         (behind < 0.95 * distance && near.abs().max_element() < 1.0 && far.abs().max_element() < 0.9 && heads_part)
             .then_some(pose)

@@ -2,10 +2,11 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::Pose;
 use super::curve::smooth;
 use super::lens::{Lens, raised};
 use super::sight::above_ground;
-use super::{Bearing, Pose};
+use crate::Bearing;
 use crate::{Stage, Subject};
 
 /// The spread of a group's places on the ground.
@@ -51,12 +52,6 @@ pub(crate) struct Style {
     pub(crate) fov_degrees: f32,
 }
 
-impl Default for Style {
-    fn default() -> Self {
-        Self { size: 0.8, fov_degrees: 32.0 }
-    }
-}
-
 impl Style {
     /// The camera at `bearing` that holds every member whole. A deep group is seen from higher up.
     pub(crate) fn pose(
@@ -67,7 +62,8 @@ impl Style {
         stage: &dyn Stage,
     ) -> Pose {
         let elevation = 10.0 + 22.0 * smooth(Spread::of(members.clone()).depth / 3.0) + rise;
-        let (lens, outward) = (Lens::new(self.fov_degrees, aspect), raised(bearing.vector(), elevation));
+        let lens = Lens::new(self.fov_degrees, aspect);
+        let outward = raised(bearing.vector(), elevation);
         let axes = glam::Mat3::from_cols(bearing.turned(90.0).vector(), Vec3::Y, bearing.vector());
         let local = members.clone().map(|member| axes.transpose() * member.middle());
         let (low, high) = local.fold((Vec3::MAX, Vec3::MIN), |(low, high), at| (low.min(at), high.max(at)));

@@ -2,7 +2,8 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 
-use super::{Heading, Pose};
+use super::Pose;
+use crate::Heading;
 
 /// Half of a picture's height at distance 1, and its width over its height.
 #[derive(Clone, Copy, Debug)]
@@ -26,8 +27,8 @@ impl Lens {
 
     /// The level camera at `eye` that shows `point` at `screen`.
     pub(crate) fn aim(self, eye: Vec3, point: Vec3, screen: Vec2) -> Pose {
-        let (toward, wanted) =
-            ((point - eye).normalize_or(Vec3::NEG_Z), (screen * self.half_size()).extend(1.0).normalize());
+        let toward = (point - eye).normalize_or(Vec3::NEG_Z);
+        let wanted = (screen * self.half_size()).extend(1.0).normalize();
         let pitch =
             ((toward.y / wanted.yz().length()).clamp(-1.0, 1.0).asin() - wanted.y.atan2(wanted.z)).clamp(-1.55, 1.55);
         let (rise, run) = pitch.sin_cos();
@@ -54,7 +55,8 @@ impl Lens {
         share: f32,
         boxes: impl Iterator<Item = (Vec3, f32, f32)>,
     ) -> f32 {
-        let ([right, up, _], room) = (Pose::looking(outward, Vec3::ZERO, 45.0).axes(), self.half_size() * share);
+        let [right, up, _] = Pose::looking(outward, Vec3::ZERO, 45.0).axes();
+        let room = self.half_size() * share;
         // Each lane is one edge of the picture, which needs as much distance as the box reaches along its normal.
         let normals = [right / room.x, -right / room.x, up / room.y, -up / room.y].map(|side| outward + side);
         let [x, y, z] = [0, 1, 2].map(|axis| Vec4::from(normals.map(|normal| normal[axis])));

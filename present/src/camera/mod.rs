@@ -1,7 +1,6 @@
 //! Poses, and the ways of finding one.
 
 pub(crate) mod action;
-mod angle;
 mod basic;
 pub(crate) mod boom;
 pub(crate) mod curve;
@@ -16,7 +15,6 @@ pub(crate) mod shake;
 pub(crate) mod sight;
 pub(crate) mod spring;
 
-pub use angle::{Bearing, Heading};
 pub use basic::{Camera, Ray};
 pub use picture::Picture;
 pub use pose::Pose;

@@ -24,7 +24,8 @@ impl Nurbs {
         degree: Option<usize>,
         knots: Option<Vec<f64>>,
     ) -> Result<Self, String> {
-        let (count, degree) = (points.len(), degree.unwrap_or(points.len().saturating_sub(1).clamp(1, 3)));
+        let count = points.len();
+        let degree = degree.unwrap_or(points.len().saturating_sub(1).clamp(1, 3));
         if count <= degree {
             return Err(format!("a curve of degree {degree} needs at least {} points, and has {count}", degree + 1));
         }
@@ -55,14 +56,17 @@ impl Nurbs {
 
     /// De Boor's algorithm.
     pub(crate) fn at(&self, along: f64) -> Vec3 {
-        let (degree, count, knots) = (self.degree, self.points.len(), &self.knots);
+        let degree = self.degree;
+        let count = self.points.len();
+        let knots = &self.knots;
         let along = if self.is_closed { along.rem_euclid(1.0) } else { along.clamp(0.0, 1.0) };
         let place = knots[degree] + (knots[count] - knots[degree]) * along;
         let first = knots.partition_point(|knot| *knot <= place).clamp(degree + 1, count) - 1 - degree;
         let mut points = [DVec4::ZERO; MAX_DEGREE + 1];
         points[..=degree].copy_from_slice(&self.points[first..=first + degree]);
         for (round, index) in (1..=degree).flat_map(|round| (round..=degree).rev().map(move |index| (round, index))) {
-            let (low, high) = (knots[first + index], knots[first + index + degree + 1 - round]);
+            let low = knots[first + index];
+            let high = knots[first + index + degree + 1 - round];
             points[index] = points[index - 1].lerp(points[index], (place - low) / (high - low));
         }
         (points[degree].xyz() / points[degree].w).as_vec3()
@@ -70,9 +74,8 @@ impl Nurbs {
 
     /// Where it comes nearest to a point. From a last answer it only walks downhill, so it never leaps to another arm.
     pub(crate) fn nearest(&self, point: Vec3, last: Option<f64>) -> f64 {
-        let (steps, distance) = (self.points.len() * STEPS_PER_POINT, |along: f64| {
-            self.at(along).as_dvec3().distance_squared(point.as_dvec3())
-        });
+        let steps = self.points.len() * STEPS_PER_POINT;
+        let distance = |along: f64| self.at(along).as_dvec3().distance_squared(point.as_dvec3());
         let step = 1.0 / steps as f64;
         let anywhere = || {
             (0..=steps)

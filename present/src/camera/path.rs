@@ -19,8 +19,8 @@ impl Path {
         let [eye, target] =
             [|pose: &Pose| pose.eye, |pose: &Pose| pose.target].map(|of| Curve::new(&part(keys, of), period));
         let [fov, roll] = [Pose::fov_degrees, Pose::roll_degrees].map(|of| Curve::new(&part(keys, of), period));
-        let (points, angles) =
-            (eye.zip(target, |eye, target| (eye, target)), fov.zip(roll, |fov, roll| Vec3A::new(fov, roll, 0.0)));
+        let points = eye.zip(target, |eye, target| (eye, target));
+        let angles = fov.zip(roll, |fov, roll| Vec3A::new(fov, roll, 0.0));
         Self(angles.zip(points, |angles, (eye, target)| Mat3A::from_cols(eye.into(), target.into(), angles)))
     }
 

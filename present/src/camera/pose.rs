@@ -1,8 +1,7 @@
 //! Where a camera is and what it looks at.
 
+use crate::Bearing;
 use glam::{Quat, Vec3, Vec3A};
-
-use super::Bearing;
 
 /// The narrowest and the widest vertical field of view, in degrees.
 const FOV_RANGE: (f32, f32) = (0.5, 170.0);
@@ -96,7 +95,8 @@ impl Pose {
         let mix = |part: fn(&Self) -> f32| part(self) + (part(other) - part(self)) * share;
         let elevation = mix(|pose| (pose.eye - pose.target).normalize().y.clamp(-1.0, 1.0).asin().to_degrees());
         let distance = mix(|pose| pose.eye.distance(pose.target).ln()).exp();
-        let (target, bearing) = (self.target.lerp(other.target, share), self.bearing().turned(turn_degrees * share));
+        let target = self.target.lerp(other.target, share);
+        let bearing = self.bearing().turned(turn_degrees * share);
         Self::around(target.into(), bearing, elevation, distance, mix(Self::fov_degrees))
             .with_roll(mix(Self::roll_degrees))
     }

@@ -21,7 +21,8 @@ impl Shake {
     pub(crate) fn apply(&self, pose: Pose, time: Seconds, share: f32) -> Pose {
         let [right, up, roll] =
             [0, 1, 2].map(|axis| self.noise(time * self.speed + axis as f64 / 3.0, axis) * self.degrees * share);
-        let ([across, above, _], reach) = (pose.axes(), pose.eye.distance(pose.target));
+        let [across, above, _] = pose.axes();
+        let reach = pose.eye.distance(pose.target);
         let aside = Vec2::new(right, up).map(|degrees| (degrees * pose.fov_degrees / 45.0).to_radians()) * reach;
         Pose {
             target: pose.target + across * aside.x + above * aside.y,

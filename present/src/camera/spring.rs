@@ -22,7 +22,8 @@ impl<T: Blendable> Spring<T> {
     pub(crate) fn step(&mut self, goal_moved: T) -> T {
         let (gap, decay) = (self.gap - goal_moved, (-STIFFNESS * STEP).exp());
         let push = (self.rate + gap * STIFFNESS) * STEP;
-        (self.gap, self.rate) = ((gap + push) * decay, (self.rate - push * STIFFNESS) * decay);
+        self.gap = (gap + push) * decay;
+        self.rate = (self.rate - push * STIFFNESS) * decay;
         self.gap
     }
 }

@@ -8,10 +8,13 @@ use super::Warning;
 use crate::camera::action::{Action, Side};
 use crate::camera::lens::shows;
 use crate::camera::sight::{bubble, is_clear};
+use crate::filming::director_take::Directed;
+use crate::filming::group_take::Group;
+use crate::filming::pair_take::Framed;
+use crate::filming::shot::Shot;
 use crate::filming::{Filmed, Progress};
 use crate::read::{Finding, Place};
-use crate::scene::shot::Kind;
-use crate::scene::timing::{INSTANT, shown};
+use crate::time::{INSTANT, shown};
 use crate::{GameStage, Line, Look, Probe, Rehearsal, Scene, Seconds, Stage, Subjects};
 
 const WINDOWS: [(&str, [u32; 2]); 3] = [("16:9", [1920, 1080]), ("21:9", [2520, 1080]), ("4:3", [1440, 1080])];
@@ -48,7 +51,8 @@ pub(super) fn check<S: GameStage>(
 ) -> Result<Vec<Finding>, SetupError> {
     let mut sightings = Sightings::new();
     for (name, window) in WINDOWS {
-        let (mut rehearsal, mut viewing) = (rehearse()?, Viewing::new(scene, name, &mut sightings));
+        let mut rehearsal = rehearse()?;
+        let mut viewing = Viewing::new(scene, name, &mut sightings);
         for time in (0..(scene.length * FPS).round() as u32).map(|frame| f64::from(frame) / FPS) {
             let (frame, stage) = rehearsal.frame(time, window);
             let Some(show) = frame.show else { break };
@@ -59,7 +63,7 @@ pub(super) fn check<S: GameStage>(
                 aspect: frame.picture().aspect(),
                 fraction: frame.fraction(),
             };
-            viewing.watch(now, frame.line(), stage);
+            viewing.watch(now, frame.line(), &frame.stage(stage));
             if let Some(fault) = rehearsal.presenter.fault() {
                 viewing.note(
                     (Warning::Script, time),
@@ -69,7 +73,7 @@ pub(super) fn check<S: GameStage>(
                 );
             }
         }
-        viewing.finish(rehearsal.presenter.crew().sides());
+        viewing.finish(rehearsal.presenter.evaluator().sides());
     }
     let findings = sightings.into_iter().filter_map(|((warning, _), seen)| {
         let only = if seen.windows.len() < WINDOWS.len() {
@@ -111,7 +115,8 @@ struct Viewing<'a> {
 
 impl<'a> Viewing<'a> {
     fn new(scene: &'a Scene, window: &'static str, sightings: &'a mut Sightings) -> Self {
-        let (scratch, pair) = (Subjects::new(), scene.pairs.iter().position(|pair| pair.roles[0] != pair.roles[1]));
+        let scratch = Subjects::new();
+        let pair = scene.shot_list.pairs.iter().position(|pair| pair.members[0] != pair.members[1]);
         Self {
             scene,
             window,
@@ -126,7 +131,19 @@ impl<'a> Viewing<'a> {
         }
     }
 
-    fn watch(&mut self, now: Still, line: Option<&Line>, stage: &dyn Stage) {
+    fn watch(&mut self, mut now: Still, line: Option<&Line>, stage: &dyn Stage) {
+        match now.progress.shot.map(|shot| &self.scene.shot_list.shots[shot].camera) {
+            // A pan's angle is the player's, and none of the author's doing.
+            Some(camera) if camera.keeps_own_angle() => now.filmed.framing = None,
+            Some(camera) if now.filmed.framing.is_none() => {
+                let who = camera.lead().map_or("its subject", |name| self.scene.name_of(name));
+                let message = format!(
+                    "{who} is not on the map, so the shot shows the player's own view. Film someone who is there, or an actor"
+                );
+                self.in_shot(Warning::AbsentSubject, now, message);
+            }
+            _ => {}
+        }
         match self.last.replace(now) {
             Some(last) if last.progress.cuts == now.progress.cuts => self.watch_move(last, now),
             last => {
@@ -162,7 +179,7 @@ impl<'a> Viewing<'a> {
             self.in_shot(Warning::FastZoom, now, message);
         }
         let entered = now.progress.shot.filter(|_| now.progress.shot != last.progress.shot);
-        if entered.is_some_and(|shot| self.scene.shots[shot].blend < QUICKEST_MOVE) {
+        if entered.is_some_and(|shot| self.scene.shot_list.shots[shot].blend < QUICKEST_MOVE) {
             self.leaving = Some(last);
         }
     }
@@ -174,8 +191,8 @@ impl<'a> Viewing<'a> {
             Some(([a, b], of)) => of == [a, b] || of == [b, a],
             None => from.target.distance(to.target) < 0.5 * size.min(size_before),
         };
-        let (turn, resize) =
-            (from.axes()[2].angle_between(to.axes()[2]).to_degrees(), (size / size_before).max(size_before / size));
+        let turn = from.axes()[2].angle_between(to.axes()[2]).to_degrees();
+        let resize = (size / size_before).max(size_before / size);
         // A camera that goes on as it was makes no cut that anyone sees.
         let is_visible = turn > 1.0 || resize > 1.02 || from.eye.distance(to.eye) > 0.05 * size;
         let is_scripted = before.filmed.framing.and(now.filmed.framing).is_some();
@@ -189,16 +206,22 @@ impl<'a> Viewing<'a> {
     }
 
     fn watch_side(&mut self, now: Still, stage: &dyn Stage) {
-        match now.progress.shot.map(|shot| &self.scene.shots[shot].kind) {
+        let shot = now.progress.shot.map(|shot| &self.scene.shot_list.shots[shot]);
+        if shot.is_some_and(|shot| shot.camera_as::<Group>().is_some()) {
+            return;
+        }
+        if let Some(framed) = shot.and_then(Shot::camera_as::<Framed>) {
             // A move from one pair to another has to pass over lines.
-            Some(Kind::Framed(framed)) if now.progress.is_blending && self.pair != Some(framed.pair) => return,
-            Some(Kind::Framed(framed)) if framed.partner.is_some() => self.pair = Some(framed.pair),
-            Some(Kind::Group(_)) => return,
-            _ => {}
+            if now.progress.is_blending && self.pair != Some(framed.pair) {
+                return;
+            }
+            if framed.partner.is_some() {
+                self.pair = Some(framed.pair);
+            }
         }
         let Some(pair) = self.pair else { return };
-        let [first, second] = self.scene.pairs[pair]
-            .roles
+        let [first, second] = self.scene.shot_list.pairs[pair]
+            .members
             .map(|role| self.scratch.first(stage, self.scene.name_of(role)).map(|it| it.between_ticks(now.fraction)));
         let Some((first, second)) = first.zip(second) else { return };
         let trespass = Action::new(first, Some(second), Side::FirstOnLeft).trespass(&now.filmed.pose, now.aspect);
@@ -209,7 +232,7 @@ impl<'a> Viewing<'a> {
 
     fn watch_speaker(&mut self, now: Still, line: Option<&Line>, stage: &dyn Stage) {
         let speaker = line.and_then(|line| {
-            Some((line, self.scratch.first(stage, self.scene.name_of(line.speaker_role?))?.between_ticks(now.fraction)))
+            Some((line, self.scratch.first(stage, self.scene.name_of(line.speaker_id?))?.between_ticks(now.fraction)))
         });
         let Some((line, speaker)) = speaker else { return self.hidden_since = None };
         let spared = now
@@ -238,7 +261,7 @@ impl<'a> Viewing<'a> {
     fn finish(mut self, sides: &[Option<Side>]) {
         for ((_, pair, is_first_on_left), still) in std::mem::take(&mut self.stood) {
             if sides[pair].is_some_and(|side| (side == Side::FirstOnLeft) != is_first_on_left) {
-                let [first, second] = self.scene.pairs[pair].roles.map(|role| self.scene.name_of(role));
+                let [first, second] = self.scene.shot_list.pairs[pair].members.map(|role| self.scene.name_of(role));
                 let message = format!(
                     "the camera is across the line between {first} and {second}, so they swap places. Keep it on one side, or set `side`"
                 );
@@ -250,8 +273,10 @@ impl<'a> Viewing<'a> {
             let next = cuts.get(index + 1).map(|next| next.progress);
             let length = next.map_or(self.scene.length, |next| next.since) - cut.progress.since;
             // A director's shot may be cut short by an event, or by the end of its time.
-            let is_directed =
-                cut.progress.shot.is_some_and(|shot| matches!(self.scene.shots[shot].kind, Kind::Directed(_)));
+            let is_directed = cut
+                .progress
+                .shot
+                .is_some_and(|shot| self.scene.shot_list.shots[shot].camera_as::<Directed>().is_some());
             let is_excused = is_directed && next.is_none_or(|next| next.cut_on_event || next.shot != cut.progress.shot);
             if cut.filmed.framing.is_some() && length + INSTANT < SHORTEST_SHOT && !is_excused {
                 self.in_shot(
@@ -265,7 +290,7 @@ impl<'a> Viewing<'a> {
             .iter()
             .skip(1)
             .map(|cut| cut.progress.since)
-            .chain(self.scene.fades.0.iter().map(|fade| fade.at))
+            .chain(self.scene.effects.iter().flat_map(|effect| effect.flashes()))
             .collect();
         flashes.sort_by(f64::total_cmp);
         let (mut recent, mut burst) = (VecDeque::new(), None);
@@ -283,7 +308,7 @@ impl<'a> Viewing<'a> {
     }
 
     fn in_shot(&mut self, warning: Warning, still: Still, message: String) {
-        let shot = still.progress.shot.map(|shot| &self.scene.shots[shot]);
+        let shot = still.progress.shot.map(|shot| &self.scene.shot_list.shots[shot]);
         self.note(
             (warning, shot.map_or(0.0, |shot| shot.at)),
             still.time,

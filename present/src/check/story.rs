@@ -1,21 +1,25 @@
-//! Warnings that come from playing the game: skip traps, and scenes that cut in on unskippable ones.
+//! Warnings that come from playing the game with each answer: skip traps, and scenes that cut in on unskippable ones.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use intercut_sim::{
-    Change, Game, Playing, Scenario, Seat, SetupError, Simulation, Start, Step, TICKS_PER_SECOND, Tick,
-};
+use intercut_sim::{Change, Game, Playing, Scenario, SetupError, TICKS_PER_SECOND, Tick};
 
 use super::Warning;
+use super::parts::Sightings;
 use crate::read::Finding;
-use crate::rehearsal::Run;
-use crate::scene::timing::shown;
-use crate::{GameStage, Scene, Scenes, Stage, Subjects};
+use crate::rehearsal::run::{Audience, Bookmark, Run, Skipping};
+use crate::time::shown;
+use crate::{Scene, Scenes};
 
 pub(super) struct Story<'a> {
     scenes: &'a Scenes,
     /// By warning and by what it is about, so that several runs report each once.
     found: BTreeMap<(Warning, String), Option<Finding>>,
+    /// The answers that have been tried or are about to be, by scene and option.
+    tried: BTreeSet<(String, String)>,
+    /// Those that are about to be: where their question opened, and who votes for them.
+    untried: VecDeque<(Bookmark, Audience)>,
+    pub(super) sightings: Sightings,
 }
 
 fn when(tick: Tick) -> String {
@@ -24,18 +28,48 @@ fn when(tick: Tick) -> String {
 
 impl<'a> Story<'a> {
     pub(super) fn new(scenes: &'a Scenes) -> Self {
-        Self { scenes, found: BTreeMap::new() }
+        Self {
+            scenes,
+            found: BTreeMap::new(),
+            tried: BTreeSet::new(),
+            untried: VecDeque::new(),
+            sightings: Sightings::default(),
+        }
     }
 
     pub(super) fn findings(self) -> impl Iterator<Item = Finding> {
         self.found.into_values().flatten()
     }
 
-    /// Compares a run in which everyone watches with one in which everyone skips, and gives the first. In a scenario
-    /// that was forced to reach a scene, only that scene is skipped, and only that scene can interrupt.
-    pub(super) fn compare<G: Game>(&mut self, scenario: &Scenario, only: Option<&Scene>) -> Result<Run<G>, SetupError> {
-        let watched = self.play::<G>(scenario, only.is_none(), |_| false)?;
-        let skipped = self.play::<G>(scenario, only.is_none(), |id| only.is_none_or(|scene| scene.id() == id))?;
+    /// Plays the game for an audience, and then on from each question for each answer that has not been tried. It gives
+    /// the runs in which everyone watches, that audience's first. In a scenario that was forced to reach a scene, only
+    /// that scene is skipped, and only that scene can interrupt.
+    pub(super) fn explore<G: Game>(
+        &mut self,
+        scenario: &Scenario,
+        audience: &Audience,
+        only: Option<&Scene>,
+    ) -> Result<Vec<Run<G>>, SetupError> {
+        let mut runs = vec![self.compare(scenario, Run::new(scenario, audience.clone())?, only)?];
+        while let Some((bookmark, audience)) = self.untried.pop_front() {
+            let mut branch = Run::new(scenario, audience)?;
+            branch.go_to(bookmark)?;
+            runs.push(self.compare(scenario, branch, only)?);
+        }
+        Ok(runs)
+    }
+
+    /// Plays a run in which everyone watches, and compares it with one in which they vote alike and skip.
+    fn compare<G: Game>(
+        &mut self,
+        scenario: &Scenario,
+        run: Run<G>,
+        only: Option<&Scene>,
+    ) -> Result<Run<G>, SetupError> {
+        let watched = self.play(run, only.is_none(), true);
+        let skipping = |skips: Skipping| Run::<G>::new(scenario, watched.audience.skipping(skips));
+        let skips = only.map_or(Skipping::Everything, |scene| Skipping::Scene(scene.id().into()));
+        let skipped = self.play(skipping(skips)?, only.is_none(), false);
         let differs = |mark: &String, run: &Run<G>| watched.marks.contains_key(mark) != run.marks.contains_key(mark);
         let traps: Vec<_> =
             watched.marks.iter().chain(&skipped.marks).filter(|(mark, _)| differs(mark, &skipped)).collect();
@@ -52,7 +86,7 @@ impl<'a> Story<'a> {
             .scenes
             .iter()
             .filter(is_suspect)
-            .map(|scene| Ok((scene, Run::<G>::of(scenario, |id| id == scene.id(), |_| true)?)));
+            .map(|scene| Ok((scene, skipping(Skipping::Scene(scene.id().into()))?.play(|_| true))));
         let suspects: Vec<_> = suspects.collect::<Result<_, SetupError>>()?;
         for (mark, tick) in traps {
             let Some((scene, _)) = suspects.iter().find(|(_, run)| differs(mark, run)).or(suspects.first()) else {
@@ -76,15 +110,16 @@ impl<'a> Story<'a> {
         Ok(watched)
     }
 
-    fn play<G: Game>(
-        &mut self,
-        scenario: &Scenario,
-        is_natural: bool,
-        skips: impl Fn(&str) -> bool,
-    ) -> Result<Run<G>, SetupError> {
-        // The unskippable playings, as they stood before each change.
-        let mut protected: Vec<Playing> = Vec::new();
-        Run::of(scenario, skips, |run| {
+    fn play<G: Game>(&mut self, run: Run<G>, is_natural: bool, is_watched: bool) -> Run<G> {
+        // The unskippable playings, as they stood before each change. A transmission gives way, and loses nothing.
+        let is_protected = |playing: &Playing| !playing.scene().skippable() && !playing.scene().is_transmission();
+        let mut protected: Vec<Playing> =
+            run.sim.ledger().playings().iter().filter(|it| is_protected(it)).cloned().collect();
+        run.play(|run| {
+            if is_watched {
+                self.sightings.see(run);
+                self.branch(run);
+            }
             for change in run.sim.ledger().changes().iter().filter(|_| is_natural) {
                 match change {
                     Change::Ended(ending) if ending.replaced_by().is_none() => {
@@ -93,14 +128,32 @@ impl<'a> Story<'a> {
                     Change::Started(playing) => {
                         let victims =
                             protected.extract_if(.., |older| !(older.audience() & playing.audience()).is_empty());
-                        victims.for_each(|victim| self.interrupts(playing, &victim));
-                        protected.extend((!playing.scene().skippable()).then(|| playing.clone()));
+                        for victim in victims {
+                            self.interrupts(playing, &victim);
+                        }
+                        protected.extend(is_protected(playing).then(|| playing.clone()));
                     }
+                    Change::Queued(playing) => protected.retain(|it| it.id() != playing.id()),
                     _ => {}
                 }
             }
             true
         })
+    }
+
+    /// Notes each answer to an open question that this run will not give, and that no other has.
+    fn branch<G: Game>(&mut self, run: &Run<G>) {
+        for playing in run.sim.ledger().playings().iter().filter(|playing| playing.is_asking()) {
+            let (scene, Some(question)) = (playing.scene().id(), playing.scene().question()) else { continue };
+            let own = run.audience.vote(playing).unwrap_or(question.default_option());
+            for (index, option) in (0..).zip(question.options()).filter(|(index, _)| playing.offers(*index)) {
+                if self.tried.insert((scene.into(), option.id().into())) && index != own {
+                    let mut audience = run.audience.clone();
+                    audience.votes.push((Some(scene.into()), option.id().into()));
+                    self.untried.push_back((run.bookmark(), audience));
+                }
+            }
+        }
     }
 
     fn interrupts(&mut self, playing: &Playing, victim: &Playing) {
@@ -116,42 +169,4 @@ impl<'a> Story<'a> {
             message,
         ));
     }
-}
-
-/// A game in which nothing happens, on a stage with nothing on it.
-#[derive(serde::Serialize, serde::Deserialize)]
-pub(super) struct Nowhere;
-
-impl Nowhere {
-    pub(super) fn scenario() -> Result<Scenario, SetupError> {
-        Ok(Scenario::new::<Self>(&())?.with_seat(Seat::human("")))
-    }
-}
-
-impl Game for Nowhere {
-    const NAME: &'static str = "nowhere";
-    const RULES: u32 = 1;
-    type Setup = ();
-    type Order = ();
-    type Cache = ();
-
-    fn start(_: &mut Start<'_, Self>) -> Result<Self, SetupError> {
-        Ok(Self)
-    }
-
-    fn step(&mut self, _: &mut (), _: &mut Step<'_, Self>) {}
-}
-
-impl Stage for Nowhere {
-    fn subjects(&self, _: &str, _: &mut Subjects) {}
-}
-
-impl GameStage for Nowhere {
-    type Game = Self;
-
-    fn new(_: &Simulation<Self>) -> Self {
-        Self
-    }
-
-    fn capture(&mut self, _: &Simulation<Self>) {}
 }

@@ -1,12 +1,13 @@
 //! Comfort settings on disk.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use toml_edit::{DocumentMut, Value};
 
 use super::{Comfort, Dial, Switch};
 use crate::read::{Document, Source};
+use crate::save::save_file;
 
 const FORMAT: u64 = 1;
 
@@ -69,7 +70,10 @@ impl ComfortFile {
                 None => _ = document.insert(key, value.into()),
             }
         }
-        replace(&self.path, &document.to_string()).map_err(|error| cannot_write(&error))
+        if let Some(folder) = self.path.parent() {
+            std::fs::create_dir_all(folder).map_err(|error| cannot_write(&error))?;
+        }
+        save_file(&self.path, document.to_string().as_bytes()).map_err(|error| cannot_write(&error))
     }
 }
 
@@ -83,7 +87,8 @@ fn read(path: &Path) -> Result<(Comfort, String), String> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok((Comfort::new(), String::new())),
         source => source.map_err(|error| format!("cannot read {}: {error}", path.display()))?,
     };
-    let (document, mut comfort) = (Document::parse(&source), Comfort::new());
+    let document = Document::parse(&source);
+    let mut comfort = Comfort::new();
     let root = document.root();
     if let Some(format) = root.get("format").and_then(|it| it.whole_in(1..=u64::MAX)).filter(|it| *it > FORMAT) {
         return Err(format!("{} has settings of format {format}, from a newer version", path.display()));
@@ -102,15 +107,4 @@ fn read(path: &Path) -> Result<(Comfort, String), String> {
         Some(error) => Err(format!("{}:{}:{}: {}", error.file(), error.line(), error.column(), error.message())),
         None => Ok((comfort, source.text().into())),
     }
-}
-
-/// Leaves the old file or the new one, whenever it is stopped. A link is followed.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let path = path.canonicalize().unwrap_or_else(|_| path.into());
-    let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-    std::fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(text.as_bytes())?;
-    file.as_file().sync_all()?;
-    Ok(file.persist(path).map(drop)?)
 }

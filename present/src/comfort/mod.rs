@@ -24,6 +24,14 @@ pub enum Dial {
     TextSize,
     /// How opaque the backing of a scene's text is.
     TextBacking,
+    /// The gain of the voices of lines.
+    VoiceVolume,
+    /// The gain of music.
+    MusicVolume,
+    /// The gain of ambience.
+    AmbienceVolume,
+    /// The gain of every other sound.
+    EffectsVolume,
 }
 
 /// A setting that is on or off. Each is off at first.
@@ -36,6 +44,8 @@ pub enum Switch {
     InvertY,
     /// Scenes play as still shots and cuts, and the follow camera neither bobs nor slides to the thirds.
     ReducedMotion,
+    /// The skip key must be held for a while. See [`SkipKey::hold`](crate::SkipKey::hold).
+    HoldToSkip,
 }
 
 impl Dial {
@@ -48,6 +58,10 @@ impl Dial {
         Self::Bob,
         Self::TextSize,
         Self::TextBacking,
+        Self::VoiceVolume,
+        Self::MusicVolume,
+        Self::AmbienceVolume,
+        Self::EffectsVolume,
     ];
 
     /// Its key in a settings file.
@@ -69,13 +83,17 @@ impl Dial {
             Self::Bob => ("bob", 0.0..=1.0, 1.0),
             Self::TextSize => ("text_size", 0.75..=2.0, 1.0),
             Self::TextBacking => ("text_backing", 0.0..=1.0, 0.65),
+            Self::VoiceVolume => ("voice_volume", 0.0..=1.0, 1.0),
+            Self::MusicVolume => ("music_volume", 0.0..=1.0, 1.0),
+            Self::AmbienceVolume => ("ambience_volume", 0.0..=1.0, 1.0),
+            Self::EffectsVolume => ("effects_volume", 0.0..=1.0, 1.0),
         }
     }
 }
 
 impl Switch {
     /// Every switch.
-    pub const ALL: &[Self] = &[Self::InvertX, Self::InvertY, Self::ReducedMotion];
+    pub const ALL: &[Self] = &[Self::InvertX, Self::InvertY, Self::ReducedMotion, Self::HoldToSkip];
 
     /// Its key in a settings file.
     pub fn key(self) -> &'static str {
@@ -83,6 +101,7 @@ impl Switch {
             Self::InvertX => "invert_x",
             Self::InvertY => "invert_y",
             Self::ReducedMotion => "reduced_motion",
+            Self::HoldToSkip => "hold_to_skip",
         }
     }
 }

@@ -21,6 +21,7 @@ pub trait Director: Send {
 /// What a director knows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "DirectorInput")]
 pub struct Happening {
     /// The shot on the screen. There is none on a `director` shot's first tick, after which it is `chase` unless chosen.
     pub shot: Option<SubjectShot>,

@@ -47,7 +47,9 @@ fn sandbox() -> Engine {
         BasicArrayPackage::new().as_shared_module(),
         BasicMapPackage::new().as_shared_module(),
     ];
-    packages.into_iter().for_each(|package| _ = engine.register_global_module(package));
+    for package in packages {
+        engine.register_global_module(package);
+    }
     engine
         .set_max_operations(MAX_SCRIPT_OPERATIONS)
         .set_max_call_levels(8)
@@ -96,7 +98,8 @@ impl Script {
             let answer = answer.and_then(|answer| SANDBOX.ensure_data_size_within_limits(&state).map(|()| answer));
             match answer.map_err(|error| explain(*error)).and_then(|answer| choice(answer, source)) {
                 Ok(choice) => {
-                    (self.state, self.has_run) = (state, true);
+                    self.state = state;
+                    self.has_run = true;
                     return Some(choice);
                 }
                 Err((line, message)) => {

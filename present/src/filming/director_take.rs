@@ -2,14 +2,16 @@
 
 use std::time::Duration;
 
-use intercut_sim::TICKS_PER_SECOND;
+use intercut_sim::{TICKS_PER_SECOND, Ticks};
 
-use super::{Crew, Filmed, Moment, TAKES, Take};
+use super::shot::ShotCamera;
+use super::{Filmed, Moment, ShotEvaluator, TAKES, Take};
 use crate::camera::spring::STEP;
 use crate::director::{Choice, DefaultDirector, Director, Happening, LONGEST_HOLD};
-use crate::rig::subject::{ORBIT_RATE, SubjectRig};
-use crate::rig::{Anchor, Numbers, Rig};
-use crate::scene::shot::{Directed, Role};
+use crate::rig::Rig;
+use crate::rig::subject::SubjectRig;
+use crate::subject_names::{Anchor, NameId};
+use crate::time::seconds;
 use crate::{Bearing, Subject, SubjectShot};
 
 /// A take-off counts after this many ticks on the ground, and a landing after this many in the air.
@@ -18,12 +20,31 @@ const ALOFT: u32 = 5;
 /// An orbit starts this many degrees round from the last camera, so that the cut is no jump.
 const ORBIT_OFFSET: f32 = 50.0;
 
+#[derive(Clone, Debug)]
+pub(crate) struct Directed {
+    pub(crate) subject: NameId,
+    pub(crate) landmarks: Vec<NameId>,
+    pub(crate) script: Option<String>,
+    /// Gives the rig of a shot that it chooses, with the bearing that an orbit would start from.
+    pub(crate) default_rig: fn(SubjectShot, Bearing) -> SubjectRig,
+}
+
+impl ShotCamera for Directed {
+    fn film(&self, evaluator: &mut ShotEvaluator, take: &mut Take, moment: &Moment<'_>) -> Option<Filmed> {
+        evaluator.film_directed(take.index, self, take, moment)
+    }
+
+    fn lead(&self) -> Option<NameId> {
+        Some(self.subject)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Direction {
     rules: DefaultDirector,
     /// The shot that is on, the tick on which it began, and where it would orbit from.
     shot: Option<(SubjectShot, u32, Bearing)>,
-    landmark: Option<Role>,
+    landmark: Option<NameId>,
     asked_on: Option<u32>,
     /// The last tick on which the subject was in the air, and a take-off that has had no landing yet.
     last_aloft: Option<u32>,
@@ -32,8 +53,8 @@ pub(super) struct Direction {
     pub(super) cut_on_event: bool,
 }
 
-impl Crew {
-    pub(super) fn film_directed(
+impl ShotEvaluator {
+    fn film_directed(
         &mut self,
         index: usize,
         directed: &Directed,
@@ -45,14 +66,10 @@ impl Crew {
             self.direct(index, directed, &subject, take, moment);
         }
         let (shot, began, bearing) = take.direction.shot?;
-        let anchor = take.direction.landmark.filter(|_| shot == SubjectShot::LookAt).map(Anchor::Role);
-        let rig = Rig::Subject(SubjectRig {
-            shot,
-            numbers: Numbers::Fixed(shot.numbers()),
-            orbit: (bearing, ORBIT_RATE),
-            anchor,
-        });
-        let clock = moment.tick_span().map(|time| time - f64::from(began) / f64::from(TICKS_PER_SECOND));
+        let anchor = take.direction.landmark.filter(|_| shot == SubjectShot::LookAt).map(Anchor::Subject);
+        let rig = Rig::Subject(SubjectRig { anchor, ..(directed.default_rig)(shot, bearing) });
+        let clock =
+            [moment.ticks, moment.ticks + 1].map(|ticks| seconds(Ticks::new(ticks)) - seconds(Ticks::new(began)));
         let (pose, had_to_cut) =
             self.run_rig(&rig, (index, 0), subject, (clock, LONGEST_HOLD.as_secs_f64()), moment)?;
         take.choice.0 += usize::from(had_to_cut);
@@ -69,7 +86,7 @@ impl Crew {
         let distances = directed
             .landmarks
             .iter()
-            .filter_map(|role| Some(((self.lead(*role, moment)?.feet - subject.feet).with_y(0.0).length(), *role)));
+            .filter_map(|name| Some(((self.lead(*name, moment)?.feet - subject.feet).with_y(0.0).length(), *name)));
         let nearest = distances.min_by(|a, b| a.0.total_cmp(&b.0));
         let action = Happening {
             shot: direction.shot.map(|shot| shot.0),
@@ -89,8 +106,8 @@ impl Crew {
         let opening = action.shot.is_none().then_some(Choice::cut(SubjectShot::Chase));
         if let Some(choice) = choice.filter(|choice| choice.snaps || Some(choice.shot) != action.shot).or(opening) {
             let last = self.last_bearing.unwrap_or_default().0;
-            (direction.shot, direction.landmark) =
-                (Some((choice.shot, now, last.turned(ORBIT_OFFSET))), nearest.map(|nearest| nearest.1));
+            direction.shot = Some((choice.shot, now, last.turned(ORBIT_OFFSET)));
+            direction.landmark = nearest.map(|nearest| nearest.1);
             direction.cut_on_event = took_off || landed;
             take.choice.0 += 1;
             self.slots[index % TAKES][0].cut(choice.snaps);

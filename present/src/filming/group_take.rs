@@ -1,9 +1,11 @@
 //! One shot of a group: its side, which is chosen once, and how high it must go to see.
 
-use super::{Crew, Filmed, Moment, Take};
-use crate::camera::group::Spread;
+use super::shot::ShotCamera;
+use super::{Filmed, Moment, ShotEvaluator, Take};
+use crate::camera::action::Side;
+use crate::camera::group::{Spread, Style};
 use crate::camera::sight::{CLEARANCE, bubble, is_clear};
-use crate::scene::shot::Group;
+use crate::subject_names::NameId;
 use crate::{Bearing, Probe, Subject};
 
 /// The degrees by which a blocked view rises, in order.
@@ -11,21 +13,33 @@ const RISES: [f32; 5] = [0.0, 12.0, 25.0, 40.0, 62.0];
 /// How many members are looked for behind the scenery.
 const SAMPLED: usize = 8;
 
-impl Crew {
-    pub(super) fn film_group(
-        &mut self,
-        group: &Group,
-        take: &mut Take,
-        is_due: bool,
-        moment: &Moment<'_>,
-    ) -> Option<Filmed> {
-        // Whoever is speaking, or will next.
-        let lines = &moment.scene.lines;
-        let next =
-            lines.get(lines.partition_point(|line| line.until <= moment.time)).and_then(|line| line.speaker_role);
-        let speaker = next.filter(|role| is_due && group.roles.contains(role)).and_then(|role| self.lead(role, moment));
+#[derive(Clone, Debug)]
+pub(crate) struct Group {
+    pub(crate) members: Vec<NameId>,
+    /// The second side is the one opposite the usual.
+    pub(crate) side: Option<Side>,
+    pub(crate) style: Style,
+}
+
+impl ShotCamera for Group {
+    fn film(&self, evaluator: &mut ShotEvaluator, take: &mut Take, moment: &Moment<'_>) -> Option<Filmed> {
+        evaluator.film_group(self, take, moment)
+    }
+
+    fn lead(&self) -> Option<NameId> {
+        self.members.first().copied()
+    }
+}
+
+impl ShotEvaluator {
+    fn film_group(&mut self, group: &Group, take: &mut Take, moment: &Moment<'_>) -> Option<Filmed> {
+        let next = moment.dialogue.next_speaker(moment.time);
+        let speaker =
+            next.filter(|name| take.is_due && group.members.contains(name)).and_then(|name| self.lead(name, moment));
         self.scratch.0.clear();
-        group.roles.iter().for_each(|role| moment.stage.subjects(moment.scene.name_of(*role), &mut self.scratch));
+        for name in &group.members {
+            moment.stage.subjects(moment.list.names.get(*name), &mut self.scratch);
+        }
         let members = &self.scratch.0[..];
         let ids = [members.first()?.id, members.last()?.id];
         let pose = |bearing, rise: usize, fraction| {
@@ -55,7 +69,7 @@ impl Crew {
         };
         let best_rise = |bearing| (0..RISES.len()).map(|rise| (hidden(bearing, rise), rise)).min().unwrap_or_default();
 
-        if is_due {
+        if take.is_due {
             let spread = Spread::of(members.iter().copied());
             let earlier = take.last.map(|_| take.bearings[1]);
             let bearing = earlier.map(|earlier| spread.nearest(earlier)).unwrap_or_else(|| {

@@ -3,31 +3,49 @@
 //! Poses follow from the time and the subjects. Only choices are kept: each pair's side for the scene, and within a
 //! shot, its way round an obstacle and its rig. They move on once a tick, so no frame rate changes them.
 
-mod director_take;
-mod group_take;
-mod pair_take;
-mod rig_take;
+pub(crate) mod director_take;
+pub(crate) mod group_take;
+pub(crate) mod pair_take;
+pub(crate) mod pan_take;
+pub(crate) mod rig_take;
+pub(crate) mod shot;
 mod still;
 
+use self::shot::{ShotCamera, ShotList};
 use crate::camera::action::{Action, Side};
 use crate::camera::curve::smooth;
 use crate::camera::sight::above_ground;
 use crate::director::script::{Fault, Script};
 use crate::read::Source;
-use crate::scene::shot::{Kind, Role};
-use crate::scene::{line, timing};
-use crate::{Bearing, Comfort, Dial, Director, Pose, Scene, Scenes, Seconds, Stage, Subject, Subjects, Switch};
+use crate::subject_names::NameId;
+use crate::time;
+use crate::{Bearing, Comfort, Dial, Director, Pose, Seconds, Stage, Subject, Subjects, Switch};
 
 /// Subjects that fit without a frame allocating.
-const ROOM_FOR_SUBJECTS: usize = 512;
+pub(crate) const ROOM_FOR_SUBJECTS: usize = 512;
 /// The shots that are remembered: the current one, the one that it blends from, and one that starts within the tick.
 const TAKES: usize = 3;
 
+/// Who speaks when, as far as cameras care.
+pub(crate) trait Dialogue {
+    /// Whose line is showing.
+    fn speaker_at(&self, time: Seconds) -> Option<NameId>;
+    /// The start and the end of the last line that has started, and its speaker.
+    fn last_line(&self, time: Seconds) -> Option<([Seconds; 2], Option<NameId>)>;
+    /// Whose line is showing, or else comes next.
+    fn next_speaker(&self, time: Seconds) -> Option<NameId>;
+}
+
 /// One moment of a scene, on one screen.
 pub(crate) struct Moment<'a> {
-    pub(crate) scene: &'a Scene,
+    pub(crate) list: &'a ShotList,
+    pub(crate) dialogue: &'a dyn Dialogue,
+    /// The living, and the same with those who have died.
     pub(crate) stage: &'a dyn Stage,
+    pub(crate) stage_with_fallen: &'a dyn Stage,
+    /// The screen's own place in the scene, and the same at the start and the end of this tick.
     pub(crate) time: Seconds,
+    pub(crate) tick_span: [Seconds; 2],
     /// The ticks since the scene's start, and the part of one.
     pub(crate) ticks: u32,
     pub(crate) fraction: f32,
@@ -51,11 +69,6 @@ pub(crate) struct Filmed {
 }
 
 impl Moment<'_> {
-    /// The scene's time at the start and the end of this tick.
-    fn tick_span(&self) -> [Seconds; 2] {
-        [self.ticks, self.ticks + 1].map(|ticks| f64::from(ticks) / f64::from(intercut_sim::TICKS_PER_SECOND))
-    }
-
     /// The player's own view, as much of it as is inside the bars.
     fn own(&self) -> Pose {
         self.own.cropped(self.share)
@@ -63,7 +76,12 @@ impl Moment<'_> {
 }
 
 impl Filmed {
-    fn own(pose: Pose) -> Self {
+    /// A pose that is of nobody in particular.
+    pub(crate) fn new(pose: Pose, framing: &'static str) -> Self {
+        Self { framing: Some(framing), ..Self::own(pose) }
+    }
+
+    pub(crate) fn own(pose: Pose) -> Self {
         Self { pose, framing: None, of: None, action: None }
     }
 }
@@ -82,10 +100,16 @@ pub(crate) struct Progress {
 
 /// The memory of one shot.
 #[derive(Clone, Copy, Debug, Default)]
-struct Take {
-    shot: Option<usize>,
+pub(crate) struct Take {
+    /// The shot's index, and whether it has been filmed yet.
+    pub(crate) index: usize,
+    is_started: bool,
+    /// Whether this frame must make its choices afresh.
+    is_due: bool,
     /// The tick and the picture's shape that the choices were made for.
     chosen_for: Option<(u32, f32)>,
+    /// Whether it began with its subject dead. One who dies during a shot leaves it holding still.
+    is_of_the_fallen: bool,
     /// Which fallback is in use, or how many cuts a rig has made; and for whom. A change is a cut.
     choice: (usize, Option<u64>),
     /// A group camera's bearing, on the tick before and the last.
@@ -98,7 +122,7 @@ struct Take {
     direction: director_take::Direction,
 }
 
-pub(crate) struct Crew {
+pub(crate) struct ShotEvaluator {
     /// For each of the scene's pairs.
     sides: Vec<Option<Side>>,
     /// Each shot's is at its index modulo [`TAKES`], and so are the rigs of its zones.
@@ -122,15 +146,16 @@ fn continued_turn(last: &mut Option<f32>, from: &Pose, to: &Pose) -> f32 {
     *last.insert(last.map_or(shortest, |last| shortest + 360.0 * ((last - shortest) / 360.0).round()))
 }
 
-impl Crew {
-    pub(crate) fn new(scenes: &Scenes) -> Self {
-        let shots = scenes.iter().flat_map(|scene| &scene.shots);
-        let zones =
-            shots.map(|shot| if let Kind::Followed(followed) = &shot.kind { followed.zones.len() } else { 1 }).max();
-        let scripts: std::collections::BTreeMap<_, _> =
-            scenes.iter().flat_map(|scene| scene.scripts.iter().cloned()).collect();
+impl ShotEvaluator {
+    /// It makes room for the largest of these, so that no frame allocates.
+    pub(crate) fn new<'a>(
+        lists: impl Iterator<Item = &'a ShotList> + Clone,
+        scripts: impl Iterator<Item = &'a (String, Source)>,
+    ) -> Self {
+        let zones = lists.clone().flat_map(|list| &list.shots).map(|shot| shot.camera.rigs()).max();
+        let scripts: std::collections::BTreeMap<_, _> = scripts.cloned().collect();
         Self {
-            sides: Vec::with_capacity(scenes.iter().map(|scene| scene.pairs.len()).max().unwrap_or(0)),
+            sides: Vec::with_capacity(lists.map(|list| list.pairs.len()).max().unwrap_or(0)),
             takes: Default::default(),
             slots: std::array::from_fn(|_| {
                 (0..zones.unwrap_or(0)).map(|_| rig_take::Slot::with_room_for(ROOM_FOR_SUBJECTS)).collect()
@@ -146,11 +171,14 @@ impl Crew {
     }
 
     /// Forgets its shots, as a playing starts on this screen.
-    pub(crate) fn start(&mut self, scene: &Scene) {
+    pub(crate) fn start(&mut self, list: &ShotList) {
         self.sides.clear();
-        self.sides.extend(scene.pairs.iter().map(|pair| pair.side));
-        (self.takes, self.recuts, self.last_bearing) = (Default::default(), 0, None);
-        (self.still, self.stills) = (None, 0);
+        self.sides.extend(list.pairs.iter().map(|pair| pair.side));
+        self.takes = Default::default();
+        self.recuts = 0;
+        self.last_bearing = None;
+        self.still = None;
+        self.stills = 0;
     }
 
     pub(crate) fn sides(&self) -> &[Option<Side>] {
@@ -158,7 +186,9 @@ impl Crew {
     }
 
     pub(crate) fn reload_script(&mut self, name: &str, source: &Source) {
-        self.scripts.iter_mut().filter(|script| script.name == name).for_each(|script| script.load(source));
+        for script in self.scripts.iter_mut().filter(|script| script.name == name) {
+            script.load(source);
+        }
     }
 
     /// A script's fault that has not been told yet.
@@ -167,14 +197,14 @@ impl Crew {
     }
 
     pub(crate) fn film(&mut self, moment: &Moment<'_>) -> (Filmed, Progress) {
-        let index = timing::current(&moment.scene.shots, moment.time, |shot| shot.at);
+        let index = time::current(&moment.list.shots, moment.time, |shot| shot.at);
         let (filmed, progress) = index
             .map_or_else(|| (Filmed::own(moment.own()), Progress::default()), |index| self.film_shot(index, moment));
         if self.last_bearing.is_none_or(|(_, tick)| tick != moment.ticks) {
             self.last_bearing = Some((filmed.pose.bearing(), moment.ticks));
             // A shot that starts within this tick is set up now, in case no frame falls in the rest of it.
             let next = index.map_or(0, |index| index + 1);
-            if moment.scene.shots.get(next).is_some_and(|shot| shot.at + timing::INSTANT < moment.tick_span()[1]) {
+            if moment.list.shots.get(next).is_some_and(|shot| shot.at + time::INSTANT < moment.tick_span[1]) {
                 self.take(next, moment, false);
             }
         }
@@ -182,12 +212,12 @@ impl Crew {
     }
 
     fn film_shot(&mut self, index: usize, moment: &Moment<'_>) -> (Filmed, Progress) {
-        if moment.comfort.is_on(Switch::ReducedMotion) {
+        let (shot, moves) = (&moment.list.shots[index], !moment.comfort.is_on(Switch::ReducedMotion));
+        if !moves && !shot.camera.keeps_own_angle() {
             return self.film_still(index, moment);
         }
         self.still = None;
-        let shot = &moment.scene.shots[index];
-        let is_blending = moment.time + timing::INSTANT < shot.at + shot.blend;
+        let is_blending = moves && moment.time + time::INSTANT < shot.at + shot.blend;
         let before = is_blending.then(|| {
             index.checked_sub(1).map_or_else(|| Filmed::own(moment.own()), |index| self.take(index, moment, false))
         });
@@ -197,7 +227,8 @@ impl Crew {
                 self.blend(index, &before, &filmed, smooth(((moment.time - shot.at) / shot.blend) as f32), moment);
         }
         let take = &self.takes[index % TAKES];
-        let (since, cut_on_event) = (take.recut_at.unwrap_or(shot.at), take.direction.cut_on_event);
+        let since = take.recut_at.unwrap_or(shot.at);
+        let cut_on_event = take.direction.cut_on_event;
         (filmed, Progress { shot: Some(index), cuts: shot.cuts + self.recuts, since, is_blending, cut_on_event })
     }
 
@@ -219,29 +250,26 @@ impl Crew {
 
     /// Only the current shot may cut away from an obstacle.
     fn take(&mut self, index: usize, moment: &Moment<'_>, is_current: bool) -> Filmed {
-        let (shot, mut take) = (&moment.scene.shots[index], self.takes[index % TAKES]);
-        if take.shot != Some(index) {
-            take = Take { shot: Some(index), ..Take::default() };
-            let snaps = matches!(&shot.kind, Kind::Followed(followed) if followed.snaps);
-            self.slots[index % TAKES].iter_mut().for_each(|slot| slot.cut(snaps));
+        let shot = &moment.list.shots[index];
+        let mut take = self.takes[index % TAKES];
+        if !take.is_started || take.index != index {
+            take = Take { index, is_started: true, ..Take::default() };
+            let snaps = shot.camera.snaps();
+            for slot in &mut self.slots[index % TAKES] {
+                slot.cut(snaps);
+            }
         }
         let earlier = take.last.filter(|_| is_current).map(|_| take.choice);
-        let is_due =
+        take.is_due =
             take.chosen_for.is_none() || (is_current && take.chosen_for != Some((moment.ticks, moment.aspect)));
-        let filmed = match &shot.kind {
-            Kind::Path(path) => {
-                Some(Filmed { framing: Some("path"), ..Filmed::own(path.pose(shot.clock(moment.time), moment.stage)) })
-            }
-            Kind::Framed(framed) => self.film_pair(framed, &mut take, is_due, moment),
-            Kind::Group(group) => self.film_group(group, &mut take, is_due, moment),
-            Kind::Followed(followed) => self.film_followed(index, followed, &mut take, moment),
-            Kind::Directed(directed) => self.film_directed(index, directed, &mut take, moment),
-        };
+        let filmed = self.film_living_or_fallen(&*shot.camera, &mut take, moment);
         if filmed.is_some() {
-            (take.last, take.chosen_for) = (filmed, Some((moment.ticks, moment.aspect)));
+            take.last = filmed;
+            take.chosen_for = Some((moment.ticks, moment.aspect));
         }
         if earlier.is_some_and(|earlier| earlier != take.choice) {
-            (self.recuts, take.recut_at) = (self.recuts + 1, Some(moment.time));
+            self.recuts += 1;
+            take.recut_at = Some(moment.time);
         }
         self.takes[index % TAKES] = take;
         // A shot whose subject has died holds its last place.
@@ -251,12 +279,29 @@ impl Crew {
         Filmed { pose: shake.map_or(filmed.pose, |shake| shake.apply(filmed.pose, moment.time, share)), ..filmed }
     }
 
-    /// The first living member of a role, as of the last tick.
-    fn lead(&mut self, role: Role, moment: &Moment<'_>) -> Option<Subject> {
-        self.scratch.first(moment.stage, moment.scene.name_of(role))
+    fn film_living_or_fallen(
+        &mut self,
+        camera: &dyn ShotCamera,
+        take: &mut Take,
+        moment: &Moment<'_>,
+    ) -> Option<Filmed> {
+        let with_fallen = Moment { stage: moment.stage_with_fallen, ..*moment };
+        if take.last.is_none() {
+            let lead = camera.lead().filter(|_| camera.insists_on_lead());
+            take.is_of_the_fallen = lead.is_some_and(|name| self.lead(name, moment).is_none());
+        }
+        if !take.is_of_the_fallen {
+            let filmed = camera.film(self, take, moment);
+            if filmed.is_some() || take.last.is_some() {
+                return filmed;
+            }
+            take.is_of_the_fallen = true;
+        }
+        camera.film(self, take, &with_fallen)
     }
 
-    fn speaker(&self, moment: &Moment<'_>) -> Option<Role> {
-        line::showing(&moment.scene.lines, moment.time)?.speaker_role
+    /// The first living member of a name, as of the last tick.
+    pub(crate) fn lead(&mut self, name: NameId, moment: &Moment<'_>) -> Option<Subject> {
+        self.scratch.first(moment.stage, moment.list.names.get(name))
     }
 }

@@ -2,11 +2,12 @@
 
 use glam::Vec3;
 
-use super::{Crew, Filmed, Moment, Take};
+use super::shot::ShotCamera;
+use super::{Filmed, Moment, ShotEvaluator, Take};
 use crate::camera::action::{Action, Side};
 use crate::camera::framing::{Framing, Tweak};
 use crate::camera::sight::{CLEARANCE, bubble, is_clear};
-use crate::scene::shot::Framed;
+use crate::subject_names::NameId;
 use crate::{Pose, Probe, Subject};
 
 /// What a blocked framing tries, in order: higher, then wider, then closer. Each is degrees of rise, degrees of
@@ -28,18 +29,42 @@ const DODGES: [(f32, f32, bool); 12] = [
 /// A view is taken only if it is clear by the first share of a head, and kept until it is not by the second.
 const MARGINS: [f32; 2] = [0.5, 0.2];
 
-impl Crew {
-    pub(super) fn film_pair(
-        &mut self,
-        framed: &Framed,
-        take: &mut Take,
-        is_due: bool,
-        moment: &Moment<'_>,
-    ) -> Option<Filmed> {
+/// One framing of a pair, or of someone alone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Framed {
+    pub(crate) framing: Framing,
+    /// Who is shown, and whom they face.
+    pub(crate) subject: NameId,
+    pub(crate) partner: Option<NameId>,
+    /// An index into the scene's pairs.
+    pub(crate) pair: usize,
+    /// The author's side for this shot, for the line from the subject.
+    pub(crate) side: Option<Side>,
+    pub(crate) tweak: Tweak,
+}
+
+impl ShotCamera for Framed {
+    fn film(&self, evaluator: &mut ShotEvaluator, take: &mut Take, moment: &Moment<'_>) -> Option<Filmed> {
+        evaluator.film_pair(self, take, moment)
+    }
+
+    fn lead(&self) -> Option<NameId> {
+        Some(self.subject)
+    }
+
+    fn insists_on_lead(&self) -> bool {
+        !self.framing.shows_both()
+    }
+}
+
+impl ShotEvaluator {
+    fn film_pair(&mut self, framed: &Framed, take: &mut Take, moment: &Moment<'_>) -> Option<Filmed> {
         // Should a shot of both fall back to one of them, it is the speaker.
-        let swaps = framed.framing.shows_both() && framed.partner.is_some() && self.speaker(moment) == framed.partner;
-        let (subject, partner) =
-            (self.lead(framed.subject, moment), framed.partner.and_then(|role| self.lead(role, moment)));
+        let swaps = framed.framing.shows_both()
+            && framed.partner.is_some()
+            && moment.dialogue.speaker_at(moment.time) == framed.partner;
+        let subject = self.lead(framed.subject, moment);
+        let partner = framed.partner.and_then(|name| self.lead(name, moment));
         let (framing, subject, partner) = match (subject, partner) {
             (Some(subject), partner) => (framed.framing, subject, partner.filter(|partner| partner.id != subject.id)),
             (None, Some(partner)) if take.last.is_none() || take.choice.1 == Some(partner.id) => {
@@ -54,7 +79,7 @@ impl Crew {
             if swaps { action.reversed() } else { action }
         };
         let setups = Setups { framing, tweak: framed.tweak, moment };
-        if is_due {
+        if take.is_due {
             take.choice.0 = setups.choose(&action(1.0), take.last.map(|_| take.choice.0));
         }
         let action = action(moment.fraction);
@@ -68,7 +93,7 @@ impl Crew {
 
     /// The side for the line from `subject`. Unless the author gave it, it is the one with more clear framings.
     fn side(&mut self, framed: &Framed, subject: Subject, partner: Option<Subject>, moment: &Moment<'_>) -> Side {
-        let is_first = moment.scene.pairs[framed.pair].roles[0] == framed.subject;
+        let is_first = moment.list.pairs[framed.pair].members[0] == framed.subject;
         let from_subject = |side: Side| if is_first { side } else { side.reversed() };
         let chosen = *self.sides[framed.pair].get_or_insert_with(|| {
             let clear_views = |side: &Side| {
@@ -102,8 +127,8 @@ impl Setups<'_> {
     }
 
     fn pose(&self, index: usize, action: &Action) -> Option<(Framing, Pose)> {
-        let (framing, (rise, swing, near)) =
-            (*self.framing.fallbacks().get(index / DODGES.len())?, DODGES[index % DODGES.len()]);
+        let framing = *self.framing.fallbacks().get(index / DODGES.len())?;
+        let (rise, swing, near) = DODGES[index % DODGES.len()];
         // An author's lens is for the framing that they named.
         let fov_degrees = self.tweak.fov_degrees.filter(|_| framing == self.framing);
         let tweak = Tweak { rise: self.tweak.rise + rise, swing, near, fov_degrees };
@@ -129,7 +154,8 @@ impl Setups<'_> {
             is_clear(&probe.with_figures_but(action.ids()), stage)
         };
         let is_hidden_by = |figure: Subject, other: Subject| {
-            let (sight, offset) = (pose.eye - figure.eyes(), other.eyes() - figure.eyes());
+            let sight = pose.eye - figure.eyes();
+            let offset = other.eyes() - figure.eyes();
             let nearest: Vec3 = sight * (offset.dot(sight) / sight.length_squared()).clamp(0.0, 1.0);
             framing.shows_both() && nearest.length() > other.radius && (offset - nearest).length() < other.radius
         };

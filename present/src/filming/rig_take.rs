@@ -1,26 +1,76 @@
 //! Shots that follow a subject: one rig, or several that a map places by region.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Crew, Filmed, Moment, Take, continued_turn};
+use super::shot::{Shot, ShotCamera, route};
+use super::{Filmed, Moment, ShotEvaluator, Take, continued_turn};
 use crate::Seconds;
 use crate::camera::boom::Boom;
 use crate::camera::curve::smooth;
-use crate::rig::{Beat, Memory, Rig};
-use crate::scene::shot::Followed;
-use crate::{Pose, Subject};
+use crate::rig::{Rig, RigState, StepContext};
+use crate::subject_names::{Anchor, NameId};
+use crate::{Pose, Stage, Subject};
+
+/// A subject, and one rig for each zone that it may walk into.
+#[derive(Clone, Debug)]
+pub(crate) struct Followed {
+    pub(crate) subject: NameId,
+    /// The first is for everywhere. Each later one is laid over those before it.
+    pub(crate) zones: Vec<Zone>,
+    /// How far outside its region a zone starts to count.
+    pub(crate) margin: f32,
+    pub(crate) snaps: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Zone {
+    pub(crate) rig: Rig,
+    pub(crate) region: Option<[Vec2; 2]>,
+    /// A point of interest, and the share of the way that the camera turns to it.
+    pub(crate) lean: Option<(Anchor, f32)>,
+}
+
+impl ShotCamera for Followed {
+    fn film(&self, evaluator: &mut ShotEvaluator, take: &mut Take, moment: &Moment<'_>) -> Option<Filmed> {
+        evaluator.film_followed(take.index, self, take, moment)
+    }
+
+    fn lead(&self) -> Option<NameId> {
+        Some(self.subject)
+    }
+
+    fn rigs(&self) -> usize {
+        self.zones.len()
+    }
+
+    fn snaps(&self) -> bool {
+        self.snaps
+    }
+
+    fn routes(&self, _: &Shot, _: &dyn Stage) -> Vec<Vec<[f32; 3]>> {
+        let mut routes = Vec::new();
+        for zone in &self.zones {
+            if let Rig::Rail(rail) = &zone.rig {
+                routes.extend(
+                    [&rail.curve].into_iter().chain(&rail.drive).map(|curve| route(|share| curve.at(share).into())),
+                );
+            }
+        }
+        routes
+    }
+}
 
 /// The memory of one of a shot's rigs.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Slot {
-    pub(super) memory: Memory,
+    pub(super) memory: RigState,
     /// How far the blend into its zone turns.
     turn_degrees: Option<f32>,
 }
 
 impl Slot {
     pub(super) fn with_room_for(members: usize) -> Self {
-        Self { memory: Memory::with_room_for(members), turn_degrees: None }
+        Self { memory: RigState::with_room_for(members), turn_degrees: None }
     }
 
     pub(super) fn cut(&mut self, snaps: bool) {
@@ -38,8 +88,8 @@ pub(super) struct Zoning {
     shifts: [Vec3; 2],
 }
 
-impl Crew {
-    pub(super) fn film_followed(
+impl ShotEvaluator {
+    fn film_followed(
         &mut self,
         index: usize,
         followed: &Followed,
@@ -57,8 +107,8 @@ impl Crew {
             zoning.shifts = [if follows_on && !had_to_cut { zoning.shifts[1] } else { eye - wanted }, eye - wanted];
             take.choice.0 += usize::from(had_to_cut);
         }
-        let ((pose, name), [before, last]) =
-            (self.blend_zones(index, followed, subject, take, moment)?, take.zoning.shifts);
+        let (pose, name) = self.blend_zones(index, followed, subject, take, moment)?;
+        let [before, last] = take.zoning.shifts;
         let pose = Pose::looking(pose.eye + before.lerp(last, moment.fraction), pose.target, pose.fov_degrees);
         Some(Filmed { pose, framing: Some(name), of: Some([subject.id; 2]), action: None })
     }
@@ -72,14 +122,14 @@ impl Crew {
         take: &mut Take,
         moment: &Moment<'_>,
     ) -> Option<(Pose, &'static str)> {
-        let shot = &moment.scene.shots[index];
-        let (feet, clock) =
-            (subject.between_ticks(moment.fraction).feet.xz(), moment.tick_span().map(|time| shot.clock(time)));
+        let shot = &moment.list.shots[index];
+        let feet = subject.between_ticks(moment.fraction).feet.xz();
+        let clock = moment.tick_span.map(|time| shot.clock(time));
         let (mut blended, mut has_cut) = (None, false);
         for (zone, number) in followed.zones.iter().zip(0..) {
             let (pose, had_to_cut) = self.run_rig(&zone.rig, (index, number), subject, (clock, shot.length), moment)?;
             let interest = zone.lean.and_then(|(anchor, share)| {
-                Some((anchor.locate(moment.scene, moment.stage, &mut self.scratch, moment.fraction)?, share))
+                Some((anchor.locate(&moment.list.names, moment.stage, &mut self.scratch, moment.fraction)?, share))
             });
             let pose = interest.map_or(pose, |(interest, share)| {
                 // It leans no further than leaves the subject well in the picture.
@@ -87,8 +137,8 @@ impl Crew {
                 Pose { target: pose.target + ((interest - pose.target) * share).clamp_length_max(reach), ..pose }
             });
             let outside = zone.region.map_or(0.0, |[from, to]| feet.distance(feet.clamp(from, to)));
-            let (weight, turn) =
-                (smooth(1.0 - outside / followed.margin), &mut self.slots[index % super::TAKES][number].turn_degrees);
+            let weight = smooth(1.0 - outside / followed.margin);
+            let turn = &mut self.slots[index % super::TAKES][number].turn_degrees;
             has_cut = (has_cut && weight < 1.0) || (had_to_cut && weight > 0.0);
             blended = Some(match blended {
                 Some(under) if weight == 0.0 => under,
@@ -114,8 +164,8 @@ impl Crew {
         moment: &Moment<'_>,
     ) -> Option<(Pose, bool)> {
         let memory = &mut self.slots[shot % super::TAKES][zone].memory;
-        let mut beat = Beat {
-            scene: moment.scene,
+        let mut cx = StepContext {
+            names: &moment.list.names,
             stage: moment.stage,
             scratch: &mut self.scratch,
             subject,
@@ -124,7 +174,7 @@ impl Crew {
             aspect: moment.aspect,
             comfort: moment.comfort,
         };
-        let had_to_cut = memory.stepped != Some(moment.ticks) && rig.step(memory, moment.ticks, &mut beat);
+        let had_to_cut = memory.stepped != Some(moment.ticks) && rig.step(memory, moment.ticks, &mut cx);
         Some((rig.between(memory, moment.fraction, moment.stage)?, had_to_cut))
     }
 }

@@ -2,11 +2,11 @@
 
 use glam::Vec3;
 
-use super::{Crew, Filmed, Moment, Progress};
+use super::{Filmed, Moment, Progress, ShotEvaluator};
 use crate::camera::lens::{Lens, keeping, shows};
+use crate::camera::path::Path;
 use crate::camera::sight::is_clear;
 use crate::camera::spring::STEP;
-use crate::scene::shot::{Kind, Role, Shot};
 use crate::{Pose, Probe, Seconds, Subject};
 
 /// A path is shown as stills of about this length, and no still of a subject is replaced sooner than this.
@@ -29,19 +29,6 @@ pub(super) struct Still {
     judged_on: u32,
 }
 
-impl Shot {
-    /// Whom it must keep in the picture.
-    fn lead(&self) -> Option<Role> {
-        match &self.kind {
-            Kind::Path(_) => None,
-            Kind::Framed(framed) => Some(framed.subject),
-            Kind::Group(group) => group.roles.first().copied(),
-            Kind::Followed(followed) => Some(followed.subject),
-            Kind::Directed(directed) => Some(directed.subject),
-        }
-    }
-}
-
 impl Still {
     fn has_lost(&self, subject: &Subject, moment: &Moment<'_>) -> bool {
         let pose = &self.filmed.pose;
@@ -55,18 +42,19 @@ fn holds(pose: &Pose, subject: &Subject, moment: &Moment<'_>) -> bool {
         && is_clear(&Probe::new(subject.eyes().into(), pose.eye()).passing_thin(), moment.stage)
 }
 
-impl Crew {
+impl ShotEvaluator {
     pub(super) fn film_still(&mut self, index: usize, moment: &Moment<'_>) -> (Filmed, Progress) {
-        let shot = &moment.scene.shots[index];
+        let shot = &moment.list.shots[index];
         // Stills are taken as a tick begins, so no frame rate changes them.
-        let start = Moment { time: moment.tick_span()[0].max(shot.at), fraction: 0.0, ..*moment };
-        let (mut live, mut part) = (self.take(index, &start, true), self.recuts);
-        if let Kind::Path(path) = &shot.kind {
+        let start = Moment { time: moment.tick_span[0].max(shot.at), fraction: 0.0, ..*moment };
+        let mut live = self.take(index, &start, true);
+        let mut part = self.recuts;
+        if let Some(path) = shot.camera_as::<Path>() {
             let length = shot.length / (shot.length / PATH_STILL).round().max(1.0);
             part = ((start.time - shot.at) / length) as u32;
             live.pose = path.pose(shot.clock(shot.at + (f64::from(part) + 0.5) * length), moment.stage);
         }
-        let subject = shot.lead().and_then(|role| self.lead(role, moment));
+        let subject = shot.camera.lead().and_then(|name| self.lead(name, moment));
         let serves = |still: &Still| {
             let is_due = still.judged_on != moment.ticks && start.time - still.since >= SHORTEST;
             (still.of, still.aspect, still.filmed.framing.is_some()) == ((index, part), moment.aspect, true)

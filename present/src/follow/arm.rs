@@ -4,7 +4,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::Beat;
+use super::FollowContext;
 use crate::camera::boom::{INWARD, LOOK_AHEAD, OUTWARD, PLANNED, RADIUS, SHORTEST};
 use crate::camera::sight::{CLEARANCE, above_ground, bubble, is_clear};
 use crate::{Heading, Probe};
@@ -27,23 +27,23 @@ pub(super) struct Whiskers<'a> {
     boom: Vec3,
     /// The sphere that holds the near plane.
     radius: f32,
-    beat: &'a Beat<'a>,
+    cx: &'a FollowContext<'a>,
 }
 
 impl<'a> Whiskers<'a> {
-    pub(super) fn new(wanted: Vec3, beat: &'a Beat<'a>) -> Self {
+    pub(super) fn new(wanted: Vec3, cx: &'a FollowContext<'a>) -> Self {
         // The hero's own radius leaves room for the sphere, unless the game lets them lean into a wall.
-        let (eyes, full) = (beat.hero.eyes(), RADIUS.min(0.9 * beat.hero.radius));
-        let fits = |radius: &f32| beat.stage.cast(&bubble(eyes, *radius)).is_none();
-        Self { boom: wanted - eyes, radius: [full, 0.7 * full].into_iter().find(fits).unwrap_or(0.4 * full), beat }
+        let (eyes, full) = (cx.hero.eyes(), RADIUS.min(0.9 * cx.hero.radius));
+        let fits = |radius: &f32| cx.stage.cast(&bubble(eyes, *radius)).is_none();
+        Self { boom: wanted - eyes, radius: [full, 0.7 * full].into_iter().find(fits).unwrap_or(0.4 * full), cx }
     }
 
     /// The room along the boom, so many seconds ahead and with the yaw so many degrees on. None means all of it.
     fn room(&self, seconds: f32, degrees: f32) -> Option<f32> {
-        let from = self.beat.hero.eyes() + self.beat.velocity.with_y(0.0) * seconds;
+        let from = self.cx.hero.eyes() + self.cx.velocity.with_y(0.0) * seconds;
         let probe = Probe::new(from.into(), (from + self.boom.rotate_y(-degrees.to_radians())).into());
         let room =
-            (self.beat.stage.cast(&probe.with_radius(self.radius).passing_thin())?.distance() - 0.02).max(SHORTEST);
+            (self.cx.stage.cast(&probe.with_radius(self.radius).passing_thin())?.distance() - 0.02).max(SHORTEST);
         // A hero who is predicted inside a wall will have turned or stopped by then.
         (seconds == 0.0 || room > SHORTEST).then_some(room)
     }
@@ -68,15 +68,15 @@ impl<'a> Whiskers<'a> {
     }
 
     fn fits(&self, eye: Vec3) -> bool {
-        self.beat.stage.cast(&bubble(eye, self.radius - 0.01)).is_none()
+        self.cx.stage.cast(&bubble(eye, self.radius - 0.01)).is_none()
     }
 }
 
 /// The least elevation, in radians, at which a boom from `from` clears the ground.
-pub(super) fn floor(from: Vec3, yaw: Heading, length: f32, beat: &Beat<'_>) -> f32 {
+pub(super) fn floor(from: Vec3, yaw: Heading, length: f32, cx: &FollowContext<'_>) -> f32 {
     let needed = (1..=12u8).map(|step| f32::from(step) / 12.0).map(|share| {
         let run = share * length;
-        let rise = beat.stage.ground((from - yaw.vector() * run).xz().into()) + CLEARANCE - from.y;
+        let rise = cx.stage.ground((from - yaw.vector() * run).xz().into()) + CLEARANCE - from.y;
         // A boom that is steep enough does not reach that far.
         rise.atan2(run).min(share.acos())
     });
@@ -97,52 +97,55 @@ pub(super) struct Arm {
 impl Arm {
     /// As long as there is room for, at once.
     pub(super) fn cut(whiskers: &Whiskers<'_>) -> Self {
-        let (eyes, full, stage) = (whiskers.beat.hero.eyes(), whiskers.boom.length(), whiskers.beat.stage);
+        let eyes = whiskers.cx.hero.eyes();
+        let full = whiskers.boom.length();
+        let stage = whiskers.cx.stage;
         let at = |length: f32| above_ground(eyes + whiskers.boom.normalize_or(Vec3::Z) * length, stage);
         let free = whiskers.room(0.0, 0.0).unwrap_or(full);
         let mut lengths = (0..20u8).map(|step| free * (1.0 - f32::from(step) / 20.0));
-        let length = lengths.find(|length| whiskers.fits(at(*length)) && sees(at(*length), whiskers.beat));
+        let length = lengths.find(|length| whiskers.fits(at(*length)) && sees(at(*length), whiskers.cx));
         let length = length.unwrap_or(SHORTEST);
         Self { reach: at(length) - eyes, detour: Vec3::ZERO, squeeze: 1.0, shortened: full - length, hidden_for: 0.0 }
     }
 
     /// Moves on from `last_eye`, as the yaw turns at so many degrees a second. It says no if it has to cut.
     pub(super) fn step(&mut self, whiskers: &Whiskers<'_>, last_eye: Vec3, turning: f32) -> bool {
-        let (beat, was) = (whiskers.beat, self.reach.length());
+        let (cx, was) = (whiskers.cx, self.reach.length());
         let (squeeze, rate) =
-            if beat.look.x != 0.0 && whiskers.is_near(beat.look.x.signum()) { (0.5, 4.0) } else { (1.0, 2.0) };
-        self.squeeze += (squeeze - self.squeeze) * beat.ease(rate);
+            if cx.look.x != 0.0 && whiskers.is_near(cx.look.x.signum()) { (0.5, 4.0) } else { (1.0, 2.0) };
+        self.squeeze += (squeeze - self.squeeze) * cx.ease(rate);
         let full = whiskers.boom.length() * self.squeeze;
         let ahead = LOOK_AHEAD.into_iter().chain([0.0]).filter_map(|seconds| {
             Some(whiskers.room(seconds, (turning * seconds).clamp(-60.0, 60.0))? + INWARD * PLANNED * seconds)
         });
-        let eased = full - self.shortened + (self.shortened * beat.ease(3.0)).min(OUTWARD * beat.seconds);
-        let most = 0.995 * INWARD * beat.seconds;
+        let eased = full - self.shortened + (self.shortened * cx.ease(3.0)).min(OUTWARD * cx.seconds);
+        let most = 0.995 * INWARD * cx.seconds;
         let allowed = |length: f32| length.clamp(was - most, was + most).max(SHORTEST);
         let length = ahead.fold(eased, f32::min).max(full - self.shortened - most).max(SHORTEST);
         self.shortened = (full - length).max(0.0);
 
-        let (eyes, straight) = (beat.hero.eyes(), whiskers.boom.normalize_or(Vec3::Z) * length);
+        let eyes = cx.hero.eyes();
+        let straight = whiskers.boom.normalize_or(Vec3::Z) * length;
         let place = |eye: Vec3| {
-            let reach = above_ground(eye, beat.stage) - eyes;
+            let reach = above_ground(eye, cx.stage) - eyes;
             eyes + reach.normalize_or(Vec3::Z) * allowed(reach.length())
         };
-        let wanted = place(eyes + straight + self.detour * (1.0 - beat.ease(6.0)));
+        let wanted = place(eyes + straight + self.detour * (1.0 - cx.ease(6.0)));
         // A camera that has been held up by something catches up at a pace that the eye can follow.
-        let pace = if self.detour.length() > 0.05 { CATCH_UP + beat.velocity.length() } else { f32::MAX };
-        let step = (wanted - last_eye).clamp_length_max(pace * beat.seconds);
+        let pace = if self.detour.length() > 0.05 { CATCH_UP + cx.velocity.length() } else { f32::MAX };
+        let step = (wanted - last_eye).clamp_length_max(pace * cx.seconds);
         let round = SIDESTEPS.into_iter().map(f32::to_radians).map(|turn| step.rotate_y(turn) * turn.cos().max(0.4));
         let mut tries = [step].into_iter().chain(round).chain([Vec3::ZERO]).map(|step| place(last_eye + step));
-        let is_sound = |eye: &Vec3| whiskers.fits(*eye) && eye.y > beat.stage.ground(eye.xz().into()) + CLEARANCE / 2.0;
+        let is_sound = |eye: &Vec3| whiskers.fits(*eye) && eye.y > cx.stage.ground(eye.xz().into()) + CLEARANCE / 2.0;
         let Some(eye) = tries.find(is_sound) else { return false };
         self.reach = eye - eyes;
-        self.detour = self.detour * (1.0 - beat.ease(6.0)) + eye - wanted;
-        self.hidden_for = if sees(eye, beat) { 0.0 } else { self.hidden_for + beat.seconds };
+        self.detour = self.detour * (1.0 - cx.ease(6.0)) + eye - wanted;
+        self.hidden_for = if sees(eye, cx) { 0.0 } else { self.hidden_for + cx.seconds };
         self.hidden_for <= PATIENCE
     }
 }
 
 /// Whether nothing but thin things is between the hero and an eye.
-fn sees(eye: Vec3, beat: &Beat<'_>) -> bool {
-    is_clear(&Probe::new(beat.hero.eyes().into(), eye.into()).passing_thin(), beat.stage)
+fn sees(eye: Vec3, cx: &FollowContext<'_>) -> bool {
+    is_clear(&Probe::new(cx.hero.eyes().into(), eye.into()).passing_thin(), cx.stage)
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::Beat;
+use super::FollowContext;
 use crate::camera::lens::shows;
 use crate::{Heading, Pose, Probe};
 
@@ -57,35 +57,35 @@ impl Hint {
         self.seen_for = if is_known { KNOWN_AFTER } else { 0.0 };
     }
 
-    fn distance(&self, beat: &Beat<'_>) -> f32 {
-        (self.at - beat.hero.feet).with_y(0.0).length()
+    fn distance(&self, cx: &FollowContext<'_>) -> f32 {
+        (self.at - cx.hero.feet).with_y(0.0).length()
     }
 
-    fn is_clear_from(&self, eye: Vec3, beat: &Beat<'_>) -> bool {
-        let hit = beat.stage.cast(&Probe::new(eye.into(), self.at.into()).passing_thin());
+    fn is_clear_from(&self, eye: Vec3, cx: &FollowContext<'_>) -> bool {
+        let hit = cx.stage.cast(&Probe::new(eye.into(), self.at.into()).passing_thin());
         hit.is_none_or(|hit| hit.distance() > eye.distance(self.at) - GOAL_RADIUS)
     }
 }
 
 /// Asks the nearest hint that is in range, and notes whether the last `pose` showed it.
-pub(super) fn advise(hints: &mut [Hint], pose: &Pose, yaw: Heading, beat: &Beat<'_>) -> Advice {
-    let active = hints.iter_mut().filter(|hint| !hint.is_known() && hint.distance(beat) < hint.range);
-    let Some(hint) = active.min_by(|a, b| a.distance(beat).total_cmp(&b.distance(beat))) else {
+pub(super) fn advise(hints: &mut [Hint], pose: &Pose, yaw: Heading, cx: &FollowContext<'_>) -> Advice {
+    let active = hints.iter_mut().filter(|hint| !hint.is_known() && hint.distance(cx) < hint.range);
+    let Some(hint) = active.min_by(|a, b| a.distance(cx).total_cmp(&b.distance(cx))) else {
         return Advice::default();
     };
     if let Some(axis) = hint.axis {
         return Advice { turn_to: Some(axis.turned(90f32.copysign(axis.degrees_to(yaw)))), show: None };
     }
-    if hint.distance(beat) < REACHED {
+    if hint.distance(cx) < REACHED {
         hint.set_known(true);
-    } else if shows(pose, beat.aspect, hint.at, 0.9) && hint.is_clear_from(pose.eye, beat) {
-        hint.seen_for += beat.seconds;
+    } else if shows(pose, cx.aspect, hint.at, 0.9) && hint.is_clear_from(pose.eye, cx) {
+        hint.seen_for += cx.seconds;
     }
-    if hint.distance(beat) < NEAR {
+    if hint.distance(cx) < NEAR {
         Advice { turn_to: None, show: Some(hint.at) }
     } else {
         // A turn toward a wall would show nothing.
-        let way = Heading::of((hint.at - beat.hero.feet).into());
-        Advice { turn_to: hint.is_clear_from(beat.hero.eyes(), beat).then_some(way), show: None }
+        let way = Heading::of((hint.at - cx.hero.feet).into());
+        Advice { turn_to: hint.is_clear_from(cx.hero.eyes(), cx).then_some(way), show: None }
     }
 }

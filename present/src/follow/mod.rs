@@ -64,7 +64,7 @@ pub struct FollowCamera {
 
 /// One step of the camera, and all that it reads.
 #[derive(Clone, Copy)]
-pub(crate) struct Beat<'a> {
+pub(crate) struct FollowContext<'a> {
     hero: Subject,
     /// In tiles a second.
     velocity: Vec3,
@@ -78,7 +78,7 @@ pub(crate) struct Beat<'a> {
     comfort: &'a Comfort,
 }
 
-impl<'a> Beat<'a> {
+impl<'a> FollowContext<'a> {
     /// With nobody at the controls.
     pub(crate) fn new(
         (hero, seconds): (Subject, f32),
@@ -152,22 +152,22 @@ impl FollowCamera {
         aspect: f32,
     ) -> Pose {
         let seconds = elapsed.as_secs_f32();
-        let beat = Beat {
+        let cx = FollowContext {
             look: steering.look(seconds.min(state::LONGEST_FRAME), &self.comfort),
             walk: steering.walk(),
-            ..Beat::new((*hero, seconds), self.view, stage, aspect, &self.comfort)
+            ..FollowContext::new((*hero, seconds), self.view, stage, aspect, &self.comfort)
         };
         let is_new = self.state.is_none();
-        let state = self.state.get_or_insert_with(|| State::open(self.opening.unwrap_or(hero.heading), &beat));
-        self.has_cut = state.advance(&beat, &mut self.hints) | is_new;
+        let state = self.state.get_or_insert_with(|| State::open(self.opening.unwrap_or(hero.heading), &cx));
+        self.has_cut = state.advance(&cx, &mut self.hints) | is_new;
         state.pose
     }
 
     /// The pose that it would have at once for a hero who stands here. It changes nothing.
     pub fn peek(&self, hero: &Subject, stage: &dyn Stage, aspect: f32) -> Pose {
-        let beat = Beat::new((*hero, 0.0), self.view, stage, aspect, &self.comfort);
-        let mut state = self.state.unwrap_or_else(|| State::open(self.opening.unwrap_or(hero.heading), &beat));
-        state.advance(&beat, &mut []);
+        let cx = FollowContext::new((*hero, 0.0), self.view, stage, aspect, &self.comfort);
+        let mut state = self.state.unwrap_or_else(|| State::open(self.opening.unwrap_or(hero.heading), &cx));
+        state.advance(&cx, &mut []);
         state.pose
     }
 

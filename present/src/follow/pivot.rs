@@ -4,7 +4,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::Beat;
+use super::FollowContext;
 use super::arm::Whiskers;
 use crate::camera::lens::Lens;
 use crate::{Heading, Switch};
@@ -39,17 +39,17 @@ impl Pivot {
         Self { trail: Vec2::ZERO, height: feet.y, shift: Vec3::ZERO, backing: 1.0, still_for: 0.0, lead: None }
     }
 
-    pub(super) fn at(&self, beat: &Beat<'_>) -> Vec3 {
-        let hero = &beat.hero;
+    pub(super) fn at(&self, cx: &FollowContext<'_>) -> Vec3 {
+        let hero = &cx.hero;
         hero.eyes() + Vec3::new(self.trail.x, self.height - hero.feet.y, self.trail.y) + self.shift
     }
 
-    pub(super) fn trail(&mut self, moved: Vec3, beat: &Beat<'_>) {
+    pub(super) fn trail(&mut self, moved: Vec3, cx: &FollowContext<'_>) {
         // This is exact for a steady speed, whatever the step's length.
-        let (closed, feet) = (beat.ease(TRAIL_RATE), beat.hero.feet.y);
-        let lost = if beat.seconds > 0.0 { closed / (TRAIL_RATE * beat.seconds) } else { 0.0 };
+        let (closed, feet) = (cx.ease(TRAIL_RATE), cx.hero.feet.y);
+        let lost = if cx.seconds > 0.0 { closed / (TRAIL_RATE * cx.seconds) } else { 0.0 };
         self.trail = (self.trail * (1.0 - closed) - moved.xz() * lost).clamp_length_max(TRAIL_LIMIT);
-        let goal = if beat.hero.airborne { self.height.min(feet) } else { feet };
+        let goal = if cx.hero.airborne { self.height.min(feet) } else { feet };
         self.height = (self.height + (goal - self.height) * closed).clamp(feet - HEADROOM, feet + TRAIL_LIMIT);
     }
 
@@ -60,17 +60,17 @@ impl Pivot {
         yaw: Heading,
         (distance, lens): (f32, Lens),
         whiskers: &Whiskers<'_>,
-        beat: &Beat<'_>,
+        cx: &FollowContext<'_>,
     ) {
-        let (hero, right) = (beat.hero.eyes(), yaw.turned(90.0).vector());
-        self.still_for = if beat.velocity.length() < 0.05 { self.still_for + beat.seconds } else { 0.0 };
-        let is_settled = self.still_for > SETTLED && !beat.comfort.is_on(Switch::ReducedMotion);
-        let faces = if yaw.degrees_to(beat.hero.heading) < -5.0 { -1.0 } else { 1.0 };
+        let (hero, right) = (cx.hero.eyes(), yaw.turned(90.0).vector());
+        self.still_for = if cx.velocity.length() < 0.05 { self.still_for + cx.seconds } else { 0.0 };
+        let is_settled = self.still_for > SETTLED && !cx.comfort.is_on(Switch::ReducedMotion);
+        let faces = if yaw.degrees_to(cx.hero.heading) < -5.0 { -1.0 } else { 1.0 };
         let third = right * distance * lens.half_size().x / 3.0;
         let has_room = |lead: &f32| whiskers.has_room_for(third * *lead - self.shift);
         self.lead = is_settled.then(|| self.lead.or_else(|| [faces, -faces].into_iter().find(has_room)).unwrap_or(0.0));
 
-        let interest = landing(beat).map(|at| (at, 5.0)).or(hinted.map(|at| (at, 2.0)));
+        let interest = landing(cx).map(|at| (at, 5.0)).or(hinted.map(|at| (at, 2.0)));
         let (shift, backing, rate) = match (interest, self.lead) {
             (Some((at, rate)), _) => {
                 let shift = right * (right.dot(at - hero) / 2.0).clamp(-FURTHEST_SHIFT, FURTHEST_SHIFT);
@@ -80,8 +80,8 @@ impl Pivot {
             (None, Some(lead)) => (third * lead, 1.0, 1.2),
             (None, None) => (Vec3::ZERO, 1.0, 3.0),
         };
-        self.shift += (shift - self.shift) * beat.ease(rate);
-        self.backing += (backing - self.backing) * beat.ease(rate);
+        self.shift += (shift - self.shift) * cx.ease(rate);
+        self.backing += (backing - self.backing) * cx.ease(rate);
     }
 
     /// Keeps its place in the picture through a turn of the view.
@@ -91,8 +91,8 @@ impl Pivot {
 }
 
 /// Where a hero who is in the air will come down, within four seconds.
-fn landing(beat: &Beat<'_>) -> Option<Vec3> {
-    let times = (1..=80u8).map(|step| f32::from(step) / 20.0).take_while(|_| beat.hero.airborne);
-    let mut arc = times.map(|time| beat.hero.feet + beat.velocity * time - Vec3::Y * GRAVITY * time * time / 2.0);
-    arc.find(|at| at.y <= beat.stage.ground(at.xz().into()))
+fn landing(cx: &FollowContext<'_>) -> Option<Vec3> {
+    let times = (1..=80u8).map(|step| f32::from(step) / 20.0).take_while(|_| cx.hero.airborne);
+    let mut arc = times.map(|time| cx.hero.feet + cx.velocity * time - Vec3::Y * GRAVITY * time * time / 2.0);
+    arc.find(|at| at.y <= cx.stage.ground(at.xz().into()))
 }

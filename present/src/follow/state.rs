@@ -9,10 +9,10 @@ use super::hint::{self, Advice, Hint};
 use super::pivot::Pivot;
 use super::steering::Keys;
 use super::yaw::Yaw;
-use super::{Beat, FollowView, pitch};
+use super::{FollowContext, FollowView, pitch};
 use crate::camera::lens::{keeping, shows};
 use crate::camera::sight::CLEARANCE;
-use crate::rig::TELEPORT;
+use crate::stage::TELEPORT;
 use crate::{Dial, Heading, Pose, Subject, Switch};
 
 /// In seconds. The rest of a longer frame is a stall, which the camera sits out.
@@ -45,26 +45,26 @@ pub(crate) struct State {
 }
 
 impl State {
-    pub(crate) fn open(yaw: Heading, beat: &Beat<'_>) -> Self {
+    pub(crate) fn open(yaw: Heading, cx: &FollowContext<'_>) -> Self {
         let mut state = Self {
             pose: Pose::default(),
             yaw: Yaw::new(yaw),
-            pitch: if beat.view == FollowView::Eyes { 0.0 } else { pitch::REST },
+            pitch: if cx.view == FollowView::Eyes { 0.0 } else { pitch::REST },
             keys: Keys::default(),
-            view: beat.view,
-            hero: beat.hero,
-            pivot: Pivot::new(beat.hero.feet),
+            view: cx.view,
+            hero: cx.hero,
+            pivot: Pivot::new(cx.hero.feet),
             floor: 0.0,
             arm: None,
             idle: WAIT,
             stride: 0.0,
         };
-        state.settle(beat);
+        state.settle(cx);
         state
     }
 
     /// Moves on by a whole frame, and says whether it cut.
-    pub(crate) fn advance(&mut self, frame: &Beat<'_>, hints: &mut [Hint]) -> bool {
+    pub(crate) fn advance(&mut self, frame: &FollowContext<'_>, hints: &mut [Hint]) -> bool {
         let (from, to) = (self.hero.feet, frame.hero.feet);
         if frame.view != self.view {
             *self = Self { keys: self.keys, idle: self.idle, ..Self::open(self.yaw.heading, frame) };
@@ -72,7 +72,8 @@ impl State {
         }
         // In no time, any move is a leap.
         if frame.hero.id != self.hero.id || from.distance(to) > if frame.seconds > 0.0 { TELEPORT } else { 0.0 } {
-            (self.hero, self.pivot) = (frame.hero, Pivot::new(to));
+            self.hero = frame.hero;
+            self.pivot = Pivot::new(to);
             self.settle(frame);
             return true;
         }
@@ -82,73 +83,75 @@ impl State {
         let velocity = if from == to { Vec3::ZERO } else { frame.velocity };
         (1..=steps as u8).fold(false, |has_cut, step| {
             let hero = Subject { feet: from.lerp(to, f32::from(step) / steps), ..frame.hero };
-            has_cut | self.step(&Beat { hero, velocity, seconds: seconds / steps, ..*frame }, hints)
+            has_cut | self.step(&FollowContext { hero, velocity, seconds: seconds / steps, ..*frame }, hints)
         })
     }
 
-    fn step(&mut self, beat: &Beat<'_>, hints: &mut [Hint]) -> bool {
-        let moved = beat.hero.feet - std::mem::replace(&mut self.hero, beat.hero).feet;
-        self.idle = if beat.look == glam::Vec2::ZERO { self.idle + beat.seconds } else { 0.0 };
-        self.stride = (self.stride + moved.with_y(0.0).length() / STRIDE * f32::from(!beat.hero.airborne)).fract();
-        self.keys.step(beat);
-        self.pivot.trail(moved, beat);
+    fn step(&mut self, cx: &FollowContext<'_>, hints: &mut [Hint]) -> bool {
+        let moved = cx.hero.feet - std::mem::replace(&mut self.hero, cx.hero).feet;
+        self.idle = if cx.look == glam::Vec2::ZERO { self.idle + cx.seconds } else { 0.0 };
+        self.stride = (self.stride + moved.with_y(0.0).length() / STRIDE * f32::from(!cx.hero.airborne)).fract();
+        self.keys.step(cx);
+        self.pivot.trail(moved, cx);
 
         let (is_free, before) = (self.idle >= WAIT, self.yaw.heading);
-        let advice = hint::advise(hints, &self.pose, before, beat);
+        let advice = hint::advise(hints, &self.pose, before, cx);
         let advice = if is_free { advice } else { Advice::default() };
-        let whiskers = Whiskers::new(self.wanted(beat), beat);
-        self.yaw.step(&whiskers, advice.turn_to, is_free, beat);
-        self.pitch = pitch::step(self.pitch, self.yaw.heading, is_free, beat);
+        let whiskers = Whiskers::new(self.wanted(cx), cx);
+        self.yaw.step(&whiskers, advice.turn_to, is_free, cx);
+        self.pitch = pitch::step(self.pitch, self.yaw.heading, is_free, cx);
         self.pivot.turn(before.degrees_to(self.yaw.heading));
-        advice.turn_to.inspect(|_| self.keys.hold(before.degrees_to(self.yaw.heading)));
-        self.pivot.compose(advice.show, self.yaw.heading, pitch::frame(self.pitch, beat), &whiskers, beat);
-        let floor = self.floor_needed(beat);
-        self.floor += (floor - self.floor) * beat.ease(if floor > self.floor { 10.0 } else { 3.0 });
+        if advice.turn_to.is_some() {
+            self.keys.hold(before.degrees_to(self.yaw.heading));
+        }
+        self.pivot.compose(advice.show, self.yaw.heading, pitch::frame(self.pitch, cx), &whiskers, cx);
+        let floor = self.floor_needed(cx);
+        self.floor += (floor - self.floor) * cx.ease(if floor > self.floor { 10.0 } else { 3.0 });
 
-        let whiskers = Whiskers::new(self.wanted(beat), beat);
+        let whiskers = Whiskers::new(self.wanted(cx), cx);
         let has_to_cut = self.arm.as_mut().is_some_and(|arm| !arm.step(&whiskers, self.pose.eye, self.yaw.rate));
         if has_to_cut {
-            self.cut(beat, hints);
+            self.cut(cx, hints);
         } else {
-            self.pose = self.aim(beat);
+            self.pose = self.aim(cx);
         }
         has_to_cut
     }
 
     /// Takes the smallest turn that has room for half the boom, and that keeps the nearest landmark in view.
-    fn cut(&mut self, beat: &Beat<'_>, hints: &[Hint]) {
-        let in_view = |pose: &Pose, at: Vec3| shows(pose, beat.aspect, at, 0.95);
+    fn cut(&mut self, cx: &FollowContext<'_>, hints: &[Hint]) {
+        let in_view = |pose: &Pose, at: Vec3| shows(pose, cx.aspect, at, 0.95);
         let landmarks = hints.iter().map(|hint| hint.at).filter(|at| in_view(&self.pose, *at));
-        let landmark = landmarks.min_by(|a, b| a.distance(beat.hero.feet).total_cmp(&b.distance(beat.hero.feet)));
+        let landmark = landmarks.min_by(|a, b| a.distance(cx.hero.feet).total_cmp(&b.distance(cx.hero.feet)));
         let turned = |degrees: f32| {
             let mut state = Self { yaw: Yaw::new(self.yaw.heading.turned(degrees)), ..*self };
             state.pivot.turn(degrees);
             state.keys.hold(degrees);
-            state.settle(beat);
+            state.settle(cx);
             state
         };
-        let suits = |state: &Self| state.share(beat) > 0.5 && landmark.is_none_or(|at| in_view(&state.pose, at));
+        let suits = |state: &Self| state.share(cx) > 0.5 && landmark.is_none_or(|at| in_view(&state.pose, at));
         let mut choices = CUTS.into_iter().filter(|_| self.idle > 0.0).map(turned);
         *self = choices.find(suits).unwrap_or_else(|| turned(0.0));
     }
 
     /// Puts the eye where there is room, at once.
-    fn settle(&mut self, beat: &Beat<'_>) {
-        self.floor = self.floor_needed(beat);
-        self.arm = (beat.view == FollowView::Behind).then(|| Arm::cut(&Whiskers::new(self.wanted(beat), beat)));
-        self.pose = self.aim(beat);
+    fn settle(&mut self, cx: &FollowContext<'_>) {
+        self.floor = self.floor_needed(cx);
+        self.arm = (cx.view == FollowView::Behind).then(|| Arm::cut(&Whiskers::new(self.wanted(cx), cx)));
+        self.pose = self.aim(cx);
     }
 
-    fn distance(&self, beat: &Beat<'_>) -> f32 {
-        pitch::frame(self.pitch, beat).0 * self.pivot.backing
+    fn distance(&self, cx: &FollowContext<'_>) -> f32 {
+        pitch::frame(self.pitch, cx).0 * self.pivot.backing
     }
 
-    fn floor_needed(&self, beat: &Beat<'_>) -> f32 {
-        let from = beat.hero.eyes().min(beat.hero.eyes().with_y(self.pivot.at(beat).y));
-        let soon = from + beat.velocity.with_y(0.0) * 0.3;
-        let fall = beat.stage.ground([soon.x, soon.z]) - beat.stage.ground([from.x, from.z]);
+    fn floor_needed(&self, cx: &FollowContext<'_>) -> f32 {
+        let from = cx.hero.eyes().min(cx.hero.eyes().with_y(self.pivot.at(cx).y));
+        let soon = from + cx.velocity.with_y(0.0) * 0.3;
+        let fall = cx.stage.ground([soon.x, soon.z]) - cx.stage.ground([from.x, from.z]);
         let [now, soon] =
-            [from, soon + Vec3::Y * fall].map(|at| arm::floor(at, self.yaw.heading, self.distance(beat), beat));
+            [from, soon + Vec3::Y * fall].map(|at| arm::floor(at, self.yaw.heading, self.distance(cx), cx));
         now.max(soon)
     }
 
@@ -157,27 +160,29 @@ impl State {
     }
 
     /// The eye, if nothing but the ground were in the way.
-    fn wanted(&self, beat: &Beat<'_>) -> Vec3 {
-        self.pivot.at(beat) - self.forward(self.pitch.min(-self.floor)) * self.distance(beat)
+    fn wanted(&self, cx: &FollowContext<'_>) -> Vec3 {
+        self.pivot.at(cx) - self.forward(self.pitch.min(-self.floor)) * self.distance(cx)
     }
 
     /// How much of the boom is out.
-    fn share(&self, beat: &Beat<'_>) -> f32 {
-        self.arm.map_or(0.0, |arm| arm.reach.length() / self.wanted(beat).distance(beat.hero.eyes()).max(0.01)).min(1.0)
+    fn share(&self, cx: &FollowContext<'_>) -> f32 {
+        self.arm.map_or(0.0, |arm| arm.reach.length() / self.wanted(cx).distance(cx.hero.eyes()).max(0.01)).min(1.0)
     }
 
-    fn aim(&self, beat: &Beat<'_>) -> Pose {
-        let (eyes, lens) = (beat.hero.eyes(), pitch::frame(self.pitch, beat).1);
+    fn aim(&self, cx: &FollowContext<'_>) -> Pose {
+        let (eyes, lens) = (cx.hero.eyes(), pitch::frame(self.pitch, cx).1);
         let Some(arm) = self.arm else {
-            let bob = BOB * beat.comfort.dial(Dial::Bob) * f32::from(!beat.comfort.is_on(Switch::ReducedMotion));
+            let bob = BOB * cx.comfort.dial(Dial::Bob) * f32::from(!cx.comfort.is_on(Switch::ReducedMotion));
             let eye = eyes + Vec3::Y * bob * (self.stride * TAU).sin();
             return Pose::looking(eye, eye + self.forward(self.pitch) * 6.0, lens.fov_degrees());
         };
-        let (eye, target) = (eyes + arm.reach, eyes.lerp(self.pivot.at(beat), self.share(beat)));
+        let eye = eyes + arm.reach;
+        let target = eyes.lerp(self.pivot.at(cx), self.share(cx));
         let pose = Pose::looking(eye, target, lens.fov_degrees());
         // Where level ground keeps the boom from going lower, the view tilts on by itself.
-        let lowest = (eyes.y - beat.hero.feet.y - CLEARANCE).max(0.0).atan2(self.distance(beat));
-        let ([_, up, forward], (rise, run)) = (pose.axes(), (self.pitch - lowest).max(0.0).sin_cos());
+        let lowest = (eyes.y - cx.hero.feet.y - CLEARANCE).max(0.0).atan2(self.distance(cx));
+        let [_, up, forward] = pose.axes();
+        let (rise, run) = (self.pitch - lowest).max(0.0).sin_cos();
         let target = eye + (forward * run + up * rise) * eye.distance(target);
         keeping(Pose::looking(eye, target, lens.fov_degrees()), lens, eyes, 0.8)
     }

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::Beat;
+use super::FollowContext;
 use crate::{Comfort, Dial, Heading, Switch};
 
 /// A full push of the stick turns and tilts by so many radians a second.
@@ -71,14 +71,14 @@ pub(super) struct Keys {
 }
 
 impl Keys {
-    pub(super) fn step(&mut self, beat: &Beat<'_>) {
-        self.since_cut += beat.seconds;
-        if beat.walk.normalize_or_zero().dot(self.held.normalize_or_zero()) < 0.9 {
+    pub(super) fn step(&mut self, cx: &FollowContext<'_>) {
+        self.since_cut += cx.seconds;
+        if cx.walk.normalize_or_zero().dot(self.held.normalize_or_zero()) < 0.9 {
             self.lag_degrees = 0.0;
         } else if self.since_cut > KEYS_HOLD {
-            self.lag_degrees -= self.lag_degrees * beat.ease(KEYS_RETURN);
+            self.lag_degrees -= self.lag_degrees * cx.ease(KEYS_RETURN);
         }
-        self.held = beat.walk;
+        self.held = cx.walk;
     }
 
     /// Keeps held keys pointing the same way on the map, through a turn that the player did not make.

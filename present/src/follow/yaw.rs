@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3Swizzles};
 
 use super::arm::Whiskers;
-use super::{Beat, FollowView};
+use super::{FollowContext, FollowView};
 use crate::Heading;
 
 /// An automatic turn goes at this many times what is left of it a second, and its speed eases at four times that, which
@@ -32,25 +32,31 @@ impl Yaw {
     }
 
     /// `is_free` says that the player has left the camera alone for long enough.
-    pub(super) fn step(&mut self, whiskers: &Whiskers<'_>, hinted: Option<Heading>, is_free: bool, beat: &Beat<'_>) {
-        let was_steered = std::mem::replace(&mut self.was_steered, beat.look.x != 0.0);
+    pub(super) fn step(
+        &mut self,
+        whiskers: &Whiskers<'_>,
+        hinted: Option<Heading>,
+        is_free: bool,
+        cx: &FollowContext<'_>,
+    ) {
+        let was_steered = std::mem::replace(&mut self.was_steered, cx.look.x != 0.0);
         if self.was_steered {
-            self.rate = beat.look.x.to_degrees();
+            self.rate = cx.look.x.to_degrees();
         } else {
-            let wish = if is_free { self.wish(hinted, beat) } else { 0.0 };
+            let wish = if is_free { self.wish(hinted, cx) } else { 0.0 };
             let rate = if was_steered { 0.0 } else { self.rate };
-            self.rate = rate + (avoidance(whiskers, wish, beat).unwrap_or(wish) - rate) * beat.ease(4.0 * GAIN);
+            self.rate = rate + (avoidance(whiskers, wish, cx).unwrap_or(wish) - rate) * cx.ease(4.0 * GAIN);
         }
-        self.heading = self.heading.turned(self.rate * beat.seconds);
+        self.heading = self.heading.turned(self.rate * cx.seconds);
     }
 
-    fn wish(&self, hinted: Option<Heading>, beat: &Beat<'_>) -> f32 {
+    fn wish(&self, hinted: Option<Heading>, cx: &FollowContext<'_>) -> f32 {
         let toward = |goal: Heading, most: f32| (self.heading.degrees_to(goal) * GAIN).clamp(-most, most);
-        let is_walked = beat.walk != Vec2::ZERO;
-        if beat.view == FollowView::Eyes {
-            return beat.course().filter(|_| !is_walked).map_or(0.0, |course| toward(course, FASTEST));
+        let is_walked = cx.walk != Vec2::ZERO;
+        if cx.view == FollowView::Eyes {
+            return cx.course().filter(|_| !is_walked).map_or(0.0, |course| toward(course, FASTEST));
         }
-        match (hinted.or_else(|| back_from_edge(beat.course().unwrap_or(self.heading), beat)), beat.course()) {
+        match (hinted.or_else(|| back_from_edge(cx.course().unwrap_or(self.heading), cx)), cx.course()) {
             (Some(goal), _) => toward(goal, FASTEST),
             (None, Some(course)) if !is_walked => toward(course, FASTEST),
             (None, Some(course)) if self.heading.degrees_to(course).abs() < TOWARD_CAMERA => {
@@ -63,11 +69,11 @@ impl Yaw {
 
 /// A swing away from a wall on one side, or a halt to a `wish` that would go toward it. A wall straight behind is for
 /// the arm, and a hero who stands still keeps the view that the player chose.
-fn avoidance(whiskers: &Whiskers<'_>, wish: f32, beat: &Beat<'_>) -> Option<f32> {
-    if beat.view == FollowView::Eyes || whiskers.is_blocked_behind() {
+fn avoidance(whiskers: &Whiskers<'_>, wish: f32, cx: &FollowContext<'_>) -> Option<f32> {
+    if cx.view == FollowView::Eyes || whiskers.is_blocked_behind() {
         return None;
     }
-    match [-1.0, 1.0].map(|side| beat.course().is_some() && whiskers.is_close(side)) {
+    match [-1.0, 1.0].map(|side| cx.course().is_some() && whiskers.is_close(side)) {
         [true, false] => Some(SWING.max(wish)),
         [false, true] => Some((-SWING).min(wish)),
         _ => (wish != 0.0 && whiskers.is_near(wish.signum()) && !whiskers.is_near(-wish.signum())).then_some(0.0),
@@ -75,8 +81,9 @@ fn avoidance(whiskers: &Whiskers<'_>, wish: f32, beat: &Beat<'_>) -> Option<f32>
 }
 
 /// The way to the middle of the map, if it ends just ahead.
-fn back_from_edge(ahead: Heading, beat: &Beat<'_>) -> Option<Heading> {
-    let ([from, to], feet) = (beat.stage.bounds()?.map(Vec2::from), beat.hero.feet.xz());
+fn back_from_edge(ahead: Heading, cx: &FollowContext<'_>) -> Option<Heading> {
+    let [from, to] = cx.stage.bounds()?.map(Vec2::from);
+    let feet = cx.hero.feet.xz();
     let seen = feet + ahead.vector().xz() * EDGE_SIGHT.min((to - from).min_element() / 4.0);
     let inward = from.midpoint(to) - feet;
     (seen.cmplt(from).any() || seen.cmpgt(to).any()).then(|| Heading::of([inward.x, 0.0, inward.y]))

@@ -1,30 +1,24 @@
 //! Translations. They change what lines say and never when they show, so every language gets the same cuts.
 
+mod plural_forms;
 mod po;
 mod template;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use crate::read::{Finding, Place, Source};
+use crate::scene::{Catalogue, Translated, Translation, Wording};
 use crate::{Line, Scene, Scenes};
 
-/// What a text is looked up by: its context, and itself.
-type Key = (Option<String>, String);
-
 const SPEAKERS: &str = "speaker";
-
-/// One language's finished translations, each with its place.
-#[derive(Clone, Debug)]
-pub(crate) struct Catalogue {
-    pub(crate) language: String,
-    pub(crate) source: Source,
-    texts: HashMap<Key, (String, Place)>,
-}
 
 /// A text that a player reads.
 pub(crate) struct Message<'a> {
     context: String,
     pub(crate) text: &'a str,
+    /// The same with its plural and its fills, if it can have any.
+    pub(crate) wording: Option<&'a Wording>,
     pub(crate) kind: Kind<'a>,
     pub(crate) place: &'a Place,
 }
@@ -32,38 +26,82 @@ pub(crate) struct Message<'a> {
 #[derive(Clone, Copy)]
 pub(crate) enum Kind<'a> {
     Line(&'a Line),
+    Title,
     Speaker,
     Caption,
+    Question,
+    Option,
+    Summary,
+}
+
+impl Message<'_> {
+    fn plural(&self) -> Option<&str> {
+        Some(&self.wording?.plural.as_ref()?.0)
+    }
 }
 
 impl Catalogue {
     pub(crate) fn read(language: String, source: Source) -> (Self, Vec<Finding>) {
-        let (entries, errors) = po::parse(&source);
-        let finished = entries.into_iter().filter(|it| !it.translation.is_empty() && !it.is_obsolete && !it.is_fuzzy());
-        let texts = finished.filter_map(|it| Some(((it.context, it.source), (it.translation, it.place?)))).collect();
-        (Self { language, source, texts }, errors)
+        let (entries, mut errors) = po::parse(&source);
+        let plural_rule = Arc::new(plural_forms::of_file(&entries, &mut errors));
+        let translated = |it: po::Entry| {
+            Some((
+                (it.context, it.source),
+                Translated { forms: it.forms, is_plural: it.plural.is_some(), place: it.place? },
+            ))
+        };
+        let texts = entries.into_iter().filter(po::Entry::is_finished).filter_map(translated).collect();
+        (Self { language, source, plural_rule, texts }, errors)
     }
 
-    /// An entry with no context serves for all.
-    fn find(&self, context: String, text: &str) -> Option<&(String, Place)> {
+    /// An entry with no context serves for all. One with a single form does not serve for a plural.
+    fn find(&self, context: String, text: &str, is_plural: bool) -> Option<&Translated> {
         let found = [Some(context), None].into_iter().find_map(|context| self.texts.get(&(context, text.into())));
-        found.filter(|_| !text.is_empty())
+        found.filter(|found| !text.is_empty() && (found.is_plural || !is_plural))
     }
 
-    pub(crate) fn translation(&self, message: &Message<'_>) -> Option<&(String, Place)> {
-        self.find(message.context.clone(), message.text)
+    pub(crate) fn translation(&self, message: &Message<'_>) -> Option<&Translated> {
+        self.find(message.context.clone(), message.text, message.plural().is_some())
     }
 
-    fn translate(&self, scene: &mut Scene) {
+    /// What it may call a speaker.
+    fn labels(&self) -> HashMap<String, String> {
+        let sources = self.texts.keys().map(|key| &key.1);
+        sources
+            .filter_map(|text| Some((text.clone(), self.find(SPEAKERS.into(), text, false)?.forms[0].clone())))
+            .collect()
+    }
+
+    fn translate(&self, scene: &mut Scene, labels: &Arc<HashMap<String, String>>) {
         let id = scene.id().to_owned();
-        let find = |context, text: &str| self.find(context, text).map(|found| found.0.clone());
+        let translate = |context: String, wording: &mut Wording| {
+            let found = self.find(context, &wording.source, wording.plural.is_some());
+            wording.translation =
+                found.map(|it| Translation { forms: it.forms.clone(), rule: self.plural_rule.clone() });
+        };
         for line in &mut scene.lines {
-            line.translation = find(line_context(&id, line), &line.text);
-            line.label = line.speaker.as_ref().and_then(|name| find(SPEAKERS.into(), name));
+            translate(line_context(&id, line), &mut line.wording);
+            if let Some(title) = &mut line.title {
+                translate(context(&id, "title"), title);
+            }
+            line.label = line.speaker.as_ref().and_then(|name| labels.get(name).cloned());
         }
         for caption in scene.sounds.iter_mut().filter_map(|sound| sound.caption.as_mut()) {
-            find(caption_context(&id), caption).into_iter().for_each(|text| *caption = text);
+            if let Some(found) = self.find(context(&id, "sound"), caption, false) {
+                caption.clone_from(&found.forms[0]);
+            }
         }
+        if let Some(ask) = &mut scene.ask {
+            translate(context(&id, "question"), &mut ask.wording);
+            for option in &mut ask.options {
+                translate(context(&id, "option"), &mut option.wording);
+            }
+        }
+        if let Some(summary) = &mut scene.summary {
+            translate(context(&id, "summary"), summary);
+        }
+        scene.labels = labels.clone();
+        scene.language = Some(self.language.as_str().into());
     }
 }
 
@@ -75,25 +113,48 @@ fn line_context(scene: &str, line: &Line) -> String {
     }
 }
 
-fn caption_context(scene: &str) -> String {
-    format!("{scene} (sound)")
+fn context(scene: &str, what: &str) -> String {
+    format!("{scene} ({what})")
 }
 
-/// Every text of a scene: each line after its speaker's name, and then the captions.
-pub(crate) fn messages(scene: &Scene) -> impl Iterator<Item = Message<'_>> {
-    let lines = scene.lines.iter().flat_map(|line| {
-        let message = |context, text, kind| Message { context, text, kind, place: &line.place };
-        let speaker = line.speaker().map(|name| message(SPEAKERS.into(), name, Kind::Speaker));
-        speaker.into_iter().chain([message(line_context(scene.id(), line), &line.text, Kind::Line(line))])
-    });
+/// Every text of a scene: each line after its speaker's name and its title, and then the question, the summary and the
+/// captions. A scene with roles has the labels that the game may give them too.
+pub(crate) fn messages<'a>(scene: &'a Scene, scenes: &'a Scenes) -> impl Iterator<Item = Message<'a>> {
+    let name = |text, place| Message { context: SPEAKERS.into(), text, wording: None, kind: Kind::Speaker, place };
+    let worded = |context, wording: &'a Wording, kind, place| Message {
+        context,
+        text: &wording.source,
+        wording: Some(wording),
+        kind,
+        place,
+    };
+    let (id, roles) = (scene.id(), scene.rule.roles());
+    let mut all = Vec::new();
+    for line in &scene.lines {
+        all.extend(
+            line.speaker
+                .as_ref()
+                .filter(|speaker| !roles.contains(speaker))
+                .map(|speaker| name(speaker.as_str(), &line.place)),
+        );
+        all.extend(line.title.as_ref().map(|title| worded(context(id, "title"), title, Kind::Title, &line.place)));
+        all.push(worded(line_context(id, line), &line.wording, Kind::Line(line), &line.place));
+    }
+    if let Some(ask) = &scene.ask {
+        all.push(worded(context(id, "question"), &ask.wording, Kind::Question, &ask.place));
+        all.extend(ask.options.iter().map(|it| worded(context(id, "option"), &it.wording, Kind::Option, &it.place)));
+    }
+    all.extend(
+        scene.summary.as_ref().map(|summary| worded(context(id, "summary"), summary, Kind::Summary, &scene.place)),
+    );
     let captions = scene.sounds.iter().filter_map(|sound| sound.caption());
-    let captions = captions.map(|text| Message {
-        context: caption_context(scene.id()),
-        text,
+    all.extend(captions.map(|text| Message {
+        context: context(id, "sound"),
         kind: Kind::Caption,
-        place: &scene.place,
-    });
-    lines.chain(captions).filter(|message| !message.text.trim().is_empty())
+        ..name(text, &scene.place)
+    }));
+    all.extend(scenes.role_labels.iter().filter(|_| !roles.is_empty()).map(|label| name(label, &scene.place)));
+    all.into_iter().filter(|message| !message.text.trim().is_empty())
 }
 
 /// `pt_BR.UTF-8` is `pt-br`.
@@ -121,9 +182,19 @@ impl Scenes {
         let best = self.languages().filter_map(|other| Some((likeness(other)?, other))).min_by_key(|it| it.0)?.1;
         let mut scenes = self.clone();
         if let Some(catalogue) = self.catalogues.iter().find(|it| it.language == best) {
-            scenes.scenes.iter_mut().for_each(|scene| catalogue.translate(scene));
+            let labels = Arc::new(catalogue.labels());
+            for scene in &mut scenes.scenes {
+                catalogue.translate(scene, &labels);
+            }
         }
         Some(scenes)
+    }
+
+    /// Lists the [labels](crate::Stage::label) of those whom the game may cast, so that translators are given them and
+    /// `check` misses them.
+    #[must_use]
+    pub fn with_role_labels(self, labels: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { role_labels: labels.into_iter().map(Into::into).collect(), ..self }
     }
 
     /// The file that holds the translation into exactly this language.

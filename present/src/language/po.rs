@@ -15,7 +15,9 @@ pub(super) struct Entry {
     pub(super) comments: Vec<String>,
     pub(super) context: Option<String>,
     pub(super) source: String,
-    pub(super) translation: String,
+    pub(super) plural: Option<String>,
+    /// The translation, or each of its forms if there is a plural.
+    pub(super) forms: Vec<String>,
     /// Whether it is commented out with `#~`, as one that is no longer used.
     pub(super) is_obsolete: bool,
     pub(super) place: Option<Place>,
@@ -23,16 +25,33 @@ pub(super) struct Entry {
 
 impl Entry {
     /// A translation that someone still has to look over is marked `fuzzy`.
-    pub(super) fn is_fuzzy(&self) -> bool {
+    fn is_fuzzy(&self) -> bool {
         let flags = self.comments.iter().filter_map(|comment| comment.strip_prefix("#,"));
         flags.flat_map(|flags| flags.split(',')).any(|flag| flag.trim() == "fuzzy")
     }
 
+    pub(super) fn is_header(&self) -> bool {
+        self.context.is_none() && self.source.is_empty() && !self.is_obsolete
+    }
+
+    pub(super) fn is_finished(&self) -> bool {
+        !self.forms.is_empty()
+            && self.forms.iter().all(|form| !form.is_empty())
+            && !self.is_obsolete
+            && !self.is_fuzzy()
+    }
+
     pub(super) fn write(&self, out: &mut String) {
         let mark = if self.is_obsolete { "#~ " } else { "" };
-        self.comments.iter().for_each(|comment| _ = writeln!(out, "{comment}"));
-        let fields = [("msgctxt", self.context.as_ref()), ("msgid", Some(&self.source))];
-        for (keyword, text) in fields.into_iter().chain([("msgstr", Some(&self.translation))]) {
+        for comment in &self.comments {
+            *out += comment;
+            out.push('\n');
+        }
+        let fields =
+            [("msgctxt", self.context.as_ref()), ("msgid", Some(&self.source)), ("msgid_plural", self.plural.as_ref())];
+        let keyword = |index| self.plural.as_ref().map_or("msgstr".into(), |_| format!("msgstr[{index}]"));
+        let forms = self.forms.iter().enumerate().map(|(index, form)| (keyword(index), Some(form)));
+        for (keyword, text) in fields.map(|(keyword, text)| (String::from(keyword), text)).into_iter().chain(forms) {
             let Some(text) = text else { continue };
             let rows: Vec<String> = text.split_inclusive('\n').map(quoted).collect();
             let _ = match &rows[..] {
@@ -92,6 +111,7 @@ enum Field {
     Comments,
     Context,
     Source,
+    Plural,
     Translation,
 }
 
@@ -109,15 +129,36 @@ impl Parser {
             (Field::Translation, Field::Translation) | (Field::Comments | Field::Context, Field::Translation) => {
                 Err("this `msgstr` has no `msgid` above it".into())
             }
+            (Field::Comments | Field::Context | Field::Translation, Field::Plural) => {
+                Err("this `msgid_plural` has no `msgid` above it".into())
+            }
             (Field::Translation, _) => {
                 self.done.push(std::mem::take(&mut self.entry));
                 Ok(())
             }
-            (Field::Comments, _) | (Field::Context, Field::Source) | (Field::Source, Field::Translation) => Ok(()),
+            (Field::Comments, _)
+            | (Field::Context, Field::Source)
+            | (Field::Source, Field::Plural)
+            | (Field::Source | Field::Plural, Field::Translation) => Ok(()),
             _ => {
                 self.entry = Entry::default();
                 Err("the entry above has no `msgstr`".into())
             }
+        }
+    }
+
+    fn begin_form(&mut self, keyword: &str) -> Result<(), String> {
+        if self.field != Field::Translation || self.entry.plural.is_none() {
+            self.begin(Field::Translation)?;
+        }
+        let index = self.entry.forms.len();
+        self.entry.forms.push(String::new());
+        match self.entry.plural {
+            None if keyword != "msgstr" => Err("an entry without `msgid_plural` has one plain `msgstr`".into()),
+            Some(_) if keyword != format!("msgstr[{index}]") => {
+                Err(format!("after `msgid_plural`, `msgstr[{index}]` must come here"))
+            }
+            _ => Ok(()),
         }
     }
 
@@ -133,11 +174,8 @@ impl Parser {
             "" => {}
             "msgctxt" => self.begin(Field::Context)?,
             "msgid" => self.begin(Field::Source)?,
-            "msgstr" => self.begin(Field::Translation)?,
-            _ if keyword == "msgid_plural" || keyword.starts_with("msgstr[") => {
-                self.field = Field::Translation;
-                return Err("a line has no plural forms. Give it one `msgid` and one `msgstr`".into());
-            }
+            "msgid_plural" => self.begin(Field::Plural)?,
+            _ if keyword == "msgstr" || keyword.starts_with("msgstr[") => self.begin_form(keyword)?,
             _ => return Err("this is not a line of a PO file: one starts with msgctxt, msgid, msgstr, \" or #".into()),
         }
         self.entry.is_obsolete = obsolete.is_some();
@@ -149,7 +187,8 @@ impl Parser {
             Field::Comments => return Err("this text belongs to no `msgid` or `msgstr`".into()),
             Field::Context => *self.entry.context.get_or_insert_default() += &text,
             Field::Source => self.entry.source += &text,
-            Field::Translation => self.entry.translation += &text,
+            Field::Plural => *self.entry.plural.get_or_insert_default() += &text,
+            Field::Translation => self.entry.forms.last_mut().into_iter().for_each(|form| *form += &text),
         }
         Ok(())
     }
@@ -172,8 +211,11 @@ pub(super) fn parse(source: &Source) -> (Vec<Entry>, Vec<Finding>) {
     }
     let mut seen = HashSet::new();
     for entry in &mut parser.done {
-        let texts = [&mut entry.source, &mut entry.translation].into_iter().chain(&mut entry.context);
-        texts.for_each(|text| *text = text.nfc().collect());
+        let texts =
+            entry.forms.iter_mut().chain([&mut entry.source]).chain(&mut entry.plural).chain(&mut entry.context);
+        for text in texts {
+            *text = text.nfc().collect();
+        }
         let is_repeated = !entry.is_obsolete && !seen.insert((entry.context.clone(), entry.source.clone()));
         if let Some(place) = entry.place.clone().filter(|_| is_repeated && errors.is_empty()) {
             errors.push(Finding::error("duplicate", "this text is in the file already, with the same context", place));

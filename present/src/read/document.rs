@@ -1,6 +1,6 @@
 //! A parsed file, and the errors found in it so far.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -22,6 +22,7 @@ pub(super) struct Reporter {
     findings: RefCell<Vec<Finding>>,
     /// The lines that are not TOML.
     broken_lines: BTreeSet<usize>,
+    pub(super) has_new_keys: Cell<bool>,
 }
 
 impl<'s> Document<'s> {
@@ -29,8 +30,12 @@ impl<'s> Document<'s> {
     pub fn parse(source: &'s Source) -> Self {
         let (root, mut errors) = DeTable::parse_recoverable(source.text());
         errors.sort_by_key(|error| error.span().map(|span| span.start));
-        let mut reporter =
-            Reporter { source: source.clone(), findings: RefCell::default(), broken_lines: BTreeSet::new() };
+        let mut reporter = Reporter {
+            source: source.clone(),
+            findings: RefCell::default(),
+            broken_lines: BTreeSet::new(),
+            has_new_keys: Cell::new(false),
+        };
         for error in errors {
             let place = source.place(error.span().unwrap_or(0..0));
             let (number, line) = place.line();
@@ -49,6 +54,12 @@ impl<'s> Document<'s> {
 
     pub(crate) fn source(&self) -> &Source {
         &self.reporter.source
+    }
+
+    /// Whether anything that has been read of it is unknown to Intercut 0.1.
+    #[doc(hidden)]
+    pub fn has_new_keys(&self) -> bool {
+        self.reporter.has_new_keys.get()
     }
 
     /// Adds a finding, such as one from a file that this one names.

@@ -96,7 +96,9 @@ impl Finding {
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (text, span, (number, line)) = (self.place.source.text(), &self.place.span, self.place.line());
+        let text = self.place.source.text();
+        let span = &self.place.span;
+        let (number, line) = self.place.line();
         let start = text.ceil_char_boundary(line.start.max(span.start.saturating_sub(EXCERPT_REACH)));
         let end = text.floor_char_boundary(line.end.min(span.start + EXCERPT_REACH));
         let marked = AnnotationKind::Primary.span(span.start - start..span.end.min(end) - start);

@@ -57,7 +57,9 @@ impl Names {
 impl<S: AsRef<str>> FromIterator<S> for Names {
     fn from_iter<I: IntoIterator<Item = S>>(names: I) -> Self {
         let mut list = Self::new();
-        names.into_iter().for_each(|name| _ = list.insert(name.as_ref()));
+        for name in names {
+            list.insert(name.as_ref());
+        }
         list
     }
 }

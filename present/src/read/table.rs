@@ -41,7 +41,7 @@ impl<'d> Table<'d> {
 
     /// The value of a key that may be left out.
     pub fn get(&self, key: &str) -> Option<Value<'d>> {
-        self.table.get_key_value(key).map(|(key, value)| Value::new(self.reporter, key.get_ref(), value))
+        self.table.get_key_value(key).map(|(key, value)| Value::new(self.reporter, key, value))
     }
 
     /// The value of a key that must be there.
@@ -69,12 +69,16 @@ impl<'d> Table<'d> {
 
     /// Every value, in the file's order, for tables whose keys are the author's own names.
     pub fn values(&self) -> Vec<Value<'d>> {
-        self.table.iter().map(|(key, value)| Value::new(self.reporter, key.get_ref(), value)).collect()
+        self.table.iter().map(|(key, value)| Value::new(self.reporter, key, value)).collect()
     }
 
     /// Reports an error at the table.
     pub fn error(&self, code: &'static str, message: impl Into<String>) {
         self.reporter.error(code, self.span.clone(), || message.into());
+    }
+
+    pub(crate) fn note_new_key(&self) {
+        self.reporter.has_new_keys.set(true);
     }
 
     /// Where it is.

@@ -1,10 +1,10 @@
 //! One value, and the ways to read it. Each gives `None` only after reporting why.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::time::Duration;
 
 use toml::Spanned;
-use toml::de::DeValue;
+use toml::de::{DeString, DeValue};
 use unicode_normalization::UnicodeNormalization;
 
 use super::document::{DECIMAL_COMMA, Reporter};
@@ -15,18 +15,18 @@ use crate::limits::MAX_COORDINATE;
 #[derive(Clone, Copy)]
 pub struct Value<'d> {
     reporter: &'d Reporter,
-    key: &'d str,
+    key: &'d Spanned<DeString<'d>>,
     value: &'d Spanned<DeValue<'d>>,
 }
 
 impl<'d> Value<'d> {
-    pub(super) fn new(reporter: &'d Reporter, key: &'d str, value: &'d Spanned<DeValue<'d>>) -> Self {
+    pub(super) fn new(reporter: &'d Reporter, key: &'d Spanned<DeString<'d>>, value: &'d Spanned<DeValue<'d>>) -> Self {
         Self { reporter, key, value }
     }
 
     /// Its key, or that of the list that it is in.
     pub fn key(&self) -> &'d str {
-        self.key
+        self.key.get_ref()
     }
 
     /// Where it is.
@@ -37,6 +37,10 @@ impl<'d> Value<'d> {
     /// Reports an error at this value.
     pub fn error(&self, code: &'static str, message: impl Into<String>) {
         self.reporter.error(code, self.value.span(), || message.into());
+    }
+
+    pub(crate) fn note_new_key(&self) {
+        self.reporter.has_new_keys.set(true);
     }
 
     /// Whether it is text, for a key that takes text or something else.
@@ -59,6 +63,15 @@ impl<'d> Value<'d> {
         self.value.get_ref().is_table()
     }
 
+    pub(crate) fn is_integer(&self) -> bool {
+        self.value.get_ref().is_integer()
+    }
+
+    pub(crate) fn finite_number(&self) -> Option<f64> {
+        let number = self.as_number().filter(|number| number.is_finite());
+        number.or_else(|| self.wrong("text, a finite number, a flag, a list or a table"))
+    }
+
     /// A finite number within `range`. A whole number is as good as a decimal.
     pub fn number_in(&self, range: RangeInclusive<f64>) -> Option<f64> {
         let number = self.as_number().or_else(|| self.wrong("a number"))?;
@@ -77,6 +90,21 @@ impl<'d> Value<'d> {
         };
         let within = whole.filter(|whole| range.contains(whole));
         within.or_else(|| self.wrong(&format!("a whole number from {} to {}", range.start(), range.end())))
+    }
+
+    /// A whole number within `range`, which may reach below 0.
+    pub fn integer_in(&self, range: RangeInclusive<i64>) -> Option<i64> {
+        let whole = match self.value.get_ref() {
+            DeValue::Integer(integer) => i64::from_str_radix(integer.as_str(), integer.radix()).ok(),
+            _ => self.as_number().filter(|number| number.fract() == 0.0 && number.abs() <= 9e15).map(|it| it as i64),
+        };
+        let within = whole.filter(|whole| range.contains(whole));
+        let bounds = if *range.end() == i64::MAX {
+            String::new()
+        } else {
+            format!(" from {} to {}", range.start(), range.end())
+        };
+        within.or_else(|| self.wrong(&format!("a whole number{bounds}")))
     }
 
     /// A time of up to `most`, written in seconds and rounded to the millisecond.
@@ -101,17 +129,24 @@ impl<'d> Value<'d> {
 
     /// The same for its key, in a table whose keys are the author's own names.
     pub fn key_name(&self) -> Option<String> {
-        self.fit_name(&self.key.nfc().collect::<String>())
+        self.fit_name(&self.key().nfc().collect::<String>())
     }
 
     /// The index of the name that it gives. `what` says what is named, as in "player".
     pub fn name_in(&self, what: &str, names: &Names) -> Option<usize> {
-        let name = self.text()?;
-        let index = names.find(&name);
+        self.find(&self.text()?, self.value.span(), what, names)
+    }
+
+    /// The same for its key, in a table whose keys are names.
+    pub fn key_in(&self, what: &str, names: &Names) -> Option<usize> {
+        self.find(self.key(), self.key.span(), what, names)
+    }
+
+    fn find(&self, name: &str, span: Range<usize>, what: &str, names: &Names) -> Option<usize> {
+        let index = names.find(name);
         if index.is_none() {
-            self.reporter.error("unknown-name", self.value.span(), || {
-                format!("no {what} is named `{name}`. {}", names.advice(&name))
-            });
+            self.reporter
+                .error("unknown-name", span, || format!("no {what} is named `{name}`. {}", names.advice(name)));
         }
         index
     }
@@ -124,7 +159,7 @@ impl<'d> Value<'d> {
             let words: Vec<&str> = choices.iter().map(|choice| choice.0).collect();
             self.error(
                 "unknown-kind",
-                format!("`{word}` is not a known `{}`. {}", self.key, names::advice(&word, &words)),
+                format!("`{word}` is not a known `{}`. {}", self.key(), names::advice(&word, &words)),
             );
         }
         chosen
@@ -184,7 +219,7 @@ impl<'d> Value<'d> {
             } else {
                 String::new()
             };
-            format!("`{}` must be {expected}, not {found}{hint}", self.key)
+            format!("`{}` must be {expected}, not {found}{hint}", self.key())
         });
         None
     }

@@ -2,11 +2,11 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Beat, Numbers, fitting_lens, keeping};
+use super::{Numbers, StepContext, fitting_lens, keeping};
 use crate::camera::curve::smooth;
 use crate::camera::lens::{Lens, on_screen};
 use crate::camera::spring::{STEP, Spring};
-use crate::scene::shot::Role;
+use crate::subject_names::NameId;
 use crate::{Bearing, Pose};
 
 /// The seconds over which a newcomer starts to count, and one who has died stops.
@@ -22,7 +22,7 @@ pub(crate) struct Fight {
     /// Nobody further than this from the hero counts.
     pub(crate) range: f32,
     /// The others, each with an importance, or with a level of which 0 is the highest.
-    pub(crate) others: Vec<(Role, f32)>,
+    pub(crate) others: Vec<(NameId, f32)>,
     /// For priority framing, the furthest that the camera backs off.
     pub(crate) max_distance: Option<f32>,
 }
@@ -37,7 +37,7 @@ struct Member {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Memory {
+pub(super) struct FightState {
     /// By id. The dead stay where they fell until they no longer count.
     members: Vec<Member>,
     /// The target as seen from the hero, and the scale of the distance: each what is wanted, and the gap.
@@ -45,7 +45,7 @@ pub(super) struct Memory {
     scale: (f32, Spring<f32>),
 }
 
-impl Memory {
+impl FightState {
     pub(super) fn with_room_for(members: usize) -> Self {
         Self { members: Vec::with_capacity(members), ..Self::default() }
     }
@@ -61,23 +61,24 @@ impl Fight {
         if self.max_distance.is_some() { "priority" } else { "weighted" }
     }
 
-    pub(super) fn step(&self, memory: &mut super::Memory, beat: &mut Beat<'_>) -> (Pose, bool) {
-        let (subject, is_new, [distance, height, fov]) =
-            (beat.subject, memory.is_new(), self.numbers.at(beat.clock[1]));
+    pub(super) fn step(&self, memory: &mut super::RigState, cx: &mut StepContext<'_>) -> (Pose, bool) {
+        let subject = cx.subject;
+        let is_new = memory.is_new();
+        let [distance, height, fov] = self.numbers.at(cx.clock[1]);
         let hero = memory.follow(&subject) + Vec3::Y * subject.height / 2.0;
-        self.take_roll(&mut memory.fight.members, is_new, beat);
-        let Memory { members, aim, scale } = &mut memory.fight;
+        self.take_roll(&mut memory.fight.members, is_new, cx);
+        let FightState { members, aim, scale } = &mut memory.fight;
         let presence = |member: &Member| {
             smooth(member.activation) * smooth(2.0 * (1.0 - member.middle.distance(hero) / self.range))
         };
         let offset = self.bearing.vector() * distance.max(0.1) + Vec3::Y * height;
-        let lens = fitting_lens(fov, offset.length(), &subject, beat.aspect);
+        let lens = fitting_lens(fov, offset.length(), &subject, cx.aspect);
 
         let Some(max_distance) = self.max_distance else {
             let weighted = members.iter().map(|member| member.middle.extend(1.0) * member.rank * presence(member));
             let sum = weighted.fold(hero.extend(1.0), |sum, part| sum + part);
             let target = sum.truncate() / sum.w;
-            let (eye, had_to_cut) = memory.boom.step(subject.eyes(), target + offset, beat.stage);
+            let (eye, had_to_cut) = memory.boom.step(subject.eyes(), target + offset, cx.stage);
             return (Pose::looking(eye, target, lens.fov_degrees()), had_to_cut);
         };
 
@@ -93,7 +94,7 @@ impl Fight {
         let moved = if is_new { 0.0 } else { wanted - scale.0 };
         scale.0 = wanted;
         let (eye, had_to_cut) =
-            memory.boom.step(subject.eyes(), hero + offset * (wanted + scale.1.step(moved)), beat.stage);
+            memory.boom.step(subject.eyes(), hero + offset * (wanted + scale.1.step(moved)), cx.stage);
 
         let lowest = self.others.iter().map(|other| other.1 as u32).max().unwrap_or(0);
         let turned = (0..=lowest).rev().fold(Pose::looking(eye, hero, lens.fov_degrees()), |pose, level| {
@@ -113,12 +114,14 @@ impl Fight {
         )
     }
 
-    fn take_roll(&self, members: &mut Vec<Member>, is_new: bool, beat: &mut Beat<'_>) {
-        members.iter_mut().for_each(|member| member.is_alive = false);
-        for (role, rank) in &self.others {
-            beat.scratch.0.clear();
-            beat.stage.subjects(beat.scene.name_of(*role), beat.scratch);
-            for other in beat.scratch.0.iter().filter(|other| other.id != beat.subject.id) {
+    fn take_roll(&self, members: &mut Vec<Member>, is_new: bool, cx: &mut StepContext<'_>) {
+        for member in members.iter_mut() {
+            member.is_alive = false;
+        }
+        for (name, rank) in &self.others {
+            cx.scratch.0.clear();
+            cx.stage.subjects(cx.names.get(*name), cx.scratch);
+            for other in cx.scratch.0.iter().filter(|other| other.id != cx.subject.id) {
                 let member = Member {
                     id: other.id,
                     middle: other.middle(),

@@ -11,11 +11,9 @@ use crate::camera::curve::Curve;
 use crate::camera::lens::{Lens, keeping};
 use crate::camera::spring::{STEP, Spring};
 use crate::follow;
-use crate::scene::shot::Role;
-use crate::{Bearing, Comfort, FollowView, Pose, Scene, Seconds, Stage, Subject, Subjects};
-
-/// A subject that goes further than this in one tick has teleported.
-pub(crate) const TELEPORT: f32 = 5.0;
+use crate::stage::TELEPORT;
+use crate::subject_names::SubjectNames;
+use crate::{Bearing, Comfort, FollowView, Pose, Seconds, Stage, Subject, Subjects};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Rig {
@@ -23,13 +21,6 @@ pub(crate) enum Rig {
     Rail(Box<rail::Rail>),
     Fight(fight::Fight),
     Follow(FollowView),
-}
-
-/// A point, or whoever goes by a name.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Anchor {
-    Point(Vec3),
-    Role(Role),
 }
 
 /// A rig's three numbers, which may be keyed.
@@ -50,8 +41,8 @@ impl Numbers {
 }
 
 /// One tick, as a rig sees it.
-pub(crate) struct Beat<'a> {
-    pub(crate) scene: &'a Scene,
+pub(crate) struct StepContext<'a> {
+    pub(crate) names: &'a SubjectNames,
     pub(crate) stage: &'a dyn Stage,
     pub(crate) scratch: &'a mut Subjects,
     pub(crate) subject: Subject,
@@ -62,24 +53,9 @@ pub(crate) struct Beat<'a> {
     pub(crate) comfort: &'a Comfort,
 }
 
-impl Anchor {
-    pub(crate) fn locate(
-        self,
-        scene: &Scene,
-        stage: &dyn Stage,
-        scratch: &mut Subjects,
-        fraction: f32,
-    ) -> Option<Vec3> {
-        match self {
-            Self::Point(point) => Some(point),
-            Self::Role(role) => scratch.first(stage, scene.name_of(role)).map(|it| it.between_ticks(fraction).middle()),
-        }
-    }
-}
-
 /// A rig's memory. What it does not use stays as it is.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Memory {
+pub(crate) struct RigState {
     /// The poses at the start and the end of the last tick stepped, and that tick.
     poses: Option<[Pose; 2]>,
     pub(crate) stepped: Option<u32>,
@@ -95,13 +71,13 @@ pub(crate) struct Memory {
     station: [Vec3; 2],
     boom: Boom,
     along: rail::Along,
-    fight: fight::Memory,
+    fight: fight::FightState,
     follow: Option<follow::State>,
 }
 
-impl Memory {
+impl RigState {
     pub(crate) fn with_room_for(members: usize) -> Self {
-        Self { fight: fight::Memory::with_room_for(members), ..Self::default() }
+        Self { fight: fight::FightState::with_room_for(members), ..Self::default() }
     }
 
     /// Forgets all, and keeps its room.
@@ -124,7 +100,8 @@ impl Memory {
     fn follow(&mut self, subject: &Subject) -> Vec3 {
         let velocity = subject.moved / STEP;
         let before = if self.is_new() && !self.snaps { velocity } else { self.velocity };
-        (self.trail.rate, self.velocity) = (self.trail.rate + before - velocity, velocity);
+        self.trail.rate = self.trail.rate + before - velocity;
+        self.velocity = velocity;
         subject.feet + self.trail.step(Vec3::ZERO)
     }
 }
@@ -140,11 +117,11 @@ impl Rig {
     }
 
     /// Steps one tick, and says whether the camera had to cut. After ticks that it missed, it starts afresh.
-    pub(crate) fn step(&self, memory: &mut Memory, tick: u32, beat: &mut Beat<'_>) -> bool {
-        let has_teleported = beat.subject.moved.length() > TELEPORT;
+    pub(crate) fn step(&self, memory: &mut RigState, tick: u32, cx: &mut StepContext<'_>) -> bool {
+        let has_teleported = cx.subject.moved.length() > TELEPORT;
         let was_running = !memory.is_new();
         if has_teleported {
-            beat.subject.moved = Vec3::ZERO;
+            cx.subject.moved = Vec3::ZERO;
             memory.cut(true);
         } else if memory.stepped.is_some_and(|last| last + 1 != tick) {
             let station = (memory.side, memory.station);
@@ -153,31 +130,33 @@ impl Rig {
         }
         if memory.is_new() {
             // The tick's start is stepped first, so that a cut opens on a camera that is already moving.
-            let (subject, clock) = (beat.subject, beat.clock);
+            let (subject, clock) = (cx.subject, cx.clock);
             let at_rest = if memory.snaps {
                 subject.between_ticks(0.0).with_motion([0.0; 3], 0.0)
             } else {
                 subject.between_ticks(0.0)
             };
-            (beat.subject, beat.clock) = (at_rest, [clock[0]; 2]);
-            memory.poses = Some([self.pose(memory, beat).0; 2]);
-            (beat.subject, beat.clock) = (subject, clock);
+            cx.subject = at_rest;
+            cx.clock = [clock[0]; 2];
+            memory.poses = Some([self.pose(memory, cx).0; 2]);
+            cx.subject = subject;
+            cx.clock = clock;
         }
-        let (pose, had_to_cut) = self.pose(memory, beat);
+        let (pose, had_to_cut) = self.pose(memory, cx);
         memory.poses = Some([memory.poses.filter(|_| !had_to_cut).map_or(pose, |poses| poses[1]), pose]);
         memory.stepped = Some(tick);
         was_running && (had_to_cut || has_teleported)
     }
 
-    fn pose(&self, memory: &mut Memory, beat: &mut Beat<'_>) -> (Pose, bool) {
+    fn pose(&self, memory: &mut RigState, cx: &mut StepContext<'_>) -> (Pose, bool) {
         match self {
-            Self::Subject(rig) => rig.step(memory, beat),
-            Self::Rail(rail) => (rail.step(memory, beat), false),
-            Self::Fight(fight) => fight.step(memory, beat),
+            Self::Subject(rig) => rig.step(memory, cx),
+            Self::Rail(rail) => (rail.step(memory, cx), false),
+            Self::Fight(fight) => fight.step(memory, cx),
             Self::Follow(view) => {
                 let seconds = if memory.is_new() { 0.0 } else { STEP };
-                let step = follow::Beat::new((beat.subject, seconds), *view, beat.stage, beat.aspect, beat.comfort);
-                let state = memory.follow.get_or_insert_with(|| follow::State::open(beat.subject.heading, &step));
+                let step = follow::FollowContext::new((cx.subject, seconds), *view, cx.stage, cx.aspect, cx.comfort);
+                let state = memory.follow.get_or_insert_with(|| follow::State::open(cx.subject.heading, &step));
                 let had_to_cut = state.advance(&step, &mut []);
                 (state.pose, had_to_cut)
             }
@@ -185,10 +164,10 @@ impl Rig {
     }
 
     /// The pose `fraction` of the way through the last tick stepped.
-    pub(crate) fn between(&self, memory: &Memory, fraction: f32, stage: &dyn Stage) -> Option<Pose> {
+    pub(crate) fn between(&self, memory: &RigState, fraction: f32, stage: &dyn Stage) -> Option<Pose> {
         let [from, to] = memory.poses?;
-        let (target, fov) =
-            (from.target.lerp(to.target, fraction), from.fov_degrees + (to.fov_degrees - from.fov_degrees) * fraction);
+        let target = from.target.lerp(to.target, fraction);
+        let fov = from.fov_degrees + (to.fov_degrees - from.fov_degrees) * fraction;
         Some(match self {
             // A straight line between two ticks would leave the rail.
             Self::Rail(rail) => rail.pose(memory.along.at(fraction), target, stage),

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Beat, Memory, Numbers};
+use super::{Numbers, RigState, StepContext};
 use crate::camera::nurbs::Nurbs;
 use crate::camera::sight::above_ground;
 use crate::camera::spring::{STEP, Spring};
@@ -36,22 +36,23 @@ impl Along {
 }
 
 impl Rail {
-    pub(super) fn step(&self, memory: &mut Memory, beat: &mut Beat<'_>) -> Pose {
-        let (subject, last) = (beat.subject, (!memory.is_new()).then_some(memory.along.goal));
+    pub(super) fn step(&self, memory: &mut RigState, cx: &mut StepContext<'_>) -> Pose {
+        let subject = cx.subject;
+        let last = (!memory.is_new()).then_some(memory.along.goal);
         let target = memory.follow(&subject) + Vec3::Y * subject.height / 2.0;
         let drive = self.drive.as_ref().unwrap_or(&self.curve);
         let nearest = drive.nearest(subject.middle(), last);
         // An open rail cannot follow a closed drive round again.
         let nearest = if self.curve.is_closed { nearest } else { nearest.clamp(0.0, 1.0) };
         let from = last.unwrap_or(nearest);
-        let (leap, allowed) =
-            (self.curve.at(nearest).distance(self.curve.at(from)), TOP_SPEED * STEP + 2.0 * subject.moved.length());
+        let leap = self.curve.at(nearest).distance(self.curve.at(from));
+        let allowed = TOP_SPEED * STEP + 2.0 * subject.moved.length();
         let moved = (nearest - from) * f64::from((allowed / leap).min(1.0));
         let along = &mut memory.along;
         along.goal = from + moved;
         let place = along.goal + f64::from(along.spring.step(moved as f32));
         along.places = [last.map_or(place, |_| along.places[1]), place];
-        self.pose(place, target, beat.stage)
+        self.pose(place, target, cx.stage)
     }
 
     pub(super) fn pose(&self, along: f64, target: Vec3, stage: &dyn Stage) -> Pose {

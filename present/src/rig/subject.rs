@@ -2,14 +2,13 @@
 
 use glam::Vec3;
 
-use super::{Anchor, Beat, Memory, Numbers, fitting_lens, keeping};
+use super::{Numbers, RigState, StepContext, fitting_lens, keeping};
 use crate::camera::boom::room;
 use crate::camera::curve::smooth;
 use crate::camera::sight::above_ground;
+use crate::subject_names::Anchor;
 use crate::{Bearing, Heading, Pose};
 
-/// Degrees a second.
-pub(crate) const ORBIT_RATE: f32 = 40.0;
 /// A flyby's station is this many degrees off the way ahead, and a `low_wide` this many.
 const FLYBY_ANGLE: f32 = 24.0;
 const ABREAST: f32 = 80.0;
@@ -42,22 +41,13 @@ impl SubjectShot {
 
     /// The name that files and scripts use, such as `low_wide`.
     pub fn name(self) -> &'static str {
-        self.table().0
-    }
-
-    /// Its usual distance, height and field of view.
-    pub(crate) fn numbers(self) -> Vec3 {
-        self.table().1.into()
-    }
-
-    fn table(self) -> (&'static str, [f32; 3]) {
         match self {
-            Self::Chase => ("chase", [7.0, 2.2, 62.0]),
-            Self::LowWide => ("low_wide", [9.0, 0.7, 48.0]),
-            Self::Orbit => ("orbit", [8.0, 3.0, 55.0]),
-            Self::Flyby => ("flyby", [10.0, 1.6, 45.0]),
-            Self::Overhead => ("overhead", [14.0, 16.0, 50.0]),
-            Self::LookAt => ("look_at", [11.0, 3.0, 42.0]),
+            Self::Chase => "chase",
+            Self::LowWide => "low_wide",
+            Self::Orbit => "orbit",
+            Self::Flyby => "flyby",
+            Self::Overhead => "overhead",
+            Self::LookAt => "look_at",
         }
     }
 }
@@ -72,13 +62,20 @@ pub(crate) struct SubjectRig {
 }
 
 impl SubjectRig {
-    pub(super) fn step(&self, memory: &mut Memory, beat: &mut Beat<'_>) -> (Pose, bool) {
-        let (subject, stage, [distance, height, fov]) = (beat.subject, beat.stage, self.numbers.at(beat.clock[1]));
+    pub(crate) fn new(shot: SubjectShot, numbers: Numbers) -> Self {
+        Self { shot, numbers, orbit: (Bearing::default(), 0.0), anchor: None }
+    }
+
+    pub(super) fn step(&self, memory: &mut RigState, cx: &mut StepContext<'_>) -> (Pose, bool) {
+        let subject = cx.subject;
+        let stage = cx.stage;
+        let [distance, height, fov] = self.numbers.at(cx.clock[1]);
+        // Whoever stands round the fallen would hide them from any low angle.
+        let (distance, height) =
+            if subject.is_fallen { (0.6 * distance, height.max(0.7 * distance)) } else { (distance, height) };
         let (distance, feet) = (distance.max(0.1), memory.follow(&subject));
-        let (middle, anchor) = (
-            feet + Vec3::Y * subject.height / 2.0,
-            self.anchor.and_then(|anchor| anchor.locate(beat.scene, stage, beat.scratch, 1.0)),
-        );
+        let middle = feet + Vec3::Y * subject.middle_height();
+        let anchor = self.anchor.and_then(|anchor| anchor.locate(cx.names, stage, cx.scratch, 1.0));
         let is_travelling = subject.moved.with_y(0.0).length() > 0.02;
         let ahead = if is_travelling && self.shot != SubjectShot::Chase {
             Heading::of(subject.moved.into())
@@ -99,7 +96,7 @@ impl SubjectRig {
         let (base, outward) = match (self.shot, anchor) {
             (SubjectShot::Flyby, _) => (memory.station[0], memory.station[1]),
             (SubjectShot::Orbit, _) => {
-                let swept = self.orbit.1 * beat.length as f32 * smooth((beat.clock[1] / beat.length) as f32);
+                let swept = self.orbit.1 * cx.length as f32 * smooth((cx.clock[1] / cx.length) as f32);
                 (feet, self.orbit.0.turned(swept).vector())
             }
             (SubjectShot::LowWide, _) => (feet, memory.turn_to(toward(ABREAST * memory.side)).vector()),
@@ -121,7 +118,7 @@ impl SubjectRig {
             if self.shot == SubjectShot::Flyby { base + Vec3::Y * subject.height * 0.87 } else { subject.eyes() };
         let (eye, had_to_cut) = memory.boom.step(pivot, above_ground(wanted, stage), stage);
 
-        let lens = fitting_lens(fov, distance.hypot(height), &subject, beat.aspect);
+        let lens = fitting_lens(fov, distance.hypot(height), &subject, cx.aspect);
         let look = |point: Vec3| (point - eye).normalize_or(Vec3::NEG_Z);
         let target = anchor.map_or(middle, |anchor| {
             eye + (look(anchor) * 2.0 + look(middle)).normalize_or(Vec3::Y) * eye.distance(middle)

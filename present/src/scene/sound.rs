@@ -1,15 +1,15 @@
 //! Sounds, and the captions that describe them.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::timing::{self, Timeline};
-use crate::Seconds;
-use crate::read::Value;
+use super::Conditions;
+use crate::read::Place;
+use crate::subject_names::Anchor;
+use crate::{Dial, Seconds, time};
 
 /// How long a sound's caption stays.
 const CAPTION_HOLD: Seconds = 2.0;
-
-const KEYS: &[&str] = &["at", "cue", "file", "volume", "caption", "outlast"];
 
 /// A sound that needs no file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,6 +23,17 @@ pub enum Cue {
     Chime,
 }
 
+impl Cue {
+    /// Its name in a scene.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Horn => "horn",
+            Self::Drum => "drum",
+            Self::Chime => "chime",
+        }
+    }
+}
+
 /// Where a sound's samples come from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -33,19 +44,80 @@ pub enum SoundSource {
     File(String),
 }
 
+/// The sounds that share one volume in a player's settings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Bus {
+    /// Any sound that names no other.
+    Effects,
+    /// A voice lowers it.
+    Music,
+    /// A voice lowers it.
+    Ambience,
+    /// The voices of lines.
+    Voice,
+}
+
+impl Bus {
+    /// Its name in a scene and in JSON.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Effects => "effects",
+            Self::Music => "music",
+            Self::Ambience => "ambience",
+            Self::Voice => "voice",
+        }
+    }
+
+    pub(crate) fn volume(self) -> Dial {
+        match self {
+            Self::Effects => Dial::EffectsVolume,
+            Self::Music => Dial::MusicVolume,
+            Self::Ambience => Dial::AmbienceVolume,
+            Self::Voice => Dial::VoiceVolume,
+        }
+    }
+}
+
 /// A sound or a voice in a scene.
 #[derive(Clone, Debug)]
 pub struct Sound {
+    /// Its index among the scene's, whatever a playing leaves out.
+    pub(crate) index: usize,
     pub(crate) at: Seconds,
-    source: SoundSource,
-    volume: f32,
+    pub(crate) until: Option<Seconds>,
+    pub(crate) source: Arc<SoundSource>,
+    pub(crate) bus: Bus,
+    pub(crate) volume: f32,
+    pub(crate) loops: bool,
+    pub(crate) fade_in: Seconds,
+    pub(crate) fade_out: Seconds,
+    pub(crate) on: Option<Anchor>,
     pub(crate) caption: Option<String>,
-    outlasts: bool,
+    pub(crate) outlasts: bool,
+    pub(crate) conditions: Conditions,
+    pub(crate) place: Place,
 }
 
 impl Sound {
-    pub(super) fn voice(at: Seconds, source: SoundSource) -> Self {
-        Self { at, source, volume: 1.0, caption: None, outlasts: false }
+    /// One that plays once, as it is.
+    pub(crate) fn new(at: Seconds, source: SoundSource, bus: Bus, place: Place) -> Self {
+        Self {
+            index: 0,
+            at,
+            until: None,
+            source: Arc::new(source),
+            bus,
+            volume: 1.0,
+            loops: false,
+            fade_in: 0.0,
+            fade_out: 0.0,
+            on: None,
+            caption: None,
+            outlasts: false,
+            conditions: Conditions::default(),
+            place,
+        }
     }
 
     /// When it starts, from the scene's start.
@@ -56,6 +128,11 @@ impl Sound {
     /// What to play.
     pub fn source(&self) -> &SoundSource {
         &self.source
+    }
+
+    /// Its bus.
+    pub fn bus(&self) -> Bus {
+        self.bus
     }
 
     /// The gain, where 1 plays it as it is.
@@ -75,41 +152,6 @@ impl Sound {
 }
 
 pub(crate) fn caption(sounds: &[Sound], time: Seconds) -> Option<&str> {
-    let started = &sounds[..=timing::current(sounds, time, |sound| sound.at)?];
+    let started = &sounds[..=time::current(sounds, time, |sound| sound.at)?];
     started.iter().rev().take_while(|sound| time < sound.at + CAPTION_HOLD).find_map(Sound::caption)
-}
-
-pub(super) fn read(entries: &[Value<'_>], end: Option<Seconds>) -> Vec<Sound> {
-    let timeline = Timeline { may_coincide: true, ..Timeline::in_scene("sound", end) };
-    let entries = timeline.read(entries, |table| table.expecting("a sound", KEYS));
-    let sounds = entries.into_iter().filter_map(|(at, table)| {
-        let source = table.one_of(&["cue", "file"]).and_then(|(key, value)| match key {
-            "cue" => {
-                value.choice(&[("horn", Cue::Horn), ("drum", Cue::Drum), ("chime", Cue::Chime)]).map(SoundSource::Cue)
-            }
-            _ => asset(value),
-        });
-        let volume = table.get("volume").and_then(|volume| volume.number_in(0.0..=2.0)).unwrap_or(1.0) as f32;
-        let caption = table.get("caption").and_then(|caption| caption.text());
-        let outlasts = table.get("outlast").and_then(|outlast| outlast.flag()).unwrap_or(false);
-        Some(Sound { at: at?, source: source?, volume, caption, outlasts })
-    });
-    sounds.collect()
-}
-
-pub(super) fn asset(value: Value<'_>) -> Option<SoundSource> {
-    let path = inside_folder(&value.text()?);
-    if path.is_none() {
-        value.error(
-            "bad-value",
-            format!("`{}` must be a path inside the assets folder, such as \"voices/gate.ogg\"", value.key()),
-        );
-    }
-    path.map(SoundSource::File)
-}
-
-/// Scenes may come from a stranger, so a path must stay inside its folder on every system.
-pub(super) fn inside_folder(path: &str) -> Option<String> {
-    let is_plain = |part: &str| !part.is_empty() && part.trim() != ".." && !part.contains([':', '\0']);
-    Some(path.replace('\\', "/")).filter(|path| path.split('/').all(is_plain))
 }

@@ -3,6 +3,7 @@
 //! Orders and setups travel, so they use short integers. State is encoded on every tick to be hashed,
 //! so it uses fixed-width little-endian ones, which are faster.
 
+mod extended;
 mod inline;
 mod state;
 
@@ -15,6 +16,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::limits::{MAX_ORDER_BYTES, MAX_SNAPSHOT_BYTES};
+pub(crate) use extended::extended;
 pub(crate) use inline::serialize_inline;
 
 /// A short integer of one byte can decode to sixteen, and bincode's limit counts the decoded size.
@@ -47,6 +49,11 @@ pub(crate) fn append_state<T: Serialize>(value: &T, out: &mut Vec<u8>) -> Result
 
 /// The limit bounds what a lying length can allocate, so small inputs get a small one.
 pub(crate) fn decode_compact<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, CodecError> {
+    whole(decode_compact_start(bytes)?)
+}
+
+/// The value that some bytes start with, and the rest.
+pub(crate) fn decode_compact_start<T: DeserializeOwned>(bytes: &[u8]) -> Result<(T, &[u8]), CodecError> {
     if bytes.len() <= MAX_ORDER_BYTES {
         decode(bytes, config::standard().with_limit::<{ MAX_ORDER_BYTES * WIDENING }>())
     } else {
@@ -57,15 +64,17 @@ pub(crate) fn decode_compact<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Cod
 pub(crate) fn decode_state<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, CodecError> {
     const SMALL: usize = 4 << 20;
     if bytes.len() <= SMALL / 2 {
-        decode(bytes, config::legacy().with_limit::<SMALL>())
+        whole(decode(bytes, config::legacy().with_limit::<SMALL>())?)
     } else {
-        decode(bytes, config::legacy().with_limit::<MAX_SNAPSHOT_BYTES>())
+        whole(decode(bytes, config::legacy().with_limit::<MAX_SNAPSHOT_BYTES>())?)
     }
 }
 
-fn decode<T: DeserializeOwned>(bytes: &[u8], config: impl Config) -> Result<T, CodecError> {
-    match bincode::serde::decode_from_slice(bytes, config).map_err(unreadable)? {
-        (value, used) if used == bytes.len() => Ok(value),
-        (_, used) => Err(CodecError(alloc::format!("{} bytes are left over", bytes.len() - used))),
-    }
+fn decode<T: DeserializeOwned>(bytes: &[u8], config: impl Config) -> Result<(T, &[u8]), CodecError> {
+    let (value, used) = bincode::serde::decode_from_slice(bytes, config).map_err(unreadable)?;
+    Ok((value, &bytes[used..]))
+}
+
+pub(crate) fn whole<T>((value, rest): (T, &[u8])) -> Result<T, CodecError> {
+    if rest.is_empty() { Ok(value) } else { Err(CodecError(alloc::format!("{} bytes are left over", rest.len()))) }
 }

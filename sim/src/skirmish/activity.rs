@@ -54,8 +54,12 @@ pub(super) fn run(units: &mut [Unit], land: &mut Land, map: &Map, now: Tick, at_
     // Short loops, one after the other, let the processor work on several units at once.
     strides.clear();
     strides.extend(units.iter_mut().enumerate().map(|(index, unit)| turn.decide(index, unit)));
-    units.iter_mut().zip(&mut strides).for_each(|(unit, stride)| steer(unit, stride));
-    units.iter_mut().zip(&strides).enumerate().for_each(|(index, (unit, stride))| turn.walk(index, unit, stride));
+    for (unit, stride) in units.iter_mut().zip(&mut strides) {
+        steer(unit, stride);
+    }
+    for (index, (unit, stride)) in units.iter_mut().zip(&strides).enumerate() {
+        turn.walk(index, unit, stride);
+    }
     turn.land.strides = strides;
     turn.blows
 }

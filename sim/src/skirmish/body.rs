@@ -80,7 +80,8 @@ impl Body {
 
     #[inline]
     pub(super) fn shift(&mut self, to: Vec32) {
-        (self.0[0], self.0[1]) = (rough(to.x), rough(to.z));
+        self.0[0] = rough(to.x);
+        self.0[1] = rough(to.z);
     }
 }
 

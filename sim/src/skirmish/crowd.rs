@@ -192,10 +192,12 @@ impl Feeling {
     #[inline(always)]
     fn add(&mut self, me: &Walker, wish: Vec32, squeezes_past: PlayerSet, others: &Bodies) -> Hindrances {
         const FAR: i16x8 = i16x8::from_array([i16::MAX; 8]);
-        let (x, z) = (i16x8::splat(rough(me.at.x)) - others.x, i16x8::splat(rough(me.at.z)) - others.z);
+        let x = i16x8::splat(rough(me.at.x)) - others.x;
+        let z = i16x8::splat(rough(me.at.z)) - others.z;
         let turn = others.heading - i16x8::splat(Heading::NORTH.steps_to(me.heading));
         let is_oncoming = turn.saturating_abs().simd_gt(i16x8::splat(ONCOMING));
-        let (is_moving, is_idle) = (others.are(Posture::Moving), others.are(Posture::Idle));
+        let is_moving = others.are(Posture::Moving);
+        let is_idle = others.are(Posture::Idle);
         let is_friend = (others.owner & i16x8::splat(squeezes_past.to_bits().cast_signed())).simd_eq(others.owner);
         let is_absent = others.are(Posture::Flying) | (is_friend & is_moving & is_oncoming);
         let distance = squared(x, z) | (is_absent & FAR);
@@ -258,7 +260,8 @@ fn squared(x: i16x8, z: i16x8) -> i16x8 {
 fn stepping_aside(near: &Hindrances, others: &Bodies, overlaps: i16x8) -> Vec32 {
     let overlaps = overlaps.to_array().into_iter().enumerate().filter(|(_, overlap)| *overlap > 0);
     overlaps.fold(Vec32::ZERO, |sum, (lane, overlap)| {
-        let (heading, apart) = (Heading::NORTH.turned(others.heading.as_array()[lane]), near.apart(lane));
+        let heading = Heading::NORTH.turned(others.heading.as_array()[lane]);
+        let apart = near.apart(lane);
         let right = Vec32::of(heading.direction()).turned_right();
         let aside = if right.dot(apart) > Fx32::ZERO { right } else { -right };
         sum + aside * (apart.length() * Fx32(i32::from(overlap) << 2))
@@ -268,7 +271,8 @@ fn stepping_aside(near: &Hindrances, others: &Bodies, overlaps: i16x8) -> Vec32 
 /// Bends `wish` round something that lies against `away`. Head on, everyone keeps to the right.
 #[inline]
 fn swerve(wish: Vec32, away: Vec32) -> Vec32 {
-    let (left, sideways) = (away.turned_right(), wish.length() * const { Fx32::ratio(7, 10) });
+    let left = away.turned_right();
+    let sideways = wish.length() * const { Fx32::ratio(7, 10) };
     wish * const { Fx32::ratio(4, 10) } + left * select(wish.dot(left) > Fx32::ZERO, sideways, -sideways)
 }
 

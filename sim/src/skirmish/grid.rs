@@ -66,11 +66,14 @@ pub(super) struct Grid {
 impl Grid {
     pub(super) fn rebuild(&mut self, units: &[Unit]) {
         let first = units.first().map_or(Vec32::ZERO, |unit| unit.at);
-        let (mut least, mut most, mut has_buggies) = (first, first, false);
+        let mut least = first;
+        let mut most = first;
+        let mut has_buggies = false;
         self.ids.resize(units.len(), UnitId(0));
         self.before.resize(units.len(), Vec32::ZERO);
         for ((unit, id), at) in units.iter().zip(&mut self.ids).zip(&mut self.before) {
-            (*id, *at) = (unit.id, unit.at);
+            *id = unit.id;
+            *at = unit.at;
             least = Vec32 { x: least.x.min(at.x), z: least.z.min(at.z) };
             most = Vec32 { x: most.x.max(at.x), z: most.z.max(at.z) };
             has_buggies |= unit.kind == UnitKind::Buggy;
@@ -78,8 +81,13 @@ impl Grid {
         let span = |least: Fx32, most: Fx32| {
             (least.floor() - MARGIN as i32, (most.floor() - least.floor()) as usize + 1 + 2 * MARGIN)
         };
-        let ((west, columns), (north, rows)) = (span(least.x, most.x), span(least.z, most.z));
-        (self.west, self.columns, self.north, self.rows, self.has_buggies) = (west, columns, north, rows, has_buggies);
+        let (west, columns) = span(least.x, most.x);
+        let (north, rows) = span(least.z, most.z);
+        self.west = west;
+        self.columns = columns;
+        self.north = north;
+        self.rows = rows;
+        self.has_buggies = has_buggies;
         self.districts.clear();
         self.districts.resize(district(columns, columns - 1, rows - 1) + 1, PlayerSet::EMPTY);
 
@@ -87,7 +95,8 @@ impl Grid {
         self.starts.clear();
         self.starts.resize(columns * rows + 1, 0);
         self.entries.resize(units.len(), Entry::default());
-        let (starts, districts) = (&mut self.starts[..], &mut self.districts[..]);
+        let starts = &mut self.starts[..];
+        let districts = &mut self.districts[..];
         for (entry, &at) in self.entries.iter_mut().zip(&self.before) {
             let tile = (at.z.floor() - north) as usize * columns + (at.x.floor() - west) as usize;
             starts[tile] += 1;
@@ -103,7 +112,8 @@ impl Grid {
         let guesses = (2 * units.len()).next_power_of_two();
         self.guesses.resize(guesses, 0);
         for (index, (unit, entry)) in units.iter().zip(&mut self.entries).enumerate().rev() {
-            let (column, row) = ((unit.at.x.floor() - west) as usize, (unit.at.z.floor() - north) as usize);
+            let column = (unit.at.x.floor() - west) as usize;
+            let row = (unit.at.z.floor() - north) as usize;
             districts[district(columns, column, row)].insert(unit.owner);
             starts[entry.tile as usize] -= 1;
             entry.slot = starts[entry.tile as usize];
@@ -129,7 +139,8 @@ impl Grid {
             let others = !(1 << (own as usize).wrapping_sub(slots.start).min(LANES));
             u64::from(self.sieve.inside(slots.start, mesh) & first_lanes(&slots) & others)
         };
-        let (mut finds, corner) = (Finds::default(), tile as usize - tiles * (self.columns + 1));
+        let mut finds = Finds::default();
+        let corner = tile as usize - tiles * (self.columns + 1);
         for row in 0..2 * tiles + 1 {
             let starts = &self.starts[corner + row * self.columns..][..2 * tiles + 2];
             let mut slots = starts[0] as usize..starts[2 * tiles + 1] as usize;
@@ -172,7 +183,9 @@ impl Grid {
         if (self.owners_about(&window) & owners).is_empty() {
             return None;
         }
-        let (mut nearest, mut least, mut mesh) = (None, reach.squared(), Mesh::new(at, reach));
+        let mut nearest = None;
+        let mut least = reach.squared();
+        let mut mesh = Mesh::new(at, reach);
         // From the middle outward, so that an early find rules out the rest.
         let middle = self.window(at, at).north;
         for turn in 0..2 * (middle - window.north).max(window.south - middle) + 1 {
@@ -190,7 +203,9 @@ impl Grid {
                     let other = self.bodies[slots.start + found.trailing_zeros() as usize].unit();
                     let way = self.at(other) - at;
                     if way.squared() < least && suits(at + way) {
-                        (nearest, least, mesh) = (Some(other), way.squared(), Mesh::new(at, way.length()));
+                        nearest = Some(other);
+                        least = way.squared();
+                        mesh = Mesh::new(at, way.length());
                     }
                     found &= found - 1;
                 }

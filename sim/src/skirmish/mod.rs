@@ -6,6 +6,8 @@ mod activity;
 mod body;
 mod combat;
 mod crowd;
+mod deaths;
+mod firing;
 mod flow;
 mod grid;
 mod kind;
@@ -18,12 +20,16 @@ mod roster;
 mod script;
 mod sieve;
 mod soundness;
+#[doc(hidden)]
+pub mod story;
+mod story_state;
 mod terrain;
 mod tiles;
 mod trigger;
 mod unit;
 mod vehicle;
 
+use alloc::boxed::Box;
 use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
@@ -39,7 +45,9 @@ pub use terrain::Terrain;
 pub use trigger::{Action, Trigger, When};
 pub use unit::{Unit, UnitId};
 
-use crate::{Ending, Event, Game, PlayerId, PlayerSet, PlayingId, SetupError, Start, Step};
+use self::story::{STORY_RULES, Script};
+use self::story_state::OutcomeAndStory;
+use crate::{Event, Game, PlayerId, PlayerSet, PlayingId, SetupError, Start, Step, Ticks};
 
 /// The state of a match of the reference game.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -47,13 +55,14 @@ pub struct Skirmish {
     roster: roster::Roster,
     arrows: Vec<Arrow>,
     gold: Vec<u32>,
-    /// Which triggers have fired.
+    /// Under rules 1, which triggers have fired.
     fired: Vec<bool>,
     /// The indices of those that fired on the last tick.
     fired_now: BTreeSet<u32>,
-    /// Players whose units neither take nor deal damage, until the playing ends.
+    /// Players whose units neither take nor deal damage, while the playing is active.
     protected: Vec<(PlayingId, PlayerSet)>,
-    outcome: Option<Outcome>,
+    #[serde(rename = "outcome")]
+    end: OutcomeAndStory,
 }
 
 /// How a match was decided.
@@ -75,16 +84,20 @@ struct Land {
     flows: flow::Flows,
     grid: grid::Grid,
     strides: Vec<activity::Stride>,
+    script: Script,
 }
 
 impl Cache {
-    fn land(&mut self, map: &Map) -> &mut Land {
+    fn land(&mut self, cx: &Step<'_, Skirmish>) -> &mut Land {
+        let map = cx.setup();
+        let script = || Script::new(map, cx.setup_extension().expect("the match started from it"));
         self.0.get_or_insert_with(|| Land {
             tiles: tiles::Tiles::new(map),
             terrain: Terrain::new(map),
             flows: flow::Flows::default(),
             grid: grid::Grid::default(),
             strides: Vec::new(),
+            script: if cx.rules() < STORY_RULES { Script::default() } else { script() },
         })
     }
 }
@@ -92,6 +105,7 @@ impl Cache {
 impl Game for Skirmish {
     const NAME: &'static str = "skirmish";
     const RULES: u32 = 1;
+    const NEWEST_RULES: u32 = STORY_RULES;
     type Setup = Map;
     type Order = Order;
     type Cache = Cache;
@@ -111,39 +125,37 @@ impl Game for Skirmish {
             fired: alloc::vec![false; map.triggers.len()],
             fired_now: BTreeSet::new(),
             protected: Vec::new(),
-            outcome: None,
+            end: OutcomeAndStory { outcome: None, story: (cx.rules() >= STORY_RULES).then(Box::default) },
         })
     }
 
     fn step(&mut self, cache: &mut Cache, cx: &mut Step<'_, Self>) {
-        let map = cx.setup();
-        let land = cache.land(map);
-        let mut cues = script::Cues::default();
+        let (map, land) = (cx.setup(), cache.land(cx));
         self.fired_now.clear();
-        self.take_events(land, cx, &mut cues.endings);
-
-        let peaceful = match self.outcome {
-            Some(_) => PlayerSet::ALL,
-            None => self.protected.iter().fold(PlayerSet::EMPTY, |all, (_, players)| all | *players),
-        };
-        let blows = activity::run(&mut self.roster.units, land, map, cx.tick(), self.outcome.is_none());
-        cues.arrivals = self.arrivals(map, &land.grid);
-        combat::resolve(&blows, &mut self.roster.units, &mut self.arrows, peaceful, cx);
-        cues.deaths = self.roster.bury_the_dead();
-
-        self.run_triggers(land, cx, cues);
-        if self.outcome.is_none() && !map.has_win_trigger() {
-            self.outcome = self.roster.last_team_standing(map);
+        let events = self.take_events(land, cx);
+        let kills = self.move_and_fight(land, cx);
+        if cx.rules() >= STORY_RULES {
+            return self.run_story(land, cx, events, kills);
         }
-        if self.outcome.is_some() && cx.ledger().playings().is_empty() {
+        let arrivals = self.arrivals(map, &land.grid);
+        let deaths = self.roster.bury_the_dead();
+        self.run_triggers(land, cx, script::Cues { events, arrivals, deaths });
+        if self.end.outcome.is_none() && !map.has_win_trigger() {
+            self.end.outcome = self.roster.last_team_standing(map);
+        }
+        if self.end.outcome.is_some() && cx.ledger().playings().is_empty() {
             cx.finish();
         }
     }
 
     fn close(&mut self, cache: &mut Cache, cx: &mut Step<'_, Self>) {
-        let (land, mut cues) = (cache.land(cx.setup()), script::Cues::default());
-        self.take_events(land, cx, &mut cues.endings);
-        self.run_triggers(land, cx, cues);
+        let land = cache.land(cx);
+        let events = self.take_events(land, cx);
+        if cx.rules() >= STORY_RULES {
+            self.close_story(land, cx, events);
+        } else {
+            self.run_triggers(land, cx, script::Cues { events, ..Default::default() });
+        }
     }
 
     fn check(&self, map: &Map) -> Result<(), SetupError> {
@@ -179,19 +191,42 @@ impl Skirmish {
 
     /// The result, once it is fixed. The game goes on until no scene is left playing.
     pub fn outcome(&self) -> Option<Outcome> {
-        self.outcome
+        self.end.outcome
     }
 
-    fn take_events(&mut self, land: &Land, cx: &mut Step<'_, Self>, endings: &mut Vec<Ending>) {
+    /// Obeys the orders among the new events, and gives those that triggers can hear.
+    fn take_events(&mut self, land: &Land, cx: &mut Step<'_, Self>) -> Vec<Event<Order>> {
+        let mut heard = Vec::new();
         while let Some(event) = cx.next_event() {
-            match event {
-                Event::Order { player, order } => order.obey(player, &mut self.roster.units, &land.tiles),
+            match &event {
+                Event::Order { player, order } => order.obey(*player, &mut self.roster.units, &land.tiles),
                 Event::SceneEnded(ending) => {
                     self.protected.retain(|(playing, _)| *playing != ending.playing().id());
-                    endings.push(ending);
+                    heard.push(event);
                 }
+                Event::Beat(_) | Event::Answered(_) => heard.push(event),
                 Event::Left(_) | Event::Returned(_) => {}
             }
         }
+        heard
+    }
+
+    fn move_and_fight(&mut self, land: &mut Land, cx: &mut Step<'_, Self>) -> Vec<combat::Kill> {
+        if self.is_frozen(cx.ledger()) {
+            // Triggers still ask the grid who has appeared in a region.
+            land.grid.rebuild(&self.roster.units);
+            for arrow in &mut self.arrows {
+                (arrow.shot, arrow.lands) = (arrow.shot + Ticks::new(1), arrow.lands + Ticks::new(1));
+            }
+            return Vec::new();
+        }
+        let active = self.protected.iter().filter(|(playing, _)| cx.ledger().playing(*playing).is_some());
+        let peaceful = match self.end.outcome {
+            Some(_) => PlayerSet::ALL,
+            None => active.fold(PlayerSet::EMPTY, |all, (_, players)| all | *players),
+        };
+        let blows = activity::run(&mut self.roster.units, land, cx.setup(), cx.tick(), self.end.outcome.is_none());
+        let shooters = self.end.story.as_mut().map(|story| &mut story.shooters);
+        combat::resolve(&blows, &mut self.roster.units, &mut self.arrows, shooters, peaceful, cx)
     }
 }

@@ -52,7 +52,11 @@ pub(super) fn command(units: &mut [Unit], group: &[usize], command: &Command, ti
         Command::Patrol(stops) if (1..=MAX_PATROL_STOPS).contains(&stops.len()) => (&stops[..], Mood::Fierce),
         Command::Patrol(_) => return,
         Command::Stop => {
-            return group.iter().for_each(|&index| (units[index].march, units[index].target) = (None, None));
+            for &index in group {
+                units[index].march = None;
+                units[index].target = None;
+            }
+            return;
         }
     };
     let formation = Formation::of(group.iter().map(|&index| &units[index]));
@@ -70,7 +74,8 @@ pub(super) fn command(units: &mut [Unit], group: &[usize], command: &Command, ti
             let home = (stops.len() == 1).then_some(unit.at() - offset);
             march.patrol = Some(Patrol::new(stops.iter().copied().chain(home).collect(), offset));
         }
-        (unit.march, unit.target) = (Some(march), None);
+        unit.march = Some(march);
+        unit.target = None;
     }
 }
 

@@ -1,6 +1,7 @@
 //! The living units and their names: who is added, and who is taken away.
 
 use alloc::boxed::Box;
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
@@ -46,6 +47,17 @@ impl Roster {
 
     pub(super) fn indices_of(&self, name: Name) -> impl Iterator<Item = usize> {
         self.names.get(name.index()).into_iter().flatten().flat_map(|run| run.indices(&self.units))
+    }
+
+    /// For each name, those of some items that are its members. The items are in the order of their units' ids.
+    pub(super) fn members_among<T: Copy>(&self, items: &[T], id: impl Fn(&T) -> UnitId) -> BTreeMap<Name, Vec<T>> {
+        let within = |run: &Run| {
+            let from = items.partition_point(|item| id(item) < run.first);
+            items[from..].iter().take_while(|item| id(item) <= run.last).copied().collect::<Vec<T>>()
+        };
+        let members =
+            (0..).map(Name).zip(&self.names).map(|(name, runs)| (name, Vec::from_iter(runs.iter().flat_map(within))));
+        members.filter(|(_, members)| !members.is_empty()).collect()
     }
 
     /// Makes `name` mean this unit alone.

@@ -56,12 +56,15 @@ fn bits(low: i16x8, high: i16x8) -> u32 {
 
 impl Sieve {
     pub(super) fn resize(&mut self, bodies: usize) {
-        [&mut self.xs, &mut self.zs, &mut self.owners].into_iter().for_each(|lanes| lanes.resize(bodies + LANES, 0));
+        for lanes in [&mut self.xs, &mut self.zs, &mut self.owners] {
+            lanes.resize(bodies + LANES, 0);
+        }
     }
 
     #[inline]
     pub(super) fn place(&mut self, slot: usize, at: Vec32) {
-        (self.xs[slot], self.zs[slot]) = (rough(at.x), rough(at.z));
+        self.xs[slot] = rough(at.x);
+        self.zs[slot] = rough(at.z);
     }
 
     #[inline]

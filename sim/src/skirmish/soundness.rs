@@ -2,8 +2,9 @@
 
 use alloc::format;
 
+use super::story::{Amount, Performer, STORY_RULES, Story, StoryAction, StoryWhen};
 use super::{Action, Command, Map, Name, Skirmish, Squad, When};
-use crate::{Fx, FxVec2, SetupError, Start};
+use crate::{Fx, FxVec2, PlayerId, SetupError, Start};
 
 /// Tiles along each side of a map.
 pub const MAX_MAP_SIDE: u16 = 1024;
@@ -35,7 +36,12 @@ pub(super) fn check_map(cx: &Start<'_, Skirmish>) -> Result<(), SetupError> {
         at_most(side.into(), MAX_MAP_SIDE.into(), "tiles along a side")?;
     }
     require(map.sides.len() == cx.players().len(), "the map and the match have different numbers of players")?;
-    at_most(map.triggers.len(), MAX_TRIGGERS, "triggers")?;
+    let extension =
+        cx.setup_extension().map_err(|error| SetupError::new(format!("its story is unreadable: {error}")))?;
+    require(cx.rules() >= STORY_RULES || extension.is_none(), "a story needs the game's rules 2")?;
+    require(cx.rules() < STORY_RULES || cx.engine_rules > 1, "the game's rules 2 need engine rules 2")?;
+    let story = Story::whole(map, extension);
+    at_most(story.triggers.len(), MAX_TRIGGERS, "triggers")?;
     at_most(map.props.len(), MAX_PROPS, "props")?;
     at_most(map.hills.len(), MAX_HILLS, "hills")?;
 
@@ -52,25 +58,49 @@ pub(super) fn check_map(cx: &Start<'_, Skirmish>) -> Result<(), SetupError> {
         require(prop.size > Fx::ZERO && prop.size <= MAX_PROP_SIZE, "a prop's size is out of range")?;
     }
     map.squads.iter().try_for_each(squad)?;
-    for trigger in &map.triggers {
+    let player = |player: PlayerId| require(cx.players().contains(player), "gold is that of a player who has no seat");
+    for trigger in &story.triggers {
+        trigger.when.names_given().into_iter().flatten().try_for_each(name)?;
         match &trigger.when {
-            When::Time(_) => {}
-            When::Enters { call_it, .. } => call_it.map_or(Ok(()), name)?,
-            When::Dies(who) => name(*who)?,
-            When::SceneEnded { scene: id, .. } => scene(id)?,
+            StoryWhen::Basic(When::Time(_) | When::Enters { .. }) => {}
+            StoryWhen::Basic(When::Dies(who)) | StoryWhen::Dies { name: who, .. } => name(*who)?,
+            StoryWhen::Basic(When::SceneEnded { scene: id, .. }) | StoryWhen::Answered { scene: id, .. } => scene(id)?,
+            StoryWhen::Beat { scene: id, .. } => id.as_deref().map_or(Ok(()), scene)?,
         }
-        trigger.actions.iter().try_for_each(|action| match action {
-            Action::Spawn(spawned) => squad(spawned),
-            Action::Order(who, Command::Patrol(stops)) => {
-                name(*who).and(at_most(stops.len(), MAX_PATROL_STOPS, "stops"))
-            }
-            Action::Order(who, _) => name(*who),
-            Action::Give(player, _) => require(cx.players().contains(*player), "gold goes to a player who has no seat"),
-            Action::Play { scene: id, .. } | Action::Stop(id) => scene(id),
-            Action::Win(_) => Ok(()),
-        })?;
     }
-    Ok(())
+    story.actions().try_for_each(|action| match action {
+        StoryAction::Basic(Action::Spawn(spawned)) => squad(spawned),
+        StoryAction::Basic(Action::Order(who, Command::Patrol(stops))) => {
+            name(*who).and(at_most(stops.len(), MAX_PATROL_STOPS, "stops"))
+        }
+        StoryAction::Basic(Action::Order(who, _)) | StoryAction::Kill(who) | StoryAction::Remove(who) => name(*who),
+        StoryAction::Basic(Action::Give(to, _)) => {
+            require(cx.players().contains(*to), "gold goes to a player who has no seat")
+        }
+        StoryAction::Basic(Action::Play { scene: id, .. } | Action::Stop(id)) => scene(id),
+        StoryAction::Basic(Action::Win(_)) => Ok(()),
+        StoryAction::Play(play) => {
+            scene(&play.scene)?;
+            let rule = &cx.fixed.scenes[&play.scene];
+            for (role, performer) in &play.cast {
+                require(rule.roles().contains(role), "a trigger casts a role that its scene does not have")?;
+                match *performer {
+                    Performer::Unit(who) => name(who)?,
+                    Performer::Prop(index) => {
+                        require((index as usize) < map.props.len(), "a prop is not in the map's list")?
+                    }
+                }
+            }
+            play.values.iter().try_for_each(|(value, amount)| {
+                require(rule.values().contains(value), "a trigger gives a value that its scene does not have")?;
+                match *amount {
+                    Amount::Number(_) => Ok(()),
+                    Amount::GoldOf(whose) => player(whose),
+                    Amount::CountOf(who) => name(who),
+                }
+            })
+        }
+    })
 }
 
 pub(super) fn check_state(state: &Skirmish, map: &Map) -> Result<(), SetupError> {
@@ -82,6 +112,8 @@ pub(super) fn check_state(state: &Skirmish, map: &Map) -> Result<(), SetupError>
             && state.roster.names.len() == map.names.len(),
         "its players, triggers or names are not the map's",
     )?;
+    let shooters = state.end.story.as_ref().map_or(state.arrows.len(), |story| story.shooters.len());
+    require(shooters == state.arrows.len(), "its arrows and those who shot them do not match")?;
     require(units.is_sorted_by(|a, b| a.id < b.id), "its units are out of order")?;
     units.iter().try_for_each(|unit| {
         require(

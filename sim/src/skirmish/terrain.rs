@@ -64,7 +64,8 @@ impl Terrain {
                 Feature::Hill(hill) => Region::around(hill.at, hill.radius),
                 Feature::Ramp(ramp) => Region::around(ramp.at, ramp.size * Fx::from_int(3)),
             };
-            let ((west, north), (east, south)) = (terrain.chunk_of(covered.from), terrain.chunk_of(covered.to));
+            let (west, north) = terrain.chunk_of(covered.from);
+            let (east, south) = terrain.chunk_of(covered.to);
             for row in north..=south {
                 for column in west..=east {
                     terrain.chunks[(row * columns + column) as usize].push(index as u32);

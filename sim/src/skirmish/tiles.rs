@@ -55,14 +55,17 @@ impl Tiles {
     pub(super) fn new(map: &Map) -> Self {
         let [width, height] = map.size.map(i32::from);
         let count = ((width + 2) * (height + 2)) as usize;
-        let (clearance, islands) = (alloc::vec![0; count], alloc::vec![NO_ISLAND; count]);
+        let clearance = alloc::vec![0; count];
+        let islands = alloc::vec![NO_ISLAND; count];
         let mut tiles = Self { width, height, clearance, islands, samples: Vec::new() };
         for row in 0..height {
             let first = tiles.tile(0, row).index();
             tiles.clearance[first..first + width as usize].fill(u8::MAX);
         }
         for prop in &map.props {
-            prop.solids().filter(|solid| solid.bottom == Fx::ZERO).for_each(|solid| tiles.block(&solid, prop.heading));
+            for solid in prop.solids().filter(|solid| solid.bottom == Fx::ZERO) {
+                tiles.block(&solid, prop.heading);
+            }
         }
         tiles.measure_clearance();
         tiles.find_islands();
@@ -86,7 +89,8 @@ impl Tiles {
     }
 
     pub(super) fn middle(&self, tile: Tile) -> FxVec2 {
-        let (column, row) = (tile.0 as i32 % self.stride() - 1, tile.0 as i32 / self.stride() - 1);
+        let column = tile.0 as i32 % self.stride() - 1;
+        let row = tile.0 as i32 / self.stride() - 1;
         FxVec2::from_ints(column, row) + FxVec2::new(Fx::HALF, Fx::HALF)
     }
 
@@ -189,7 +193,8 @@ impl Tiles {
     fn block(&mut self, solid: &Solid, heading: Heading) {
         let forward = heading.direction();
         let slack = TILE_CORE * (forward.x.abs() + forward.z.abs());
-        let (wide, deep) = (solid.half_width, solid.half_depth.unwrap_or(Fx::ZERO));
+        let wide = solid.half_width;
+        let deep = solid.half_depth.unwrap_or(Fx::ZERO);
         let extent = match solid.half_depth {
             Some(_) => FxVec2::new(
                 wide * forward.z.abs() + deep * forward.x.abs(),
@@ -226,8 +231,12 @@ impl Tiles {
             let least = neighbours.into_iter().fold(u8::MAX, u8::min);
             self.clearance[index] = self.clearance[index].min(least.saturating_add(1));
         };
-        inner.clone().for_each(|index| relax(index, -1));
-        inner.rev().for_each(|index| relax(index, 1));
+        for index in inner.clone() {
+            relax(index, -1);
+        }
+        for index in inner.rev() {
+            relax(index, 1);
+        }
     }
 
     fn find_islands(&mut self) {

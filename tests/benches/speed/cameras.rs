@@ -100,6 +100,7 @@ pub(crate) fn run() {
     for (name, keys, most) in [
         ("a conversation", talk.as_str(), 5000.0),
         ("a group shot of 200", "shots = [{ at = 0, kind = 'group', subjects = 'crowd' }]", 20_000.0),
+        ("256 walking actors", &intercut_tests::lot::procession(256), 50_000.0),
     ] {
         let mut frame = film(keys);
         let figure: Spread = (0..ROUNDS).map(|_| frame()).collect();

@@ -196,7 +196,8 @@ fn figures_gesture_when_they_speak_and_fall_when_they_die() {
         (0..360).filter(|y| (0..640).map(|x| image[(x, *y)]).any(|it| it[2] > 120 && it[2] / 5 * 2 > it[0])).count()
     };
     let (standing, lying, speaking) = (shoot("hero", 0.0), shoot("hero", 1.0), shoot("hero", 4.1));
-    assert!(rows(&standing) > 2 * rows(&lying) && rows(&lying) > 10 && rows(&speaking) == 0);
+    assert!(rows(&standing) > 2 * rows(&lying) && rows(&lying) > 10);
+    assert_eq!(rows(&speaking), rows(&lying), "the body stays for as long as the scene");
     let silent = shoot("Narrator", 4.1);
     assert!(speaking.pixels().zip(silent.pixels()).take(640 * 280).filter(|(a, b)| a != b).count() > 100);
 }

@@ -10,4 +10,8 @@ mod embedding;
 mod film;
 mod replay;
 mod sound;
+mod soundtrack;
+mod staging;
+mod story;
+mod text;
 mod window;

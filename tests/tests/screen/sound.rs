@@ -1,11 +1,13 @@
-//! Sound, recorded from a PulseAudio null sink.
+//! Sound from the real window, recorded from a PulseAudio null sink.
 
 use std::fs;
 use std::io::Read;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
 
-use intercut_tests::assert_says;
-use intercut_tests::process::{Process, words};
+use intercut_tests::process::{Process, intercut, relay, words};
+use intercut_tests::{assert_says, fault};
 
 use crate::desktop::Desktop;
 
@@ -19,17 +21,105 @@ const MAP: &str = r#"
     length = 120
     sounds = [{ at = 0, file = "missing.wav" }, { at = 0, file = "low.wav" }, { at = 0, file = "high.ogg", outlast = true }, { at = 1, file = "missing.wav" }]
 "#;
-const RATE: usize = 8000;
+pub(crate) const RATE: usize = 16_000;
 
-/// The strength of one pitch in a tenth of a second.
-fn strength(samples: &[f32], pitch: f32) -> f32 {
-    let turns = samples
-        .iter()
-        .enumerate()
-        .map(|(index, sample)| (sample, (std::f32::consts::TAU * pitch * index as f32 / RATE as f32).sin_cos()));
+/// The strength of one pitch.
+pub(crate) fn strength(samples: &[f32], pitch: f32) -> f32 {
+    let turn = |index: usize| (std::f64::consts::TAU * f64::from(pitch) * index as f64 / RATE as f64).sin_cos();
+    let turns = samples.iter().enumerate().map(|(index, sample)| (f64::from(*sample), turn(index)));
     let (sine, cosine) =
         turns.fold((0.0, 0.0), |sum, (sample, (sine, cosine))| (sum.0 + sample * sine, sum.1 + sample * cosine));
-    2.0 * f32::hypot(sine, cosine) / samples.len() as f32
+    2.0 * f64::hypot(sine, cosine) as f32 / samples.len() as f32
+}
+
+/// A tone that rises 100 Hz a second from 300 Hz, as ffmpeg makes it.
+pub(crate) const RISING: &str = "aevalsrc=0.5*sin(2*PI*(300*t+50*t*t)):s=22050";
+
+/// How far the rising tone has played in the middle of these samples, if it is all there. It counts their cycles.
+pub(crate) fn place_of_tone(samples: &[f32]) -> Option<f64> {
+    let rises = samples.windows(2).enumerate().filter(|(_, pair)| pair[0] < 0.0 && pair[1] >= 0.0);
+    let rises: Vec<_> = rises.map(|(index, pair)| index as f64 + f64::from(pair[0] / (pair[0] - pair[1]))).collect();
+    let period = (rises.last()? - rises[0]) / (rises.len() - 1) as f64;
+    let is_steady = rises.windows(2).all(|pair| (pair[1] - pair[0] - period).abs() < 0.2 * period);
+    let is_whole = samples.chunks(RATE / 200).all(|part| part.iter().any(|sample| sample.abs() > 0.1));
+    (is_steady && is_whole).then(|| (RATE as f64 / period - 300.0) / 100.0)
+}
+
+/// A sound server, and what it plays.
+struct Speakers {
+    _server: Process,
+    recorder: Child,
+    address: String,
+    /// A twentieth of a second at a time, each with when its middle was heard.
+    heard: Receiver<(Instant, Vec<f32>)>,
+}
+
+impl Speakers {
+    fn new(desktop: &Desktop) -> Self {
+        let socket = desktop.path().join("pulse.socket");
+        let modules = format!(
+            "-L 'module-null-sink norewinds=1' -L 'module-native-protocol-unix auth-anonymous=1 socket={}'",
+            socket.display()
+        );
+        let mut server = Command::new("sh");
+        server.args([
+            "-c",
+            &format!("exec pulseaudio -n --exit-idle-time=-1 --use-pid-file=no --log-level=info {modules} 2>&1"),
+        ]);
+        let mut server = Process::start(server.env("HOME", desktop.path()).env("XDG_RUNTIME_DIR", desktop.path()));
+        server.line_with("Daemon startup complete");
+        let address = format!("unix:{}", socket.display());
+        let mut recorder = Command::new("parec");
+        recorder.env("PULSE_SERVER", &address).env("HOME", desktop.path());
+        recorder.args(words("-d null.monitor --format=float32le --rate=16000 --channels=1 --latency-msec=10"));
+        let mut recorder = recorder.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let (mut recording, (sender, heard)) = (recorder.stdout.take().unwrap(), channel());
+        std::thread::spawn(move || {
+            let mut bytes = [0; RATE / 20 * 4];
+            while recording.read_exact(&mut bytes).is_ok() {
+                let samples = bytes.as_chunks().0.iter().map(|bytes| f32::from_le_bytes(*bytes)).collect();
+                _ = sender.send((Instant::now() - Duration::from_millis(25), samples));
+            }
+        });
+        Self { _server: server, recorder, address, heard }
+    }
+
+    /// Starts a small window, which leaves the sound some of the processor.
+    fn play(&self, desktop: &Desktop, line: &str) -> Process {
+        let process = Process::start(desktop.intercut(line).env("PULSE_SERVER", &self.address));
+        desktop.run("xdotool", "search --sync --onlyvisible --name Intercut windowsize 240 200");
+        process
+    }
+
+    /// What is heard from now on, for a minute at most.
+    fn listen(&self) -> impl Iterator<Item = (Instant, Vec<f32>)> {
+        self.heard.try_iter().count();
+        self.heard.iter().take(1200)
+    }
+
+    fn assert_falls_silent(&self) {
+        let mut silences = self.listen().map(|(_, samples)| samples.iter().all(|sample| sample.abs() < 1e-4));
+        assert!(silences.by_ref().take(100).any(|is_silent| is_silent), "it never falls silent");
+        assert!(silences.take(30).all(|is_silent| is_silent), "it does not stay silent");
+    }
+
+    /// The median of the seconds by which the tone is ahead of a clock that read `time` at `then`.
+    fn lead_over(&self, (then, time): (Instant, f64)) -> f64 {
+        let since = |at: Instant| {
+            at.saturating_duration_since(then).as_secs_f64() - then.saturating_duration_since(at).as_secs_f64()
+        };
+        let leads = self.listen().filter_map(|(at, samples)| Some(place_of_tone(&samples)? - (time + since(at))));
+        let mut leads: Vec<_> = leads.take(50).collect();
+        leads.sort_by(f64::total_cmp);
+        leads[25]
+    }
+}
+
+impl Drop for Speakers {
+    fn drop(&mut self) {
+        self.recorder.kill().unwrap();
+        self.recorder.wait().unwrap();
+    }
 }
 
 #[test]
@@ -41,48 +131,125 @@ fn wav_and_ogg_files_play_until_the_skip() {
         "ffmpeg",
         "-v error -f lavfi -i sine=440:d=120:r=22050 low.wav -f lavfi -i sine=1200:d=120 -map 1 -ac 2 high.ogg",
     );
-    let socket = desktop.path().join("pulse.socket");
-    let mut server = Command::new("sh");
-    let modules = format!(
-        "-L 'module-null-sink norewinds=1' -L 'module-native-protocol-unix auth-anonymous=1 socket={}'",
-        socket.display()
-    );
-    server.args([
-        "-c",
-        &format!("exec pulseaudio -n --exit-idle-time=-1 --use-pid-file=no --log-level=info {modules} 2>&1"),
-    ]);
-    let mut server = Process::start(server.env("HOME", desktop.path()).env("XDG_RUNTIME_DIR", desktop.path()));
-    while !server.line().contains("Daemon startup complete") {}
-    let address = format!("unix:{}", socket.display());
-    let mut recorder = Command::new("parec");
-    recorder
-        .env("PULSE_SERVER", &address)
-        .env("HOME", desktop.path())
-        .args(words("-d null.monitor --format=float32le --rate=8000 --channels=1 --latency-msec=50"));
-    let mut recorder = recorder.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-    let mut recording = recorder.stdout.take().unwrap();
-    let mut tenths = std::iter::repeat_with(|| {
-        let mut bytes = [0; RATE / 10 * 4];
-        recording.read_exact(&mut bytes).unwrap();
-        let samples: Vec<f32> = bytes.as_chunks().0.iter().map(|bytes| f32::from_le_bytes(*bytes)).collect();
-        [440.0, 1200.0].map(|pitch| strength(&samples, pitch))
-    });
-
-    let mut demo = Process::start(desktop.intercut("demo map.toml --json --assets .").env("PULSE_SERVER", &address));
-    assert_eq!(
-        tenths.by_ref().take(600).filter(|[low, high]| *low > 0.05 && *high > 0.05).take(10).count(),
-        10,
-        "both files sound"
-    );
+    let speakers = Speakers::new(&desktop);
+    let mut demo = speakers.play(&desktop, "demo map.toml --json --assets .");
+    let has_both =
+        |(_, samples): &(Instant, Vec<f32>)| [440.0, 1200.0].iter().all(|pitch| strength(samples, *pitch) > 0.05);
+    assert_eq!(speakers.listen().filter(has_both).take(20).count(), 20, "both files sound");
     desktop.input("key Escape");
     demo.event("scene_left");
     // The files have well over a minute left, and Blue still watches.
-    assert!(tenths.by_ref().take(100).any(|pitches| pitches == [0.0; 2]), "the skip stops them");
-    assert!(tenths.take(20).all(|pitches| pitches == [0.0; 2]));
+    speakers.assert_falls_silent();
     demo.signal("INT");
     let demo = demo.ends_with(3);
     assert_eq!((demo.err.matches("stays silent").count(), demo.events(&["scene_ended"]).len()), (1, 0));
     assert_says(demo.err, &["missing.wav"]);
-    drop(server);
-    recorder.wait().unwrap();
+}
+
+/// The scene's clock, from the next line that a screen shows. Each line's text is its own time.
+fn clock_of(player: &mut Process, after: f64) -> (Instant, f64) {
+    let lines = std::iter::repeat_with(|| (player.text_of("line", "text").parse::<f64>().unwrap(), Instant::now()));
+    // A line is told on a frame or a tick after its start, so the promptest of several is the truest.
+    let lines: Vec<_> = lines.filter(|line| line.0 > after).take(12).collect();
+    let origin = |(time, at): &(f64, Instant)| *at - Duration::from_secs_f64(*time);
+    lines.iter().min_by_key(|line| origin(line)).map(|(time, at)| (*at, *time)).unwrap()
+}
+
+#[test]
+#[ignore = "needs Xvfb, Mesa, xdotool, ffmpeg and PulseAudio"]
+fn a_tone_is_in_its_place_after_a_pause_a_rejoin_and_a_seek_and_silent_while_paused() {
+    let desktop = Desktop::new();
+    let map = fs::read_to_string(fault("pause-leaves-sound-playing")).unwrap().replace("length = 30", "length = 60");
+    let map = map.replace("team = 1 }]", "team = 1 }, { name = 'Blue', team = 1 }]");
+    let lines = (0..590).map(|tenth| format!("{{ at = {0}, text = '{0}' }},", f64::from(tenth) / 10.0));
+    fs::write(desktop.path().join("map.toml"), format!("{map}lines = [{}]", lines.collect::<String>())).unwrap();
+    desktop.run("ffmpeg", &format!("-v error -f lavfi -i {RISING} -t 60 rising.wav"));
+    let (speakers, (_relay, address)) = (Speakers::new(&desktop), relay(desktop.path(), &[]));
+    let mut host =
+        intercut(desktop.path(), words(&format!("host map.toml --relay {address} --headless --json --log host.iclog")));
+    let join = format!("join {} --json --lines --assets .", host.text_of("invite", "play"));
+    let assert_in_place = |after: &str, clock| {
+        let lead = speakers.lead_over(clock);
+        println!("after {after}, the tone is {:+.0} ms from its place", lead * 1000.0);
+        assert!(lead.abs() < 0.05);
+    };
+
+    let mut guest = speakers.play(&desktop, &join);
+    clock_of(&mut guest, 1.0);
+    desktop.input("key p");
+    guest.event("paused");
+    speakers.assert_falls_silent();
+    desktop.input("key p");
+    guest.event("resumed");
+    assert_in_place("a pause", clock_of(&mut guest, 0.0));
+
+    guest.signal("KILL");
+    guest.end();
+    let mut guest = speakers.play(&desktop, &join);
+    let entered = guest.text_of("line", "text").parse::<f64>().unwrap();
+    assert_in_place("a rejoin", clock_of(&mut guest, entered + 1.0));
+    drop(guest);
+    host.signal("INT");
+    host.end();
+
+    let mut viewer = speakers.play(&desktop, "watch host.iclog --json --assets . --paused --time 2");
+    viewer.event("position");
+    speakers.assert_falls_silent();
+    for (keys, after) in [("space", "a replay's start"), ("Home", "a seek")] {
+        desktop.input(&format!("key {keys}"));
+        viewer.event("position");
+        if keys == "Home" {
+            desktop.input("key n");
+            viewer.event("position");
+        }
+        // This key changes no time, and makes it say where it is. It gives only the tick, so take the truest of several.
+        let ask = |_| {
+            desktop.input("key c");
+            let time = viewer.event("position")["tick"].as_f64().unwrap() / 20.0 - 1.0;
+            (Instant::now(), time)
+        };
+        let clocks: Vec<_> = (0..12).map(ask).collect();
+        assert_in_place(
+            after,
+            clocks.into_iter().min_by_key(|(at, time)| *at - Duration::from_secs_f64(*time)).unwrap(),
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, Mesa, xdotool, ffmpeg and PulseAudio"]
+fn an_hour_of_music_is_streamed() {
+    let desktop = Desktop::new();
+    let map = fs::read_to_string(fault("sound-never-resumes")).unwrap();
+    fs::write(desktop.path().join("map.toml"), map.replace("rising.wav", "music.flac")).unwrap();
+    let speakers = Speakers::new(&desktop);
+    let peaks = [20, 3600].map(|seconds| {
+        desktop.run(
+            "ffmpeg",
+            &format!("-v error -y -f lavfi -i sine=440:d={seconds}:r=48000 -ac 2 -compression_level 0 music.flac"),
+        );
+        let demo = speakers.play(&desktop, "demo map.toml --json --assets .");
+        assert_eq!(speakers.listen().filter(|(_, samples)| strength(samples, 440.0) > 0.03).take(60).count(), 60);
+        let status = fs::read_to_string(format!("/proc/{}/status", demo.id())).unwrap();
+        drop(demo);
+        speakers.assert_falls_silent();
+        words(status.lines().find(|line| line.starts_with("VmHWM")).unwrap())[1].parse::<f64>().unwrap() / 1024.0
+    });
+    println!("an hour of music in place of 20 s adds {:+.1} MB to the peak of {:.0}", peaks[1] - peaks[0], peaks[0]);
+    assert!(peaks[1] < peaks[0] + 30.0);
+}
+
+#[test]
+#[ignore = "needs Xvfb, Mesa, xdotool, ffmpeg and PulseAudio"]
+fn at_double_speed_voices_keep_step_with_their_lines() {
+    let desktop = Desktop::new();
+    desktop.run("ffmpeg", "-v error -f lavfi -i sine=400:d=3.5 low.wav -f lavfi -i sine=1000:d=3.5 -map 1 high.wav");
+    let map = fs::read_to_string(fault("voices-overlap-at-double-speed")).unwrap();
+    fs::write(desktop.path().join("map.toml"), map.replace("time = 4", "time = 10")).unwrap();
+    let speakers = Speakers::new(&desktop);
+    let _demo = speakers.play(&desktop, "demo map.toml --json --speed 2 --assets .");
+    let voices = speakers.listen().map(|(_, samples)| [800.0, 2000.0].map(|pitch| strength(&samples, pitch) > 0.03));
+    let voices: Vec<_> = voices.skip_while(|voices| !voices[0]).take(100).collect();
+    let twentieths = [0, 1].map(|voice| voices.iter().filter(|voices| voices[voice]).count());
+    assert!(!voices.contains(&[true; 2]) && twentieths.iter().all(|count| (25..=38).contains(count)), "{twentieths:?}");
 }

@@ -194,7 +194,7 @@ fn keys_switch_to_the_follow_camera_and_steer_the_hero() {
     fs::write(desktop.path().join("map.toml"), errands.replace("[\"Blue\"]", "[\"Red\"]")).unwrap();
     let mut demo = Process::start(&mut desktop.intercut("demo map.toml --json"));
     desktop.wait_for("gold");
-    // The hero faces north, and looking through their eyes the view stays so.
+    // The hero faces north.
     desktop.input("key f");
     desktop.wait_for("their eyes");
     desktop.input("keydown d");
@@ -204,7 +204,8 @@ fn keys_switch_to_the_follow_camera_and_steer_the_hero() {
     desktop.wait_for("their eyes");
     desktop.input("key f");
     desktop.wait_for("the map");
-    desktop.input("keydown a");
+    // The camera has turned some of the way east after them, so back and to the left is west.
+    desktop.input("keydown a keydown s");
     assert_eq!(demo.text_of("scene_started", "scene"), "arrival");
 }
 

@@ -278,6 +278,7 @@ fn track_gives_the_reference_path() {
     let expected = json!({
         "t": 2.5, "shot": 0, "framing": "path", "eye": [41.375, 3.25, 50.625], "target": [24.4375, 1.0625, 31.875], "fov": 47.5,
         "roll": 0.0, "picture": [0, 138, 1920, 804], "locked": true, "line": null, "subjects": {}, "fade": 0.0,
+        "signals": [], "spans": [], "acts": {}, "audio": [], "question": null,
     });
     assert_eq!(frames[150], expected);
     assert_eq!(
@@ -305,4 +306,18 @@ fn track_fires_the_trigger_of_a_scene_that_play_never_reaches() {
         [&frames[5]["line"], &frames[5]["picture"]],
         [&json!({ "speaker": "scout", "text": "Shields up!" }), &json!([0, 0, 5120, 1440])]
     );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn output_that_cannot_be_written_is_a_fault() {
+    let folder = tempfile::tempdir().unwrap();
+    let log = intercut_tests::in_workspace("tests/released/0.1/logs/endings.iclog");
+    let log = log.to_str().unwrap();
+    for arguments in [&["verify", log][..], &["inspect", log], &["diff", log, log], &["check", "demo"], &["schema"]] {
+        let mut command = intercut_tests::process::command("intercut", folder.path());
+        let ended = command.args(arguments).stdout(std::fs::File::create("/dev/full").unwrap()).output().unwrap();
+        assert_eq!(ended.status.code(), Some(1), "{arguments:?}");
+        assert_says(String::from_utf8_lossy(&ended.stderr), &["cannot write to standard output", "No space left"]);
+    }
 }

@@ -186,7 +186,7 @@ fn the_inspector_makes_a_shot_of_every_kind() {
     let error = error.unwrap_err().to_string();
     let kinds: Vec<_> =
         error.split_once("Choose from").unwrap().1.lines().next().unwrap().split('`').skip(1).step_by(2).collect();
-    assert_eq!(kinds.len(), 21);
+    assert_eq!(kinds.len(), 22);
     for kind in kinds.into_iter().rev() {
         author.choose("kind", kind);
         // Every number that it offers is one that the reader takes.
@@ -247,8 +247,27 @@ fn a_scene_starts_from_any_trigger_or_a_new_one() {
     assert_says(&text, &["enters = \"region\"", "[regions.region]", "dies = \"Hilde\"", "audience = [\"Blue\"] }]"]);
     load_map(&path).unwrap_or_else(|error| panic!("{error}"));
     assert!(!intercut(folder.path(), words("check map.toml")).ends_with(0).out.contains("unreached"));
+    author.scroll_to("Delete this scene");
     author.click("Delete this scene");
     assert_eq!(changed_lines(&built_in("waygate"), &author.save().replace(region(&text), "")), 0);
+}
+
+#[test]
+fn a_beat_and_a_question_are_added_and_triggers_hear_them() {
+    let (mut author, path, _folder) = editing(built_in("waygate"));
+    author.scrub(0.5);
+    author.click("Add beat");
+    author.scroll_to("Add a question");
+    author.click("Add a question");
+    author.scroll_to("New scene");
+    author.click("New scene");
+    for kind in ["When a beat comes", "When a question is answered"] {
+        author.choose("New trigger", kind);
+    }
+    assert_says(author.save(), &["when = { beat = \"new_beat\" }", "when = { answered = \"meeting\" }"]);
+    let map = load_map(&path).unwrap_or_else(|error| panic!("{error}"));
+    let rule = map.scenes().get("meeting").unwrap().rule();
+    assert_eq!((rule.beats()[0].at().get(), rule.question().unwrap().options().len()), (120, 2));
 }
 
 fn region(text: &str) -> &str {

@@ -122,7 +122,7 @@ fn every_command_has_examples_and_every_program_has_completions() {
     let folder = tempdir().unwrap();
     let run =
         |program: &str, line: &str| Process::start(command(program, folder.path()).args(words(line))).ends_with(0).out;
-    for (program, name, commands) in [("intercut", "intercut", 14), ("examples/lantern", "lantern", 10)] {
+    for (program, name, commands) in [("intercut", "intercut", 15), ("examples/lantern", "lantern", 11)] {
         let help = run(program, "--help");
         let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
         let listed: Vec<_> = listed
@@ -174,4 +174,14 @@ fn a_game_with_its_own_netcode_needs_only_the_ledger_and_the_presenter() {
     ];
     assert_says(&out, &seen);
     assert!(!out.contains("player 1: [over_shoulder]"));
+}
+
+#[test]
+fn the_neutral_tools_film_a_scene_file_with_no_reference_game() {
+    let folder = tempdir().unwrap();
+    fs::copy(in_workspace("tests/released/0.1/maps/fare.toml"), folder.path().join("fare.toml")).unwrap();
+    let frames = lantern(folder.path(), "track fare.toml --fps 1").ends_with(0).json();
+    let subjects = frames[0]["subjects"].as_object().unwrap();
+    assert!(subjects.len() >= 2 && subjects.values().all(|members| members[0]["height"] == 1.8), "{subjects:?}");
+    assert!(frames.iter().all(|frame| frame["framing"] != "player"));
 }

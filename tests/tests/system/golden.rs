@@ -1,4 +1,4 @@
-//! The golden logs, which a release build made. `tests/released/README.md` says how.
+//! The golden logs. `tests/released/README.md` says how they were made.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -77,4 +77,29 @@ fn they_verify_in_this_build_and_cover_every_order_trigger_and_end_reason() {
     ];
     let wanted = kinds.into_iter().flat_map(|(kind, all)| all.split(' ').map(move |one| format!("{kind} {one}")));
     assert_eq!((seen, logs), (wanted.collect(), 5));
+}
+
+#[test]
+fn those_of_the_story_rules_verify_and_cover_every_command_and_change() {
+    let mut seen = BTreeSet::new();
+    for name in ["diary", "saga", "toll"] {
+        let file = fs::File::open(in_workspace(&format!("tests/released/0.2/logs/{name}.iclog"))).unwrap();
+        let mut replay = Replay::<Skirmish>::new(LogReader::new(file).unwrap()).unwrap();
+        let report = loop {
+            if let Some(report) = replay.step().unwrap() {
+                break report;
+            }
+            for record in replay.turn() {
+                if let Record::Viewer { command, .. } = record {
+                    seen.insert(variant(&command.action()));
+                }
+            }
+            for change in replay.simulation().ledger().changes() {
+                seen.insert(if let Change::Ended(end) = change { end.reason().name().into() } else { variant(change) });
+            }
+        };
+        assert_eq!(report.verdict(), &Verdict::Ok, "{name}");
+    }
+    let wanted = "Answered Beat Queued Reached Skip Skipped Started Vote Voted answered expired played_out";
+    assert_eq!(wanted.split(' ').filter(|one| !seen.contains(*one)).collect::<Vec<_>>(), [""; 0]);
 }

@@ -164,12 +164,12 @@ fn a_mutated_greeting_never_panics_the_relay() {
 
 #[test]
 fn another_protocol_version_is_explained_to_the_client() {
-    let refusal = Greeter::new().handle_stream(b"ICUT\x02\x00").err().unwrap();
+    let refusal = Greeter::new().handle_stream(b"ICUT\x03\x00").err().unwrap();
     let link = Link::host::<Theatre>(&"relay.test".parse().unwrap(), setup(1, &[]), Options::new()).unwrap();
     link.handle_stream(Duration::ZERO, &refusal.to_stream_bytes());
     assert_says(
         link.poll_session::<Theatre>().err().unwrap(),
-        &["protocol version 1", "version 2", "update the relay"],
+        &["protocol versions 1 to 2", "version 3", "update the relay"],
     );
 }
 

@@ -20,13 +20,13 @@ pub(crate) fn errors(body: &str) -> Vec<String> {
 
 #[track_caller]
 pub(crate) fn assert_errors(cases: &[(&str, &str)]) {
-    for (body, expected) in cases {
+    let wrong = cases.iter().filter_map(|(body, expected)| {
         let errors = errors(body);
-        assert!(
-            errors.len() == 1 && errors[0].contains(expected),
-            "{body}\nshould give {expected:?}, and gives {errors:#?}"
-        );
-    }
+        let is_right = errors.len() == 1 && errors[0].contains(expected);
+        (!is_right).then(|| format!("{body}\nshould give {expected:?}, and gives {errors:?}"))
+    });
+    let wrong: Vec<_> = wrong.collect();
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
 #[test]

@@ -72,7 +72,14 @@ fn a_seek_gives_the_frame_of_playing_there_for_shots_without_memory() {
             let view = View::new(A, Pose::default(), [1280, 720]).with_fraction(0.4);
             let frame = presenter.frame(sim.ledger(), &Skips::new(), &world, &view);
             let pose = Some(frame.pose()).filter(|_| frame.framing() == Some("path"));
-            (pose, frame.bars(), frame.is_locked(), frame.line().map(|line| line.text().to_owned()))
+            // Bars that are still in from the scene before are the one thing that a seek cannot know of.
+            let is_opening = frame.time().is_some_and(|it| it.as_millis() < 350);
+            (
+                pose,
+                (name == "circuit" || !is_opening).then(|| frame.bars()),
+                frame.is_locked(),
+                frame.line().map(|line| line.text().to_owned()),
+            )
         };
         let film: Vec<_> =
             ticks.clone().map(|_| tape.step().map(|_| show(tape.simulation(), false)).unwrap()).collect();
@@ -361,7 +368,8 @@ fn every_command_that_reads_a_log_has_a_message_for_each_bad_one_and_changes_non
         (Vec::new(), 2, "empty"),
         (b"\x89PNG\r\n\x1a\n....".to_vec(), 2, "not an Intercut log"),
         (other.disk.bytes(), 2, "\"theatre\""),
-        ([&log[..8], &[2, 0], &log[10..]].concat(), 2, "version 2"),
+        ([&log[..8], &[3, 0], &log[10..]].concat(), 2, "version 3"),
+        ([&log[..8], &[2, 0], &log[10..]].concat(), 1, "not one of format version 2"),
         (lie, 1, "claims 4294967295 bytes"),
     ];
     fs::write(folder.path().join("good.iclog"), &log).unwrap();

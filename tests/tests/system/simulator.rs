@@ -10,7 +10,7 @@ fn two_hundred_seeds_pass_and_every_kind_of_fault_strikes() {
         let counts = simulate(seed, None).unwrap_or_else(|why| panic!("{why}"));
         counts.into_iter().for_each(|(what, count)| *census.entry(what).or_default() += count);
     }
-    assert!(census.len() == 13 && census.values().all(|count| *count > 50), "{census:?}");
+    assert!(census.len() == 20 && census.values().all(|count| *count > 50), "{census:?}");
 }
 
 #[test]
@@ -20,4 +20,10 @@ fn a_planted_bug_is_found_and_the_printed_seed_reproduces_it() {
     let seed = failure.split(' ').nth(1).unwrap().parse().unwrap();
     assert_eq!(simulate(seed, Some(Bug::Renumbering)), Err(failure));
     assert_eq!(simulate(seed, None).unwrap(), simulate(seed, None).unwrap());
+}
+
+#[test]
+fn a_screen_that_never_sends_its_commands_is_found() {
+    let failure = (0..40).find_map(|seed| simulate(seed, Some(Bug::MuteScreen)).err()).unwrap();
+    assert_says(&failure, &["a screen's command never reaches the ledger"]);
 }

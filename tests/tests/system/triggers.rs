@@ -9,7 +9,7 @@ use crate::scene_rules::{run_to, skip};
 use crate::skirmish::start;
 
 /// Everything that fired, started and ended, as text.
-fn story(sim: &mut Simulation<Skirmish>, last: u32, records: &[(u32, Record)]) -> Vec<String> {
+pub(crate) fn story(sim: &mut Simulation<Skirmish>, last: u32, records: &[(u32, Record)]) -> Vec<String> {
     let mut story = Vec::new();
     while sim.next_tick().get() <= last && !sim.is_finished() {
         let tick = sim.next_tick().get();

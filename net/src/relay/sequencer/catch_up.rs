@@ -5,11 +5,11 @@ use std::time::Duration;
 use intercut_sim::{PlayerId, Tick, Ticks};
 
 use super::{Phase, Sequencer};
-use crate::keyframe::Place;
+use crate::keyframe::Checkpoint;
 use crate::limits::KEYFRAME_INTERVAL;
 use crate::relay::ClientId;
 use crate::relay::client::Plan;
-use crate::wire::{Begin, Down, Source, Standing};
+use crate::wire::{Begin, Down, ResumeState, Source};
 
 /// Up to this far behind, a client replays the turns, which keeps its log whole. A spectator also makes do with a
 /// snapshot that is this old, so that no crowd of them keeps a player uploading.
@@ -19,85 +19,97 @@ const REPAIR_PATIENCE: Duration = Duration::from_secs(15);
 
 impl Sequencer {
     /// The newest of a client's places that is in this match's history, if it can go on from there.
-    pub(super) fn own_place(&self, standing: &Standing) -> Option<Place> {
+    pub(super) fn own_checkpoint(&self, resume_state: &ResumeState) -> Option<Checkpoint> {
         // The log's hashes have no gaps, so the client must be able to report each that is not yet agreed.
-        let is_sound = standing.spoilt.is_none() && standing.oldest_hash <= self.referee.next();
-        standing.places.iter().copied().find(|place| is_sound && self.history.place(place.next) == Some(*place))
+        let is_sound = resume_state.diverged_on.is_none() && resume_state.oldest_hash <= self.referee.next();
+        resume_state
+            .checkpoints
+            .iter()
+            .copied()
+            .find(|checkpoint| is_sound && self.history.checkpoint(checkpoint.next) == Some(*checkpoint))
     }
 
-    pub(super) fn plan(&self, now: Duration, standing: Standing, seat: Option<PlayerId>) -> Plan {
-        let (own, start) = (self.own_place(&standing), self.history.start().next);
-        let worthwhile = match (standing.spoilt, own) {
+    pub(super) fn plan(&self, now: Duration, resume_state: ResumeState, seat: Option<PlayerId>) -> Plan {
+        let own = self.own_checkpoint(&resume_state);
+        let start = self.history.start().next;
+        let worthwhile = match (resume_state.diverged_on, own) {
             (Some(tick), _) => tick.next(),
             (None, Some(own)) if own.next > start => own.next + WORTH_REPLAYING,
             _ => start.next(),
         };
         let age = if seat.is_some() { KEYFRAME_INTERVAL } else { WORTH_REPLAYING };
-        let latest = self.depot.attested.map_or(0, |(seal, _)| seal.next.get());
+        let latest = self.snapshot_store.attested.map_or(0, |(digest, _)| digest.next.get());
         let fresh = Tick::new(latest.saturating_sub(age.get())).max(worthwhile);
-        Plan { own, worthwhile, fresh, until: now + REPAIR_PATIENCE, standing }
+        Plan { own, worthwhile, fresh, until: now + REPAIR_PATIENCE, resume_state }
     }
 
     /// Begins each client that has waited for all it can get, and asks a player for a snapshot for the rest.
     pub(super) fn serve_waiting(&mut self, now: Duration) {
-        if let Some(late) = self.depot.fetch.as_ref().filter(|fetch| now >= fetch.deadline) {
-            self.depot.distrust(late.from.1);
+        if let Some(late) = self.snapshot_store.fetch.as_ref().filter(|fetch| now >= fetch.deadline) {
+            self.snapshot_store.distrust(late.from.1);
         }
-        self.depot.stock.take_if(|stock| now >= stock.until);
+        self.snapshot_store.stock.take_if(|stock| now >= stock.until);
         let waiting = self.clients.values().filter(|client| client.waiting.is_some());
         for id in waiting.map(|client| client.id).collect::<Vec<_>>() {
             self.review_attestations();
             let Some(plan) = self.clients.get_mut(&id).and_then(|client| client.waiting.take()) else { continue };
-            let stocked = self.depot.stock.as_ref().map_or(Tick::ZERO, |stock| stock.next);
-            let may_be_attested =
-                plan.standing.spoilt.is_some() && now < plan.until && self.present().len() >= 2 && self.end.is_none();
+            let stocked = self.snapshot_store.stock.as_ref().map_or(Tick::ZERO, |stock| stock.next);
+            let may_be_attested = plan.resume_state.diverged_on.is_some()
+                && now < plan.until
+                && self.present().len() >= 2
+                && self.end.is_none();
             if stocked < plan.fresh && (self.fetch(now, plan.fresh) || (may_be_attested && stocked < plan.worthwhile)) {
-                self.clients.get_mut(&id).into_iter().for_each(|client| client.waiting = Some(plan.clone()));
+                if let Some(client) = self.clients.get_mut(&id) {
+                    client.waiting = Some(plan.clone());
+                }
             } else {
-                self.begin(now, id, &plan, self.history.place(stocked).filter(|_| stocked >= plan.worthwhile));
+                self.begin(now, id, &plan, self.history.checkpoint(stocked).filter(|_| stocked >= plan.worthwhile));
             }
         }
     }
 
     /// Players keep the latest attested snapshot, so that one who is left alone can still hand it on.
     pub(super) fn review_attestations(&mut self) {
-        if let Some(next) = self.depot.review(self.referee.next(), self.present()) {
+        if let Some(next) = self.snapshot_store.review(self.referee.next(), self.present()) {
             self.tell(&Down::Keep(next), |client| client.seat.is_some());
         }
     }
 
     /// Whether a snapshot is on its way, or has now been asked for one from `oldest` on.
     fn fetch(&mut self, now: Duration, oldest: Tick) -> bool {
-        let attested =
-            self.depot.attested.filter(|(seal, _)| seal.next >= oldest && seal.length <= self.terms.snapshot_bytes);
-        if let Some((seal, holders)) = attested.filter(|_| self.depot.fetch.is_none() && self.end.is_none()) {
+        let attested = self
+            .snapshot_store
+            .attested
+            .filter(|(digest, _)| digest.next >= oldest && digest.length <= self.terms.snapshot_bytes);
+        if let Some((digest, holders)) = attested.filter(|_| self.snapshot_store.fetch.is_none() && self.end.is_none())
+        {
             // Whoever was heard from last is likely to have a link that works.
             let holding = self.clients.values_mut().filter_map(|client| Some((client.seat?, client)));
             let holding = holding.filter(|(seat, client)| holders.contains(*seat) && client.has_begun);
             if let Some((seat, client)) = holding.max_by_key(|(_, client)| client.last_heard) {
-                client.say(&Down::Fetch(seal.next), &mut self.outputs);
-                self.depot.start_fetch(now, (client.id, seat), seal);
+                client.say(&Down::Fetch(digest.next), &mut self.outputs);
+                self.snapshot_store.start_fetch(now, (client.id, seat), digest);
             }
         }
-        self.depot.fetch.is_some()
+        self.snapshot_store.fetch.is_some()
     }
 
-    fn begin(&mut self, now: Duration, id: ClientId, plan: &Plan, snapshot: Option<Place>) {
+    fn begin(&mut self, now: Duration, id: ClientId, plan: &Plan, snapshot: Option<Checkpoint>) {
         let (pace, start) = (self.pace(), self.history.start());
         let Some(client) = self.clients.get_mut(&id) else { return };
-        let (source, place, wants_hash) = match (snapshot.zip(self.depot.stock.as_ref()), plan.own) {
-            (Some((place, stock)), _) => {
+        let (source, checkpoint, wants_hash) = match (snapshot.zip(self.snapshot_store.stock.as_ref()), plan.own) {
+            (Some((checkpoint, stock)), _) => {
                 client.feed.push_bulk(&stock.frames, &mut self.outputs);
                 self.tally.snapshots += 1;
-                (Source::Snapshot, place, place.next)
+                (Source::Snapshot, checkpoint, checkpoint.next)
             }
-            (None, Some(own)) => (Source::Own, own, own.next.min(plan.standing.unacknowledged_hash)),
+            (None, Some(own)) => (Source::Own, own, own.next.min(plan.resume_state.unacknowledged_hash)),
             (None, None) => (Source::Setup, start, start.next),
         };
         let seat = client.seat.and_then(|seat| self.seats.get(&seat));
         let begin = Begin {
             source,
-            place,
+            checkpoint,
             head: self.history.head(),
             wants_hash: wants_hash.min(self.referee.next()).max(start.next),
             commands_sealed: seat.map_or(0, |seat| seat.sealed),
@@ -110,7 +122,9 @@ impl Sequencer {
         for desync in self.desyncs.iter().filter(|desync| is_news(desync.tick)) {
             client.say(&Down::Desync(desync.clone()), &mut self.outputs);
         }
-        self.end.into_iter().for_each(|end| client.say(&Down::End(end), &mut self.outputs));
+        if let Some(end) = self.end {
+            client.say(&Down::End(end), &mut self.outputs);
+        }
         if !matches!(self.phase, Phase::Lobby(_)) {
             client.send_turns(now, true, &self.history, begin.commands_sealed, &mut self.outputs);
         }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::door::Parting;
+use super::admission::Parting;
 use super::{Phase, Sequencer};
 use crate::{Refusal, RefusalKind};
 
@@ -89,7 +89,9 @@ impl Sequencer {
             self.phase = Phase::Sealed;
         }
         self.history.push(&turn);
-        self.seats.values_mut().for_each(|seat| seat.seal());
+        for seat in self.seats.values_mut() {
+            seat.seal();
+        }
         self.tally.turns += 1;
     }
 
@@ -143,7 +145,9 @@ impl Sequencer {
         let last_sent = self.clients.values().map(|client| client.redundancy.last_sent()).max().unwrap_or_default();
         let pause = now.saturating_sub(last_sent);
         let was_held_up = last_sent > Duration::ZERO && pause > OWN_PAUSE;
-        let (head, present, has_ended) = (self.history.head(), self.present(), self.end.is_some());
+        let head = self.history.head();
+        let present = self.present();
+        let has_ended = self.end.is_some();
         let mut lapsed = Vec::new();
         for client in self.clients.values_mut() {
             if was_held_up {

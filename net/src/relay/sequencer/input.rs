@@ -5,14 +5,14 @@ use std::time::Duration;
 use intercut_sim::{Tick, Ticks};
 
 use super::Sequencer;
-use super::door::Parting;
-use crate::Refusal;
+use super::admission::Parting;
 use crate::bytes::{Malformed, Parsed};
 use crate::limits::ORDER_BURST_BYTES;
 use crate::relay::ClientId;
 use crate::relay::referee::{Reception, Vote};
 use crate::turn::Command;
 use crate::wire::{Up, UpDatagram};
+use crate::{PROTOCOL_VERSION, Refusal};
 
 /// The longest message from a client that is in a match: all the commands that may be waiting.
 const MAX_MESSAGE_BYTES: usize = ORDER_BURST_BYTES + 64;
@@ -53,20 +53,22 @@ impl Sequencer {
                 (Up::Commands(first, commands), _) => self.take_commands(now, id, first, commands)?,
                 (Up::Chat(text), _) => self.chat(now, id, &text),
                 (Up::Ready, Some(seat)) => self.seat_is_ready(now, seat),
-                (Up::Wish(wish), Some(seat)) => self.grant(now, id, seat, wish),
-                (Up::Attest(seal), Some(seat)) if seal.next <= self.history.head() => {
+                (Up::ControlRequest(request), Some(seat)) => self.grant(now, id, seat, request),
+                (Up::Attest(digest), Some(seat)) if digest.next <= self.history.head() => {
                     // Each is weighed against all the others, so it counts for more.
                     client.hear(now, 20)?;
-                    self.depot.attest(seat, seal);
+                    self.snapshot_store.attest(seat, digest);
                     self.review_attestations();
                     self.serve_waiting(now);
                 }
                 (Up::Piece(next, piece), Some(seat)) => {
-                    self.depot.take_piece(now, id, next, &piece).inspect_err(|_| self.depot.distrust(seat))?;
+                    self.snapshot_store
+                        .take_piece(now, id, next, &piece)
+                        .inspect_err(|_| self.snapshot_store.distrust(seat))?;
                     self.serve_waiting(now);
                 }
                 (Up::Lacks, Some(seat)) => {
-                    self.depot.distrust(seat);
+                    self.snapshot_store.distrust(seat);
                     self.serve_waiting(now);
                 }
                 _ => return Err(Malformed("a message is out of place")),
@@ -101,7 +103,10 @@ impl Sequencer {
             // The match went on after any tick that is agreed, whatever the client says.
             let is_last = is_last && tick >= self.referee.next();
             match self.referee.report(client.seat, tick, Vote { hash: *hash, is_last }) {
-                Reception::Taken => (client.wants_hash, client.has_finished) = (tick.next(), is_last),
+                Reception::Taken => {
+                    client.wants_hash = tick.next();
+                    client.has_finished = is_last;
+                }
                 Reception::TooEarly => break,
                 Reception::Wrong(agreed) => {
                     self.overrule(now, id, tick, [*hash, agreed]);
@@ -114,7 +119,12 @@ impl Sequencer {
 
     /// A spectator has no seat, so its commands go nowhere.
     fn take_commands(&mut self, now: Duration, id: ClientId, first: u64, commands: Vec<Command>) -> Parsed<()> {
-        let (player, is_sealing) = (self.clients.get(&id).and_then(|client| client.seat), self.next_seal().is_some());
+        // Players who speak only protocol 1 could not read the turn.
+        if self.protocol == PROTOCOL_VERSION && commands.iter().any(|it| matches!(it, Command::Viewer(_))) {
+            return Err(Malformed("a command is of a later protocol than the match's"));
+        }
+        let player = self.clients.get(&id).and_then(|client| client.seat);
+        let is_sealing = self.next_seal().is_some();
         let Some(seat) = player.and_then(|player| self.seats.get_mut(&player)) else { return Ok(()) };
         seat.receive(first, commands)?;
         if seat.occupant.ready && is_sealing {

@@ -1,13 +1,13 @@
-//! One match on the relay. Its work is split by job: the door, catching up, a client's bytes, the players' wishes,
+//! One match on the relay. Its work is split by job: admission, catching up, a client's bytes, the players' requests,
 //! rulings on hashes, and the clock.
 
+mod admission;
 mod catch_up;
 mod clock;
-mod door;
 mod input;
+mod requests;
 mod rulings;
 mod start;
-mod wishes;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
@@ -15,11 +15,11 @@ use std::time::Duration;
 use intercut_sim::{GameId, PlayerId, PlayerSet, Tick};
 
 use super::client::{Client, Outputs};
-use super::depot::Depot;
 use super::feed::Frame;
 use super::history::History;
 use super::referee::Referee;
 use super::seat::Seat;
+use super::snapshot_store::SnapshotStore;
 use super::{ClientId, Output, Terms};
 use crate::log::LogWriter;
 use crate::turn::OpenTurn;
@@ -55,6 +55,7 @@ struct Holds {
 /// What has happened in a match since it was last asked, for an operator's metrics.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(alias = "Counters")]
 pub struct Tally {
     /// Turns sealed.
     pub turns: u64,
@@ -78,6 +79,8 @@ pub struct Sequencer {
     keys: MatchKeys,
     terms: Terms,
     game: GameId,
+    /// The oldest version that a client may speak.
+    protocol: u16,
     humans: PlayerSet,
     last_tick: Option<Tick>,
     header: Vec<Frame>,
@@ -105,7 +108,7 @@ pub struct Sequencer {
     referee: Referee,
     /// The latest, for clients who were away.
     desyncs: VecDeque<Desync>,
-    depot: Depot,
+    snapshot_store: SnapshotStore,
     tally: Tally,
     outputs: Outputs,
 }
@@ -154,7 +157,9 @@ impl Sequencer {
         if let Err(error) = self.log.flush() {
             tracing::error!(id = %self.match_id(), %error, "cannot write the last of the match's log");
         }
-        std::mem::take(&mut self.clients).into_values().for_each(|client| client.part(Some(why), &mut self.outputs));
+        for client in std::mem::take(&mut self.clients).into_values() {
+            client.part(Some(why), &mut self.outputs);
+        }
     }
 
     /// The players who are ready and connected. Their hashes are waited for.
@@ -173,6 +178,8 @@ impl Sequencer {
     fn tell(&mut self, message: &Down<'_>, hears: impl Fn(&Client) -> bool) {
         let frame: Frame = message.encode().into();
         let audience = self.clients.values_mut().filter(|client| hears(client));
-        audience.for_each(|client| client.feed.push(frame.clone(), &mut self.outputs));
+        for client in audience {
+            client.feed.push(frame.clone(), &mut self.outputs);
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use intercut_sim::{StateHash, Tick};
 
-use super::door::Parting;
+use super::admission::Parting;
 use super::{Phase, Sequencer};
 use crate::limits::{LINGER, MAX_REPAIRS};
 use crate::relay::ClientId;
@@ -20,7 +20,9 @@ impl Sequencer {
     pub(super) fn take_rulings(&mut self, now: Duration) {
         while matches!(self.phase, Phase::Running(_) | Phase::Sealed) && self.holds.restart.is_none() {
             let Some(Ruling { tick, agreed, desync }) = self.referee.rule(self.present()) else { return };
-            desync.into_iter().for_each(|desync| self.announce(now, desync));
+            if let Some(desync) = desync {
+                self.announce(now, desync);
+            }
             let Some(vote) = agreed else { return self.finish(now, MatchEnd::Disputed { tick }) };
             self.log.hash(tick, vote.hash);
             if vote.is_last {
@@ -51,8 +53,10 @@ impl Sequencer {
         self.tell(&Down::Desync(desync.clone()), |client| client.has_begun);
         for player in desync.outvoted.iter() {
             self.referee.disregard(player);
-            self.depot.distrust(player);
-            self.client_in(player).into_iter().for_each(|client| self.repair(now, client, desync.tick));
+            self.snapshot_store.distrust(player);
+            if let Some(client) = self.client_in(player) {
+                self.repair(now, client, desync.tick);
+            }
         }
         self.remember(desync);
     }
@@ -60,7 +64,7 @@ impl Sequencer {
     /// Sends a client off to come back for a snapshot, unless that has happened too often.
     fn repair(&mut self, now: Duration, id: ClientId, tick: Tick) {
         let Some(client) = self.clients.get_mut(&id) else { return };
-        client.say(&Down::Spoilt(tick), &mut self.outputs);
+        client.say(&Down::Diverged(tick), &mut self.outputs);
         let Some(seat) = client.seat.and_then(|seat| self.seats.get_mut(&seat)) else {
             return self.dismiss(now, id, Parting::Interlude);
         };
@@ -76,7 +80,9 @@ impl Sequencer {
     fn finish(&mut self, now: Duration, end: MatchEnd) {
         tracing::info!(id = %self.match_id(), ?end, "the match ended");
         self.log.end(end);
-        (self.end, self.phase, self.unlogged) = (Some(end), Phase::Over(now + LINGER), None);
+        self.end = Some(end);
+        self.phase = Phase::Over(now + LINGER);
+        self.unlogged = None;
         self.write_log(now);
         self.tell(&Down::End(end), |client| client.has_begun);
         self.serve_waiting(now);

@@ -28,7 +28,7 @@ impl Sequencer {
     ) -> Result<Self, Refusal> {
         setup.check().map_err(Refusal::unplayable)?;
         let header = setup::encode_header(keys.id(), setup);
-        let mut log = LogWriter::start(Box::new(log), &header);
+        let mut log = LogWriter::start(Box::new(log), setup.protocol(), &header);
         log.flush().map_err(|error| {
             tracing::error!(id = %keys.id(), %error, "cannot start a match's log");
             Refusal::new(RefusalKind::Unavailable, format!("the relay cannot write the match's log: {error}"))
@@ -45,7 +45,8 @@ impl Sequencer {
         terms: &Terms,
         log: impl Write + Send + 'static,
     ) -> Self {
-        let (setup, head) = (found.log.setup(), found.history.place(found.history.head()));
+        let setup = found.log.setup();
+        let head = found.history.checkpoint(found.history.head());
         let log = LogWriter::resume(Box::new(log), head.unwrap_or(found.history.start()).chain, found.sound_length());
         let empty = Self::empty(now, (setup, &setup::encode_header(keys.id(), setup)), keys, terms, log);
         let mut sequencer = Self {
@@ -57,7 +58,9 @@ impl Sequencer {
             referee: found.referee,
             ..empty
         };
-        found.desyncs.into_iter().for_each(|desync| sequencer.remember(desync));
+        for desync in found.desyncs {
+            sequencer.remember(desync);
+        }
         if sequencer.history.is_empty() {
             sequencer.abandon_at = sequencer.has_host.then_some(now + terms.return_timeout);
             return sequencer;
@@ -65,7 +68,8 @@ impl Sequencer {
         for seat in sequencer.humans.iter() {
             let Some((tenure, name)) = found.holders[seat.index()].clone() else { continue };
             let mut kept = Seat::new(seat, tenure, found.commands[seat.index()]);
-            (kept.is_kept, kept.occupant.name) = (true, name);
+            kept.is_kept = true;
+            kept.occupant.name = name;
             sequencer.seats.insert(seat, kept);
         }
         if sequencer.end.is_some() {
@@ -91,6 +95,7 @@ impl Sequencer {
             keys,
             terms: terms.clone(),
             game: setup.scenario().game().clone(),
+            protocol: setup.protocol(),
             humans: setup.scenario().humans(),
             last_tick: setup.last_tick(),
             header: header.chunks(HEADER_PIECE_BYTES).map(|piece| Down::Header(piece).encode().into()).collect(),
@@ -107,10 +112,10 @@ impl Sequencer {
             open: Default::default(),
             unlogged: None,
             log,
-            history: History::new(setup.start_place(header)),
+            history: History::new(setup.start_checkpoint(header)),
             referee: Referee::new(setup.first_tick()),
             desyncs: Default::default(),
-            depot: Default::default(),
+            snapshot_store: Default::default(),
             tally: Default::default(),
             outputs: Default::default(),
         }

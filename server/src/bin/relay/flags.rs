@@ -131,12 +131,22 @@ impl Flags {
             .with_max_per_address(self.max_per_address)
             .with_connect_rate(self.max_connect_rate)
             .with_max_disk(self.max_disk);
-        let config = self.public_address.clone().into_iter().fold(config, Config::with_public_address);
-        let config = self.host_key.iter().fold(config, Config::with_host_key);
+        let mut config = config;
+        if let Some(address) = &self.public_address {
+            config = config.with_public_address(address.clone());
+        }
+        if let Some(key) = &self.host_key {
+            config = config.with_host_key(key);
+        }
         let config =
             self.cert.iter().zip(&self.key).fold(config, |config, (cert, key)| config.with_certificate(cert, key));
-        let config = self.retain_days.into_iter().fold(config, Config::with_retention);
-        let config = self.metrics.into_iter().fold(config, Config::with_metrics);
+        let mut config = config;
+        if let Some(age) = self.retain_days {
+            config = config.with_retention(age);
+        }
+        if let Some(address) = self.metrics {
+            config = config.with_metrics(address);
+        }
         if self.agones { config.with_agones(self.agones_port) } else { config }
     }
 }

@@ -58,7 +58,8 @@ fn run(flags: &Flags) -> Result<(), Box<dyn Error>> {
     let (event, text) = announcement(&relay, flags);
     say(event, text);
     if signals.recv()? == Signal::Drain {
-        let (deadline, _) = (Instant::now() + flags.drain_timeout, relay.drain(Duration::ZERO));
+        let deadline = Instant::now() + flags.drain_timeout;
+        let _ = relay.drain(Duration::ZERO);
         let matches = relay.matches();
         say(json!({ "event": "draining", "matches": matches }), format!("Draining. Matches left: {matches}"));
         while !relay.drain(DRAIN_STEP) && Instant::now() < deadline && signals.try_recv().is_err() {}
@@ -68,7 +69,9 @@ fn run(flags: &Flags) -> Result<(), Box<dyn Error>> {
 }
 
 fn announcement(relay: &Relay, flags: &Flags) -> (Value, String) {
-    let (address, public, metrics) = (relay.address(), relay.public_address(), relay.metrics_address());
+    let address = relay.address();
+    let public = relay.public_address();
+    let metrics = relay.metrics_address();
     // A key that the operator gave is never repeated.
     let made_key = relay.host_key().filter(|_| flags.host_key.is_none());
     let mut event = json!({ "event": "listening", "address": address.to_string() });
@@ -87,7 +90,9 @@ fn announcement(relay: &Relay, flags: &Flags) -> (Value, String) {
         event["metrics"] = metrics.to_string().into();
         text += &format!("Metrics are at http://{metrics}/metrics\n");
     }
-    made_key.inspect(|key| event["host_key"] = (*key).into());
+    if let Some(key) = made_key {
+        event["host_key"] = (key).into();
+    }
     let key = relay.host_key().map_or(String::new(), |_| format!(" --host-key {}", made_key.unwrap_or("KEY")));
     let dial = match (public, address.fingerprint()) {
         (None, Some(fingerprint)) if flags.listen.ip().is_unspecified() => {
@@ -101,7 +106,8 @@ fn announcement(relay: &Relay, flags: &Flags) -> (Value, String) {
 #[cfg(unix)]
 fn signals() -> io::Result<mpsc::Receiver<Signal>> {
     use signal_hook::consts::{SIGINT, SIGTERM};
-    let ((sender, receiver), mut signals) = (mpsc::channel(), signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?);
+    let (sender, receiver) = mpsc::channel();
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
     let forward = move || {
         signals.forever().try_for_each(|it| sender.send(if it == SIGTERM { Signal::Drain } else { Signal::Stop }))
     };

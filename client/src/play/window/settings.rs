@@ -1,0 +1,83 @@
+//! The comfort settings: their file, and their page of the menu.
+
+use eframe::egui::{Grid, Slider, Ui};
+use intercut_present::{Comfort, ComfortFile, Dial, Switch};
+
+use intercut_tools::output::{Report, plain};
+use intercut_tools::overlay::GOLD;
+
+const DIALS: [(Dial, &str); 11] = [
+    (Dial::FieldOfView, "Field of view"),
+    (Dial::TurnSpeed, "Turning speed"),
+    (Dial::Response, "Response curve"),
+    (Dial::Shake, "Camera shake"),
+    (Dial::Bob, "Head bob"),
+    (Dial::TextSize, "Text size"),
+    (Dial::TextBacking, "Text backing"),
+    (Dial::VoiceVolume, "Voices"),
+    (Dial::MusicVolume, "Music"),
+    (Dial::AmbienceVolume, "Ambience"),
+    (Dial::EffectsVolume, "Effects"),
+];
+const SWITCHES: [(Switch, &str); 4] = [
+    (Switch::ReducedMotion, "Reduced motion: scenes as still shots"),
+    (Switch::InvertX, "Invert left and right"),
+    (Switch::InvertY, "Invert up and down"),
+    (Switch::HoldToSkip, "Hold Escape to skip"),
+];
+
+pub(super) struct Settings {
+    file: Option<ComfortFile>,
+    /// It is ahead of the file while a slider is dragged.
+    pub(super) comfort: Comfort,
+}
+
+impl Settings {
+    pub(super) fn load(report: &Report) -> Self {
+        let file = crate::play::folders::settings().map(ComfortFile::open);
+        let settings = Self { comfort: file.as_ref().map(ComfortFile::comfort).unwrap_or_default(), file };
+        if let Some(notice) = settings.notice() {
+            report.notice(notice);
+        }
+        settings
+    }
+
+    fn notice(&self) -> Option<&str> {
+        self.file.as_ref().map_or(Some("there is no home folder, so settings are not saved"), ComfortFile::notice)
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui) {
+        for (switch, label) in SWITCHES {
+            let mut is_on = self.comfort.is_on(switch);
+            ui.checkbox(&mut is_on, label);
+            self.comfort = self.comfort.with_switch(switch, is_on);
+        }
+        ui.spacing_mut().slider_width = 200.0;
+        Grid::new("dials").show(ui, |ui| {
+            for (dial, label) in DIALS {
+                let mut value = self.comfort.dial(dial);
+                ui.label(label);
+                let decimals = if dial == Dial::FieldOfView { 0 } else { 2 };
+                if ui.add(Slider::new(&mut value, dial.range()).fixed_decimals(decimals).trailing_fill(true)).changed()
+                {
+                    self.comfort = self.comfort.with_dial(dial, value);
+                }
+                ui.end_row();
+            }
+        });
+        if ui.button("Reset to the defaults").clicked() {
+            self.comfort = Comfort::new();
+        }
+        if let Some(notice) = self.notice() {
+            ui.set_max_width(440.0);
+            ui.colored_label(GOLD, plain(notice));
+        }
+    }
+
+    /// Writes the file, if something has changed.
+    pub(super) fn save(&mut self) {
+        for file in self.file.iter_mut().filter(|file| file.comfort() != self.comfort) {
+            file.set(self.comfort);
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! How the reference game looks: its models, and what is drawn of them on one frame.
+
+mod acting;
+mod clips;
+mod effects;
+mod ground;
+mod models;
+mod painter;
+mod scenery;
+
+use glam::Vec3;
+use intercut_present::{Frame, Heading, Performance, Subject};
+use intercut_sim::skirmish::{Map, UnitId};
+use intercut_sim::{PlayerId, Scenario};
+use intercut_tools::picture::{Drawing, Gpu, Instance, Renderer, Rgb, TEAM_COLOURS};
+
+use self::models::Model;
+pub(crate) use self::painter::Painter;
+use self::scenery::Scenery;
+use super::moments::Moments;
+use super::world::{Figure, World, kind_named};
+
+/// Something this far outside the view can still throw a shadow into it.
+const SHADOW_REACH: f32 = 3.0;
+
+/// A renderer that has the game's models, and this map's land.
+pub(crate) fn renderer(gpu: Gpu, map: &Map) -> Renderer {
+    Renderer::new::<Model>(gpu, ground::of_map(map))
+}
+
+/// What is the same on every frame of a match.
+pub(crate) struct Setting {
+    scenery: Scenery,
+    colours: Vec<Rgb>,
+}
+
+impl Setting {
+    pub(crate) fn new(scenario: &Scenario, map: &Map) -> Self {
+        let named = |seat: &intercut_sim::Seat| {
+            TEAM_COLOURS.iter().find(|(name, _)| name.eq_ignore_ascii_case(seat.name())).map(|it| it.1)
+        };
+        let taken: Vec<_> = scenario.seats().iter().map(named).collect();
+        let mut spare = TEAM_COLOURS.iter().map(|it| it.1).filter(|colour| !taken.contains(&Some(*colour)));
+        Self {
+            scenery: Scenery::new(map),
+            colours: taken.iter().filter_map(|colour| colour.or_else(|| spare.next())).collect(),
+        }
+    }
+
+    pub(crate) fn colour(&self, player: PlayerId) -> Rgb {
+        self.colours.get(player.index()).copied().unwrap_or_default()
+    }
+}
+
+/// The world on one frame. It is kept from frame to frame, so that its lists are reused.
+pub(crate) struct WorldDrawing {
+    pub(crate) drawing: Drawing,
+    /// The ids of those whom a scene hides or has a double for, in order.
+    hidden: Vec<u64>,
+}
+
+impl WorldDrawing {
+    pub(crate) fn new() -> Self {
+        Self { drawing: Drawing::new::<Model>(), hidden: Vec::new() }
+    }
+
+    /// Starts afresh with the world as `frame` shows it.
+    pub(crate) fn prepare(&mut self, set: &Setting, world: &World, frame: &Frame<'_>, moments: &Moments) {
+        let fraction = frame.fraction();
+        self.drawing.begin(frame);
+        for (model, instance, radius) in &set.scenery.standing {
+            self.drawing.add(*model, *instance, *radius);
+        }
+        for (model, instance) in set.scenery.grass(self.drawing.eye) {
+            self.drawing.add(model, instance, 0.3);
+        }
+
+        self.add_figures(set, world, frame);
+        for span in frame.spans().iter().filter(|span| span.name() == "mark") {
+            self.mark(span, frame, world);
+        }
+        for (effect, progress) in moments.effects(world.seconds(fraction)) {
+            self.effect(effect, progress);
+        }
+        for (at, way) in world.arrows(fraction) {
+            let mut instance = Instance::new(at, Heading::of(way.into()));
+            instance.scale_and_pitch[3] = -way.normalize_or_zero().y.asin();
+            self.drawing.add(Model::Arrow, instance, 1.0);
+        }
+    }
+
+    fn add_figures(&mut self, set: &Setting, world: &World, frame: &Frame<'_>) {
+        let id_of = |performance: &Performance<'_>| performance.subject().id();
+        let (actors, mut parts): (Vec<_>, Vec<_>) = frame.performances().partition(Performance::is_actor);
+        parts.sort_by_key(id_of);
+        let part_of =
+            |figure: &Figure| parts.binary_search_by_key(&figure.id.0.into(), id_of).ok().map(|it| &parts[it]);
+
+        self.hidden.clear();
+        for span in frame.spans().iter().filter(|span| span.name() == "hide") {
+            self.hidden.extend(effects::subjects_of(span, frame, world).as_slice().iter().map(Subject::id));
+        }
+        for actor in &actors {
+            if let Some(figure) = figure_of(actor, world).filter(|_| !self.hidden.contains(&id_of(actor))) {
+                self.add_figure(&figure, Some(actor), set, world, frame);
+            }
+        }
+        self.hidden.extend(actors.iter().map(id_of));
+        self.hidden.sort_unstable();
+        for figure in world.figures() {
+            if !self.hides(figure.id) {
+                self.add_figure(figure, part_of(figure), set, world, frame);
+            }
+        }
+        for (figure, seconds, sunk) in world.fallen(frame.fraction()) {
+            if !self.hides(figure.id) {
+                let instance = acting::fallen(figure, part_of(figure), seconds, sunk);
+                self.drawing.add(acting::model(figure), instance.dyed(set.colour(figure.owner)), SHADOW_REACH);
+            }
+        }
+    }
+
+    fn add_figure(
+        &mut self,
+        figure: &Figure,
+        part: Option<&Performance<'_>>,
+        set: &Setting,
+        world: &World,
+        frame: &Frame<'_>,
+    ) {
+        // A camera inside a figure is looking through its eyes, or has been pressed against it by a wall.
+        let from_feet = self.drawing.eye - figure.feet_at(frame.fraction());
+        let holds_the_eye = from_feet.with_y(0.0).length() < 0.42 && from_feet.y < figure.height() + 0.1;
+        if self.drawing.sees(figure.feet, SHADOW_REACH) && !holds_the_eye {
+            let clock = (world.seconds(frame.fraction()) % 3600.0) as f32;
+            let instance = acting::pose(figure, part, frame.fraction(), clock);
+            self.drawing.push(acting::model(figure), instance.dyed(set.colour(figure.owner)));
+        }
+    }
+
+    /// Whether the scene on this frame leaves a unit out of the picture.
+    pub(crate) fn hides(&self, unit: UnitId) -> bool {
+        self.hidden.binary_search(&unit.0.into()).is_ok()
+    }
+
+    /// How many units, living or fallen, it holds.
+    #[cfg(feature = "test-hooks")]
+    pub(crate) fn figures(&self) -> usize {
+        Model::FIGURES.iter().map(|model| self.drawing.count(*model)).sum()
+    }
+
+    /// Adds a ring on the ground, round a selected unit or where an order points.
+    pub(crate) fn ring(&mut self, at: Vec3, radius: f32, colour: Rgb) {
+        self.drawing.add(
+            Model::Ring,
+            Instance::new(at, Heading::default()).scaled(Vec3::new(radius, 0.6, radius)).dyed(colour),
+            radius,
+        );
+    }
+}
+
+/// A double looks like its unit. Any other actor wears the colours of the first unit of its kind.
+fn figure_of(actor: &Performance<'_>, world: &World) -> Option<Figure> {
+    let (id, kind) = (actor.subject().id(), actor.kind().and_then(kind_named));
+    let mut units = world.figures().iter().chain(world.fallen(0.0).map(|fallen| fallen.0));
+    if let Some(unit) = units.clone().find(|unit| actor.is_double() && u64::from(unit.id.0) == id) {
+        return Some(Figure::of_actor(actor, unit.id, kind.unwrap_or(unit.kind), unit.owner));
+    }
+    let owner = units.find(|unit| Some(unit.kind) == kind).map_or(PlayerId::FIRST, |unit| unit.owner);
+    Some(Figure::of_actor(actor, UnitId(id as u32 % 1000), kind?, owner))
+}

@@ -1,0 +1,51 @@
+//! A player's `--assets` folder.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use crate::output::Report;
+
+/// Its copies share what they have told of.
+#[derive(Clone, Default)]
+pub struct AssetFolder {
+    folder: Option<PathBuf>,
+    /// What the player gave as `--lang`.
+    language: Option<String>,
+    told_of: Arc<Mutex<HashSet<String>>>,
+}
+
+impl AssetFolder {
+    pub fn new(folder: Option<&Path>, language: Option<&str>) -> Self {
+        Self { folder: folder.map(Into::into), language: language.map(Into::into), told_of: Arc::default() }
+    }
+
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.folder.as_ref().is_some_and(|folder| folder.join(name).exists())
+    }
+
+    /// Where a file is, or why it cannot be had.
+    pub(crate) fn find(&self, name: &str) -> Result<PathBuf, String> {
+        let folder = self.folder.as_ref().ok_or("no --assets folder was given")?;
+        let missing = |error| format!("cannot open it in {}: {error}", folder.display());
+        let path = folder.join(name).canonicalize().map_err(missing)?;
+        // The name comes from the host, so not even a link may lead it out of the folder.
+        if !path.starts_with(folder.canonicalize().map_err(missing)?) || !path.is_file() {
+            return Err("it is not a file inside the --assets folder".into());
+        }
+        Ok(path)
+    }
+
+    /// The name of a voice's recording in the player's language, or in that of the scene's text, or else the plain one.
+    pub(crate) fn voice(&self, name: &str, shown_in: Option<&str>) -> String {
+        let mut dubbed = self.language.as_deref().into_iter().chain(shown_in).map(|folder| format!("{folder}/{name}"));
+        dubbed.find(|name| self.has(name)).unwrap_or_else(|| name.into())
+    }
+
+    /// Gives a notice, unless there has been one about this file.
+    pub(crate) fn tell(&self, name: &str, notice: &str) {
+        if self.told_of.lock().unwrap_or_else(PoisonError::into_inner).insert(name.into()) {
+            Report::new(false).notice(notice);
+        }
+    }
+}

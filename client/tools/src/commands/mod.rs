@@ -1,0 +1,52 @@
+//! One module for each command.
+
+pub(crate) mod check;
+pub(crate) mod diff;
+pub(crate) mod export;
+#[cfg(feature = "window")]
+mod footage;
+pub(crate) mod import;
+pub(crate) mod inspect;
+mod reel;
+#[cfg(feature = "window")]
+pub(crate) mod render;
+pub(crate) mod schema;
+pub(crate) mod track;
+pub mod verify;
+
+use std::path::Path;
+
+use intercut_present::read::{Names, Source};
+use intercut_present::{Scene, Scenes};
+
+use crate::output::{Exit, Failure};
+
+/// The scene that `--scene` names, in any case. A map's only scene needs no naming.
+fn choose_scene<'a>(scenes: &'a Scenes, id: Option<&str>) -> Result<&'a Scene, Failure> {
+    let ids: Names = scenes.iter().map(Scene::id).collect();
+    let index = id.map_or((ids.spellings().len() == 1).then_some(0), |id| ids.find(id));
+    index.and_then(|index| scenes.iter().nth(index)).ok_or_else(|| {
+        Exit::BadInput.because(match id {
+            Some(id) => format!("the map has no scene named `{id}`. {}", ids.advice(id)),
+            None => format!("name a scene with --scene. {}", ids.advice("")),
+        })
+    })
+}
+
+/// In lower case, or empty.
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Fails if the file holds anything but this text. A TOML file is likely to be someone's own work.
+fn refuse_to_replace(path: &Path, text: &str) -> Result<(), Failure> {
+    if Source::open(path).map_or(path.is_file(), |there| there.text() != text) {
+        return Err(Exit::BadInput.because(format!("{} exists. Add --force to replace it", path.display())));
+    }
+    Ok(())
+}
+
+fn write(path: &Path, text: &str) -> Result<(), Failure> {
+    let written = intercut_present::save_file(path, text.as_bytes());
+    written.map_err(|error| Exit::BadInput.because(format!("cannot write {}: {error}", path.display())))
+}

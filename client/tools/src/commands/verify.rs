@@ -1,0 +1,126 @@
+//! `verify`.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use intercut_net::{LogError, Verdict, Verifier};
+use intercut_sim::{Game, Scenario};
+use serde_json::json;
+
+use crate::flags::Verify;
+use crate::log_file::{open, unreadable};
+use crate::output::{Exit, Outcome};
+use crate::output::{Report, count, names, plain};
+
+/// Each log's share of the progress bar.
+const BAR_STEPS: u64 = 1000;
+
+type Verified = Result<(Scenario, intercut_net::Report), LogError>;
+
+pub fn run<G: Game>(arguments: &Verify) -> Outcome {
+    let (report, logs) = (Report::new(arguments.json), &arguments.logs);
+    let cores = arguments.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from);
+    let style = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
+    let bar = ProgressBar::new(BAR_STEPS * logs.len() as u64).with_style(style);
+    let taken = AtomicUsize::new(0);
+    let (senders, results): (Vec<_>, Vec<_>) = logs.iter().map(|_| mpsc::channel()).unzip();
+    let work = || {
+        for (log, sender) in std::iter::from_fn(|| logs.iter().zip(&senders).nth(taken.fetch_add(1, Relaxed))) {
+            let shown = AtomicU64::new(0);
+            let show = |done: u64, of: u64| {
+                let steps = done * BAR_STEPS / of.max(1);
+                bar.inc(steps.saturating_sub(shown.fetch_max(steps, Relaxed)));
+            };
+            // Each log may take every core, so that a long one among short ones is not left to one.
+            let _ = sender.send(check::<G>(log, &Verifier::new().with_threads(cores).with_progress(show)));
+            show(1, 1);
+        }
+    };
+    let exit = std::thread::scope(|scope| {
+        for _ in 0..cores.min(logs.len()) {
+            scope.spawn(work);
+        }
+        let exits = logs.iter().zip(results).filter_map(|(log, result)| {
+            let verified = result.recv().ok()?;
+            let told = bar.suspend(|| tell(verified, log, &log.display().to_string(), &report));
+            Some(told.unwrap_or_else(|failure| {
+                bar.suspend(|| eprintln!("{}", plain(&failure.message)));
+                failure.exit
+            }))
+        });
+        exits.max()
+    });
+    bar.finish_and_clear();
+    Ok(exit.unwrap_or(Exit::Success))
+}
+
+/// Verifies a log, and reports it under `label`.
+pub fn one<G: Game>(path: &Path, label: &str, report: &Report) -> Outcome {
+    tell(check::<G>(path, &Verifier::new()), path, label, report)
+}
+
+pub fn check<G: Game>(path: &Path, verifier: &Verifier<'_>) -> Verified {
+    let log = open(path)?;
+    let scenario = log.setup().scenario().clone();
+    // A pipe cannot be opened twice.
+    Ok((scenario, if path.is_file() { verifier.run::<G>(path) } else { intercut_net::verify::<G>(log) }?))
+}
+
+fn tell(verified: Verified, path: &Path, label: &str, report: &Report) -> Outcome {
+    let file = path.display().to_string();
+    match verified {
+        Ok((scenario, found)) => {
+            let (exit, result, text) = describe(&found, &scenario);
+            let (tick, hash) = (found.tick().get(), found.hash().to_string());
+            let right =
+                found.agrees_with().map(|right| right.iter().map(|it| scenario.seat_name(it)).collect::<Vec<_>>());
+            let event = json!({
+                "event": "verified", "result": result, "tick": tick, "hash": hash,
+                "file": file, "message": text, "agrees_with": right,
+            });
+            report.say(event, &format!("{label}: {result}. {text}."));
+            Ok(exit)
+        }
+        Err(error @ (LogError::CutHeader | LogError::DamagedHeader(_))) => {
+            let text = error.to_string();
+            let event = json!({
+                "event": "verified", "result": "damaged", "tick": null, "hash": null,
+                "file": file, "message": text, "agrees_with": null,
+            });
+            report.say(event, &format!("{label}: damaged: {text}."));
+            Ok(Exit::Fault)
+        }
+        Err(error) => Err(unreadable(path, &error)),
+    }
+}
+
+/// The exit status, the result's name, and a sentence.
+pub fn describe(found: &intercut_net::Report, scenario: &Scenario) -> (Exit, &'static str, String) {
+    let (tick, hash, agreed) = (found.tick(), found.hash(), count(found.compared().get() as usize, "tick"));
+    let side = found
+        .agrees_with()
+        .map_or(String::new(), |right| format!(". The replay agrees with {}", names(scenario, right)));
+    match found.verdict() {
+        Verdict::Ok => (
+            Exit::Success,
+            "ok",
+            format!("The replay gives the same hash on all {agreed}, and ends on tick {tick} with {hash}"),
+        ),
+        Verdict::Unfinished => (
+            Exit::Unfinished,
+            "unfinished",
+            format!("It has no end mark. It is good up to tick {tick}, and the hashes of {agreed} agree"),
+        ),
+        Verdict::Damaged(what) => (Exit::Fault, "damaged", format!("It is good up to tick {tick}, and then {what}")),
+        Verdict::Diverged(logged) => (
+            Exit::Fault,
+            "diverged",
+            format!("On tick {tick} the log has hash {logged}, and the replay gives {hash}{side}"),
+        ),
+        Verdict::Disputed(_) => (Exit::Fault, "diverged", format!("The players first differed on tick {tick}{side}")),
+        _ => (Exit::Fault, "damaged", format!("It cannot be verified past tick {tick}")),
+    }
+}

@@ -1,0 +1,114 @@
+//! Standard output, as text for people or as JSON lines for programs.
+
+use std::collections::BTreeSet;
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::Duration;
+
+use intercut_net::Invites;
+use intercut_sim::{PlayerSet, PlayingId, Scenario};
+use serde_json::{Value, json};
+
+/// Text from a map or a peer, made safe for a terminal and kept to one line.
+pub fn plain(text: &str) -> String {
+    text.chars()
+        .map(|c| {
+            if c == '\n' || c == '\t' {
+                ' '
+            } else if c.is_control() {
+                '\u{fffd}'
+            } else {
+                c
+            }
+        })
+        .collect()
+}
+
+/// "1 error", "2 errors".
+pub fn count(number: usize, noun: &str) -> String {
+    match noun.strip_suffix("is") {
+        _ if number == 1 => format!("1 {noun}"),
+        Some(stem) => format!("{number} {stem}es"),
+        None => format!("{number} {noun}{}", if noun.ends_with("ch") { "es" } else { "s" }),
+    }
+}
+
+/// "Red, Blue and Green".
+pub fn names(scenario: &Scenario, players: PlayerSet) -> String {
+    let names: Vec<_> = players.iter().map(|player| scenario.seat_name(player)).collect();
+    match names.split_last() {
+        None => "nobody".into(),
+        Some((only, [])) => (*only).into(),
+        Some((last, rest)) => format!("{} and {last}", rest.join(", ")),
+    }
+}
+
+/// The first failure to write to standard output, other than that its reader has gone.
+static LOST_OUTPUT: OnceLock<io::Error> = OnceLock::new();
+
+/// Prints a line. A match goes on whatever becomes of its output, so a failure is only kept for [`lost_output`].
+pub fn print_line(line: impl Display) {
+    if let Err(error) = writeln!(io::stdout(), "{line}")
+        && error.kind() != io::ErrorKind::BrokenPipe
+    {
+        LOST_OUTPUT.get_or_init(|| error);
+    }
+}
+
+/// Why some of what was printed never arrived, as on a full disk.
+pub fn lost_output() -> Option<&'static io::Error> {
+    LOST_OUTPUT.get()
+}
+
+/// Standard output.
+pub struct Report {
+    json: bool,
+    /// The lines and captions that have been printed. Several screens may share a report.
+    spoken: Mutex<BTreeSet<(PlayingId, Duration, String)>>,
+}
+
+impl Report {
+    pub fn new(json: bool) -> Self {
+        Self { json, spoken: Mutex::default() }
+    }
+
+    /// Prints one or the other.
+    pub fn say(&self, event: Value, text: &str) {
+        if self.json { print_line(event) } else { self.text(text) }
+    }
+
+    /// Prints what only programs need.
+    pub fn json(&self, event: Value) {
+        if self.json {
+            self.say(event, "");
+        }
+    }
+
+    /// Prints what only people need.
+    pub fn text(&self, text: &str) {
+        if !self.json {
+            print_line(plain(text));
+        }
+    }
+
+    /// Prints on standard error, in either mode.
+    pub fn notice(&self, text: &str) {
+        let _ = writeln!(io::stderr(), "note: {}", plain(text));
+    }
+
+    pub fn invites(&self, invites: &Invites) {
+        let play = invites.play().to_string();
+        let spectate = invites.spectate().to_string();
+        self.say(
+            json!({ "event": "invite", "play": play, "spectate": spectate }),
+            &format!("To play:      intercut join '{play}'"),
+        );
+        self.text(&format!("To spectate:  intercut join '{spectate}'"));
+    }
+
+    /// Says whether no screen has printed this line or caption yet.
+    pub fn is_new(&self, playing: PlayingId, at: Duration, text: &str) -> bool {
+        self.spoken.lock().unwrap_or_else(PoisonError::into_inner).insert((playing, at, text.into()))
+    }
+}

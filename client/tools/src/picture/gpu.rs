@@ -1,0 +1,62 @@
+//! The graphics device.
+
+use eframe::wgpu;
+
+/// The longest side of a picture, which every adapter can draw.
+pub const MAX_SIDE: u32 = 8192;
+
+#[derive(Clone)]
+pub struct Gpu {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+}
+
+impl Gpu {
+    /// A device that needs no display, or else what to install.
+    pub fn offscreen() -> Result<Self, String> {
+        let adapter = Self::adapter()?;
+        let wanted = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&wanted))
+            .map_err(|error| format!("the graphics adapter does not work: {error}"))?;
+        Ok(Self { device, queue })
+    }
+
+    pub fn adapter() -> Result<wgpu::Adapter, String> {
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        pollster::block_on(instance.request_adapter(&Default::default())).map_err(|_| {
+            "there is no graphics adapter. Install your card's Vulkan driver, or Mesa's, which also draws without a card \
+             (on Debian: apt install mesa-vulkan-drivers)"
+                .into()
+        })
+    }
+
+    pub fn texture(
+        &self,
+        size: [u32; 2],
+        format: wgpu::TextureFormat,
+        samples: u32,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::TextureView {
+        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: samples,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: usage | wgpu::TextureUsages::RENDER_ATTACHMENT,
+            view_formats: &[],
+        });
+        texture.create_view(&Default::default())
+    }
+
+    pub fn buffer(&self, bytes: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let usage = usage | wgpu::BufferUsages::COPY_DST;
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: bytes as u64,
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+}

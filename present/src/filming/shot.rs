@@ -1,0 +1,121 @@
+//! A scene's shots, with every conversation already cut into framings.
+
+use std::any::Any;
+use std::fmt::Debug;
+use std::panic::RefUnwindSafe;
+use std::sync::Arc;
+
+use super::{Filmed, Moment, ShotEvaluator, Take};
+use crate::camera::action::Side;
+use crate::camera::path::Path;
+use crate::camera::shake::Shake;
+use crate::read::Place;
+use crate::subject_names::{NameId, SubjectNames};
+use crate::time::Seconds;
+use crate::{Stage, TimeCurve};
+
+/// Points along each path and rail, for an editor to join up.
+const ROUTE_STEPS: u32 = 200;
+
+/// All that a scene's cameras need to know of it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ShotList {
+    pub(crate) shots: Vec<Shot>,
+    pub(crate) pairs: Vec<Pair>,
+    pub(crate) names: SubjectNames,
+}
+
+impl ShotList {
+    pub(crate) fn is_panning(&self, time: Seconds) -> bool {
+        let shot = crate::time::current(&self.shots, time, |shot| shot.at);
+        shot.is_some_and(|index| self.shots[index].camera.keeps_own_angle())
+    }
+}
+
+/// Two who share a line of action. One who is filmed alone is paired with themself.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pair {
+    pub(crate) members: [NameId; 2],
+    /// The first side that the author gave it.
+    pub(crate) side: Option<Side>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Shot {
+    pub(crate) at: Seconds,
+    /// The seconds that the move into it takes, or 0 for a cut.
+    pub(crate) blend: Seconds,
+    /// How many cuts the scene has made by its start.
+    pub(crate) cuts: u32,
+    pub(crate) camera: Arc<dyn ShotCamera>,
+    pub(crate) length: Seconds,
+    pub(crate) pacing: TimeCurve,
+    pub(crate) shake: Option<Shake>,
+    /// The index of the author's entry that it comes from, and where that is.
+    pub(crate) entry: usize,
+    pub(crate) place: Place,
+}
+
+impl Shot {
+    /// Its own clock, at a time in the scene.
+    pub(crate) fn clock(&self, time: Seconds) -> Seconds {
+        self.pacing.source_time(time - self.at, self.length, f64::INFINITY)
+    }
+
+    /// Its camera, if that is of this type.
+    pub(crate) fn camera_as<T: ShotCamera>(&self) -> Option<&T> {
+        (&*self.camera as &dyn Any).downcast_ref()
+    }
+}
+
+/// How one kind of shot finds its pose.
+pub(crate) trait ShotCamera: Any + Debug + Send + Sync + RefUnwindSafe {
+    /// What it shows now. With none, as when its subject has died, the shot holds its last pose.
+    fn film(&self, evaluator: &mut ShotEvaluator, take: &mut Take, moment: &Moment<'_>) -> Option<Filmed>;
+
+    /// Whom it must keep in the picture.
+    fn lead(&self) -> Option<NameId> {
+        None
+    }
+
+    /// Whether it is about that one alone, so that it shows where they fell though it could show someone else.
+    fn insists_on_lead(&self) -> bool {
+        false
+    }
+
+    /// Whether it is the player's own view, moved.
+    fn keeps_own_angle(&self) -> bool {
+        false
+    }
+
+    /// How many rigs it keeps running.
+    fn rigs(&self) -> usize {
+        1
+    }
+
+    /// Whether its rigs open at rest.
+    fn snaps(&self) -> bool {
+        false
+    }
+
+    /// The courses that its eye is bound to, as points to join up.
+    fn routes(&self, _shot: &Shot, _stage: &dyn Stage) -> Vec<Vec<[f32; 3]>> {
+        Vec::new()
+    }
+}
+
+/// A route's points, from a function of the share of the way along it.
+pub(super) fn route(point_at: impl Fn(f64) -> [f32; 3]) -> Vec<[f32; 3]> {
+    (0..=ROUTE_STEPS).map(|step| point_at(f64::from(step) * f64::from(ROUTE_STEPS).recip())).collect()
+}
+
+impl ShotCamera for Path {
+    fn film(&self, _: &mut ShotEvaluator, take: &mut Take, moment: &Moment<'_>) -> Option<Filmed> {
+        let pose = self.pose(moment.list.shots[take.index].clock(moment.time), moment.stage);
+        Some(Filmed::new(pose, "path"))
+    }
+
+    fn routes(&self, shot: &Shot, stage: &dyn Stage) -> Vec<Vec<[f32; 3]>> {
+        vec![route(|share| self.pose(share * shot.length, stage).eye())]
+    }
+}

@@ -1,0 +1,34 @@
+//! The glide from where a scene left the camera to the player's own.
+
+use crate::camera::curve::smooth;
+use crate::filming::Filmed;
+use crate::{Picture, Pose, Seconds, Switch, View};
+
+#[derive(Default)]
+pub(super) struct HandBack {
+    pub(super) length: Seconds,
+    /// The last scripted pose, its bars, and the match's time then.
+    parting: Option<(Pose, Picture, Seconds)>,
+}
+
+impl HandBack {
+    pub(super) fn is_a_cut(&self) -> bool {
+        self.length == 0.0
+    }
+
+    pub(super) fn cut(&mut self) {
+        self.parting = None;
+    }
+
+    /// The player's own pose, or one on its way there. `filmed` is what a scene shows on this frame, if one does.
+    pub(super) fn pose(&mut self, filmed: Option<(Picture, Filmed)>, now: Seconds, view: &View) -> Pose {
+        if let Some((picture, filmed)) = filmed {
+            self.parting = filmed.framing.map(|_| (filmed.pose, picture, now));
+            return view.own;
+        }
+        let glides = !view.comfort.is_on(Switch::ReducedMotion);
+        self.parting = self.parting.filter(|(.., since)| glides && (0.0..self.length).contains(&(now - since)));
+        let Some((pose, bars, since)) = self.parting else { return view.own };
+        pose.cropped(bars.share().recip()).swung_toward(&view.own, smooth(((now - since) / self.length) as f32))
+    }
+}

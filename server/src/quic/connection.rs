@@ -1,0 +1,237 @@
+//! One of the relay's connections. Whoever changes it sends what comes of that, at once.
+
+use std::collections::VecDeque;
+use std::future::poll_fn;
+use std::sync::{Arc, Mutex};
+use std::task::{Poll, Waker};
+use std::time::{Duration, Instant};
+
+use quinn_proto::{ConnectionEvent, ConnectionHandle, Dir, Event, ReadError, StreamEvent, StreamId, WriteError};
+
+use super::driver::{EndpointDriver, lock};
+use intercut_net::relay::Output;
+
+type OnDatagram = Arc<dyn Fn(&[u8]) + Send + Sync>;
+
+pub(super) struct Connection {
+    driver: Arc<EndpointDriver>,
+    handle: ConnectionHandle,
+    state: Mutex<State>,
+}
+
+pub(super) struct State {
+    pub(super) quic: quinn_proto::Connection,
+    packet: Vec<u8>,
+    on_datagram: Option<OnDatagram>,
+    /// The client's one stream, once it has opened it.
+    stream: Option<StreamId>,
+    /// What waits for room on the stream, and whether the stream ends after it.
+    unsent: VecDeque<u8>,
+    is_ending: bool,
+    has_ended: bool,
+    /// Why the connection is over, and whether the driver has forgotten it.
+    cause: Option<String>,
+    is_gone: bool,
+    waiter: Option<Waker>,
+}
+
+impl State {
+    pub(super) fn close(&mut self, why: &'static str) {
+        self.quic.close(Instant::now(), 0u8.into(), why.as_bytes().into());
+        self.cause.get_or_insert_with(|| "the relay closed it".into());
+        self.wake();
+    }
+
+    fn wake(&mut self) {
+        if let Some(waiter) = self.waiter.take() {
+            waiter.wake();
+        }
+    }
+
+    fn write(&mut self) {
+        let Some(stream) = self.stream.filter(|_| !self.has_ended) else { return };
+        while !self.unsent.is_empty() {
+            match self.quic.send_stream(stream).write(self.unsent.as_slices().0) {
+                Ok(count) => drop(self.unsent.drain(..count)),
+                Err(WriteError::Blocked) => return,
+                Err(_) => self.unsent.clear(),
+            }
+        }
+        self.unsent.shrink_to_fit();
+        if self.is_ending {
+            self.has_ended = true;
+            let _ = self.quic.send_stream(stream).finish();
+        }
+    }
+
+    fn take_events(&mut self) {
+        while let Some(event) = self.quic.poll() {
+            match event {
+                Event::Stream(StreamEvent::Opened { dir: Dir::Bi }) => {
+                    self.stream = self.stream.or_else(|| self.quic.streams().accept(Dir::Bi));
+                }
+                Event::Stream(StreamEvent::Readable { .. }) => {}
+                Event::Stream(StreamEvent::Writable { .. } | StreamEvent::Stopped { .. }) => self.write(),
+                Event::ConnectionLost { reason } => _ = self.cause.get_or_insert(reason.to_string()),
+                _ => continue,
+            }
+            self.wake();
+        }
+    }
+
+    /// The stream's next bytes if there are any yet, or why no more will come.
+    fn read(&mut self) -> Option<Result<Vec<u8>, String>> {
+        let mut stream = self.quic.recv_stream(self.stream?);
+        let Ok(mut chunks) = stream.read(true) else { return Some(Err("the stream has ended".into())) };
+        let chunk = chunks.next(usize::MAX);
+        // Any credit that this frees goes out with the rest of the change.
+        let _ = chunks.finalize();
+        match chunk {
+            Ok(chunk) => Some(chunk.map(|chunk| chunk.bytes.into()).ok_or_else(|| "the other side ended it".into())),
+            Err(ReadError::Blocked) => self.cause.clone().map(Err),
+            Err(error) => Some(Err(error.to_string())),
+        }
+    }
+}
+
+impl Connection {
+    pub(super) fn new(driver: Arc<EndpointDriver>, handle: ConnectionHandle, quic: quinn_proto::Connection) -> Self {
+        let (packet, on_datagram, stream, unsent, is_ending, has_ended, cause, is_gone, waiter) = Default::default();
+        let state = State { quic, packet, on_datagram, stream, unsent, is_ending, has_ended, cause, is_gone, waiter };
+        Self { driver, handle, state: Mutex::new(state) }
+    }
+
+    pub(super) fn change<T>(&self, now: Instant, change: impl FnOnce(&mut State) -> T) -> T {
+        let state = &mut *lock(&self.state);
+        let answer = change(state);
+        // Its handle may be another's by now.
+        if state.is_gone {
+            return answer;
+        }
+        loop {
+            state.take_events();
+            while let Some(transmit) = state.quic.poll_transmit(now, 1, &mut state.packet) {
+                self.driver.send(&transmit, &state.packet);
+                state.packet.clear();
+            }
+            let Some(event) = state.quic.poll_endpoint_events() else { break };
+            let mut shared = self.driver.shared();
+            state.is_gone = event.is_drained();
+            if let Some(it) = shared.endpoint.handle_event(self.handle, event) {
+                state.quic.handle_event(it);
+            }
+            if state.is_gone {
+                shared.connections[self.handle.0] = None;
+                return answer;
+            }
+        }
+        self.driver.schedule(self.handle.0, state.quic.poll_timeout());
+        answer
+    }
+
+    /// Takes in a packet. Its datagrams are handed on with nothing locked, since an answer may come back here.
+    pub(super) fn hear(&self, now: Instant, event: ConnectionEvent) {
+        let (on_datagram, datagrams) = self.change(now, |state| {
+            state.quic.handle_event(event);
+            (state.on_datagram.clone(), std::iter::from_fn(|| state.quic.datagrams().recv()).collect::<Vec<_>>())
+        });
+        if let Some(on_datagram) = on_datagram {
+            for datagram in &datagrams {
+                on_datagram(datagram);
+            }
+        }
+    }
+
+    async fn wait<T>(&self, mut look: impl FnMut(&mut State) -> Option<T>) -> T {
+        poll_fn(|context| {
+            self.change(Instant::now(), |state| {
+                let found = look(state);
+                state.waiter = found.is_none().then(|| context.waker().clone());
+                found.map_or(Poll::Pending, Poll::Ready)
+            })
+        })
+        .await
+    }
+}
+
+/// The sending half of a connection. It never blocks. Dropping it ends the stream.
+pub(crate) struct Sender {
+    connection: Arc<Connection>,
+    /// How much may be waiting besides the longest message so far.
+    backlog: usize,
+    longest: usize,
+}
+
+/// The receiving half of a connection. Dropping it closes that.
+pub(crate) struct Receiver(Arc<Connection>);
+
+/// Waits for the handshake, and for the client's stream.
+pub(super) async fn open(connection: Arc<Connection>) -> Result<(Sender, Receiver), String> {
+    let receiver = Receiver(connection.clone());
+    connection.wait(|state| state.stream.map(|_| Ok(())).or_else(|| state.cause.clone().map(Err))).await?;
+    Ok((Sender { connection, backlog: usize::MAX, longest: 0 }, receiver))
+}
+
+impl Sender {
+    /// Cuts off a peer that leaves more than this unread, whatever it claims to have read.
+    #[must_use]
+    pub(crate) fn with_backlog(mut self, backlog: usize) -> Self {
+        self.backlog = backlog;
+        self
+    }
+
+    /// Does what a state machine asked for. A failure shows on the receiving half.
+    pub(crate) fn send(&mut self, output: Output) {
+        self.connection.change(Instant::now(), |state| match output {
+            _ if state.cause.is_some() => {}
+            Output::Datagram(bytes) => _ = state.quic.datagrams().send(bytes.into(), true),
+            Output::Stream(bytes) if !state.is_ending => {
+                self.longest = self.longest.max(bytes.len());
+                if state.unsent.len() + bytes.len() > self.backlog.saturating_add(self.longest) {
+                    return state.close("too much was left unread");
+                }
+                state.unsent.extend(bytes);
+                state.write();
+            }
+            Output::Stream(_) | Output::Finish => {
+                state.is_ending = true;
+                state.write();
+            }
+            _ => unreachable!("the relay is built with its own version of `intercut-net`"),
+        });
+    }
+}
+
+impl Drop for Sender {
+    fn drop(&mut self) {
+        self.send(Output::Finish);
+    }
+}
+
+impl Receiver {
+    /// Gives each datagram from now on to this, on the socket's own task. Those before are dropped.
+    pub(crate) fn on_datagram(&self, take: impl Fn(&[u8]) + Send + Sync + 'static) {
+        lock(&self.0.state).on_datagram = Some(Arc::new(take));
+    }
+
+    /// The stream's next bytes, or why it has ended. Nothing is lost if the future is dropped.
+    pub(crate) async fn next(&mut self) -> Result<Vec<u8>, String> {
+        self.0.wait(State::read).await
+    }
+
+    /// Gives the peer `patience` to read what it was sent and close the connection, and then closes it here.
+    /// Closing first could discard bytes that the peer has acknowledged but not read.
+    pub(crate) async fn linger(self, patience: Duration) {
+        let _ = tokio::time::timeout(patience, self.0.wait(|state| state.cause.as_ref().map(drop))).await;
+    }
+}
+
+impl Drop for Receiver {
+    fn drop(&mut self) {
+        // What it holds may hold this connection, so it is dropped with that unlocked.
+        let _on_datagram = self.0.change(Instant::now(), |state| {
+            state.close("");
+            state.on_datagram.take()
+        });
+    }
+}

@@ -1,0 +1,165 @@
+//! The relay's end: a certificate, a socket, and the connections that come to it.
+
+use std::io;
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Instant;
+
+use quinn::crypto::rustls::QuicServerConfig;
+use quinn_proto::{ConnectionIdGenerator, Endpoint, EndpointConfig, Incoming, RandomConnectionIdGenerator, Transmit};
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use tokio::sync::mpsc;
+use tokio::task::AbortHandle;
+
+use super::driver::EndpointDriver;
+use super::{Receiver, Sender, connection};
+use intercut_net::Fingerprint;
+use intercut_net::quic::{ALPN, crypto, fingerprint, socket, transport};
+
+/// A certificate chain and its private key.
+pub(crate) struct Identity {
+    chain: Vec<CertificateDer<'static>>,
+    key: PrivateKeyDer<'static>,
+}
+
+impl Identity {
+    /// Reads PEM text that holds the relay's certificate and any that vouch for it, and text that holds its key.
+    pub(crate) fn from_pem(chain: &[u8], key: &[u8]) -> io::Result<Self> {
+        let invalid = |what: &str| io::Error::new(io::ErrorKind::InvalidData, what);
+        let chain = CertificateDer::pem_slice_iter(chain).collect::<Result<Vec<_>, _>>().ok();
+        let chain =
+            chain.filter(|chain| !chain.is_empty()).ok_or_else(|| invalid("there is no certificate in PEM form"))?;
+        let key = PrivateKeyDer::from_pem_slice(key).map_err(|_| invalid("there is no private key in PEM form"))?;
+        let paired = rustls::sign::CertifiedKey::from_der(chain.clone(), key.clone_key(), &crypto());
+        paired.map_err(|error| invalid(&format!("the key is not a usable one for the certificate ({error})")))?;
+        Ok(Self { chain, key })
+    }
+
+    /// What clients pin.
+    pub(crate) fn fingerprint(&self) -> Fingerprint {
+        fingerprint(&self.chain[0])
+    }
+}
+
+/// A UDP socket that accepts QUIC connections. Dropping it closes them all.
+pub(crate) struct Listener {
+    driver: Arc<EndpointDriver>,
+    newcomers: mpsc::UnboundedReceiver<Incoming>,
+    task: AbortHandle,
+}
+
+/// A connection that has yet to finish its TLS handshake.
+pub(crate) struct Handshake {
+    driver: Arc<EndpointDriver>,
+    address: SocketAddr,
+    is_proven: bool,
+    /// It must be answered or ignored, so that the endpoint forgets it.
+    incoming: Option<Incoming>,
+}
+
+/// quinn's usual ids have 24 random bits, and it does not check that a challenge's id is free. With a thousand
+/// connections, one newcomer in some thousands would get another's id, and its handshake would hang.
+fn connection_ids() -> Box<dyn ConnectionIdGenerator> {
+    Box::new(RandomConnectionIdGenerator::new(8))
+}
+
+impl Listener {
+    /// Binds the socket. Call it inside a tokio runtime.
+    pub(crate) fn bind(address: SocketAddr, identity: Identity) -> io::Result<Self> {
+        let mut tls = rustls::ServerConfig::builder_with_provider(crypto())
+            .with_protocol_versions(&[&rustls::version::TLS13])
+            .and_then(|builder| builder.with_no_client_auth().with_single_cert(identity.chain, identity.key))
+            .map_err(io::Error::other)?;
+        tls.alpn_protocols = vec![ALPN.to_vec()];
+        let mut config =
+            quinn::ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(tls).map_err(io::Error::other)?));
+        config.transport_config(transport(1)).max_incoming(4096).incoming_buffer_size(64 << 10);
+        let mut ids = EndpointConfig::default();
+        ids.cid_generator(connection_ids);
+        let endpoint = Endpoint::new(Arc::new(ids), Some(Arc::new(config)), false, None);
+        let driver = Arc::new(EndpointDriver::new(socket(address)?, endpoint)?);
+        // `max_incoming` bounds the queue.
+        let (door, newcomers) = mpsc::unbounded_channel();
+        Ok(Self { task: tokio::spawn(driver.clone().run(door)).abort_handle(), driver, newcomers })
+    }
+
+    /// The address that was bound, with the port that the system chose for port 0.
+    pub(crate) fn local_address(&self) -> io::Result<SocketAddr> {
+        self.driver.socket.local_addr()
+    }
+
+    /// The next connection.
+    pub(crate) async fn accept(&mut self) -> Option<Handshake> {
+        let incoming = self.newcomers.recv().await?;
+        let address = incoming.remote_address();
+        let is_proven = incoming.remote_address_validated();
+        Some(Handshake { driver: self.driver.clone(), address, is_proven, incoming: Some(incoming) })
+    }
+}
+
+impl Drop for Listener {
+    fn drop(&mut self) {
+        self.task.abort();
+        for it in std::iter::from_fn(|| self.newcomers.try_recv().ok()) {
+            self.driver.shared().endpoint.ignore(it);
+        }
+        let connections: Vec<_> = self.driver.shared().connections.iter_mut().filter_map(Option::take).collect();
+        for connection in &connections {
+            connection.change(Instant::now(), |state| state.close("the relay shut down"));
+        }
+    }
+}
+
+impl Handshake {
+    /// Where it comes from, which may be forged unless it [is proven](Self::is_proven).
+    pub(crate) fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Whether the client has shown that it can be reached at that address.
+    pub(crate) fn is_proven(&self) -> bool {
+        self.is_proven
+    }
+
+    /// Makes the client prove its address and come again. It costs the relay no memory.
+    pub(crate) fn challenge(mut self) {
+        self.answer(|endpoint, incoming, bytes| {
+            endpoint.retry(incoming, bytes).map_err(|error| endpoint.ignore(error.into_incoming())).ok()
+        });
+    }
+
+    /// Turns it away with no handshake, and so with no reason. Dropping it does the same.
+    pub(crate) fn refuse(self) {}
+
+    /// Finishes the handshake, and waits for the client's stream.
+    pub(crate) async fn complete(mut self) -> io::Result<(Sender, Receiver)> {
+        let connection = self.driver.accept(self.incoming.take().ok_or(io::ErrorKind::NotConnected)?)?;
+        connection::open(connection).await.map_err(io::Error::other)
+    }
+
+    fn answer(&mut self, answer: impl FnOnce(&mut Endpoint, Incoming, &mut Vec<u8>) -> Option<Transmit>) {
+        let (Some(incoming), mut bytes) = (self.incoming.take(), Vec::new()) else { return };
+        let transmit = answer(&mut self.driver.shared().endpoint, incoming, &mut bytes);
+        if let Some(transmit) = transmit {
+            self.driver.send(&transmit, &bytes);
+        }
+    }
+}
+
+impl Drop for Handshake {
+    fn drop(&mut self) {
+        self.answer(|endpoint, incoming, bytes| Some(endpoint.refuse(incoming, bytes)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    /// Among this many ids of 24 bits, some 70 would be repeated.
+    #[test]
+    fn a_busy_relay_draws_no_connection_id_twice() {
+        let mut ids = super::connection_ids();
+        let drawn: std::collections::HashSet<_> = (0..50_000).map(|_| ids.generate_cid()).collect();
+        assert_eq!(drawn.len(), 50_000);
+    }
+}
