@@ -16,7 +16,9 @@ use intercut_sim::skirmish::story::{FIRST_PROP_ID, Remains};
 use intercut_sim::skirmish::{Arrow, Map, Name, Prop, Skirmish, Terrain, UnitId};
 use intercut_sim::{Fx, FxVec2, PlayerId, Scenario, Simulation, TICKS_PER_SECOND, Tick, Ticks};
 
-pub(crate) use figure::{Figure, kind_named};
+pub(crate) use figure::Figure;
+#[cfg(feature = "window")]
+pub(crate) use figure::kind_named;
 pub(crate) use intercut_present::float;
 use solids::{Solid, Solids};
 
