@@ -1,6 +1,6 @@
 //! Times within a scene.
 
-use intercut_sim::{TICKS_PER_SECOND, Ticks};
+use intercut_sim::{TICKS_PER_SECOND, Tick, Ticks};
 
 /// A time within a scene or a shot.
 pub(crate) type Seconds = f64;
@@ -16,9 +16,14 @@ pub(crate) fn shown(time: Seconds) -> String {
     format!("{} s", (time * 1000.0).round() / 1000.0)
 }
 
+/// How many entries have started by `time`.
+pub(crate) fn started_by<T>(entries: &[T], time: Seconds, start: impl Fn(&T) -> Seconds) -> usize {
+    entries.partition_point(|entry| start(entry) <= time + INSTANT)
+}
+
 /// The index of the last entry that has started by `time`.
 pub(crate) fn current<T>(entries: &[T], time: Seconds, start: impl Fn(&T) -> Seconds) -> Option<usize> {
-    entries.partition_point(|entry| start(entry) <= time + INSTANT).checked_sub(1)
+    started_by(entries, time, start).checked_sub(1)
 }
 
 /// A time rounded up to a whole millisecond.
@@ -33,4 +38,9 @@ pub(crate) fn ticks(time: Seconds) -> Ticks {
 
 pub(crate) fn seconds(ticks: Ticks) -> Seconds {
     f64::from(ticks.get()) / f64::from(TICKS_PER_SECOND)
+}
+
+/// The match's time as a tick begins.
+pub(crate) fn time_of(tick: Tick) -> Seconds {
+    seconds(tick - Tick::ZERO)
 }

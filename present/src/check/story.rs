@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use intercut_sim::{Change, Game, Playing, Scenario, SetupError, TICKS_PER_SECOND, Tick};
+use intercut_sim::{Change, Game, Playing, Scenario, SetupError, Tick};
 
 use super::Warning;
 use super::parts::Sightings;
 use crate::read::Finding;
 use crate::rehearsal::run::{Audience, Bookmark, Run, Skipping};
-use crate::time::shown;
+use crate::time::{shown, time_of};
 use crate::{Scene, Scenes};
 
 pub(super) struct Story<'a> {
@@ -23,7 +23,7 @@ pub(super) struct Story<'a> {
 }
 
 fn when(tick: Tick) -> String {
-    shown(f64::from(tick.get()) / f64::from(TICKS_PER_SECOND))
+    shown(time_of(tick))
 }
 
 impl<'a> Story<'a> {

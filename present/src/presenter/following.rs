@@ -3,13 +3,13 @@
 use intercut_sim::Playing;
 
 use super::viewing::{Departure, Exit, ROLLBACK_WINDOW, Viewing, playing_for};
-use super::{KEPT_VIEWINGS, Now, Presenter, time_of};
+use super::{KEPT_VIEWINGS, Now, Presenter};
 use crate::filming::{Filmed, Moment, Progress};
 use crate::frame::Summary;
 use crate::scene::LeaveView;
 use crate::scene::reading::reading_time;
 use crate::scene_stage::Fallen;
-use crate::time::{INSTANT, Seconds};
+use crate::time::{INSTANT, Seconds, time_of};
 use crate::{Comfort, Hush, Picture, Scene};
 
 /// A summary stays this much longer than it takes to read, since the skipper is busy with the game again.

@@ -80,11 +80,6 @@ impl Now<'_> {
     }
 }
 
-/// The match's time as a tick begins.
-fn time_of(tick: Tick) -> Seconds {
-    f64::from(tick.get()) / f64::from(TICKS_PER_SECOND)
-}
-
 impl Presenter {
     /// A presenter for one screen.
     pub fn new(scenes: Scenes) -> Self {

@@ -9,7 +9,7 @@ use super::viewing::Viewing;
 use crate::entry_id::Track;
 use crate::limits::MAX_ENTRIES;
 use crate::scene::SignalEntry;
-use crate::time::{INSTANT, Seconds};
+use crate::time::{INSTANT, Seconds, started_by};
 use crate::{Scene, Scenes, Signal};
 
 /// A screen that takes no frames for scene after scene keeps the latest so many.
@@ -49,7 +49,7 @@ impl Signals {
         now: Now<'_>,
         match_time: impl Fn(Seconds) -> Seconds,
     ) {
-        let [from, to] = [times.start, times.end].map(|time| started_by(&scene.moments, time));
+        let [from, to] = [times.start, times.end].map(|time| started_by(&scene.moments, time, |entry| entry.at));
         for entry in scene.moments.get(from..to).unwrap_or_default() {
             self.pending.push((signal(entry, viewing, scene, set, now), match_time(entry.at)));
         }
@@ -64,16 +64,12 @@ impl Signals {
         self.spans.clear();
         let Some((viewing, scene)) = shown else { return };
         let time = viewing.place.line_time;
-        for entry in &scene.spans[..started_by(&scene.spans, time)] {
+        for entry in &scene.spans[..started_by(&scene.spans, time, |entry| entry.at)] {
             if entry.until.is_some_and(|until| time + INSTANT < until) {
                 self.spans.push(Signal { time: time - entry.at, ..signal(entry, viewing, scene, set, now) });
             }
         }
     }
-}
-
-fn started_by(entries: &[Arc<SignalEntry>], time: Seconds) -> usize {
-    entries.partition_point(|entry| entry.at <= time + INSTANT)
 }
 
 fn signal(entry: &Arc<SignalEntry>, viewing: &Viewing, scene: &Scene, set: &mut Set, now: Now<'_>) -> Signal {

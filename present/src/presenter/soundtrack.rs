@@ -2,12 +2,12 @@
 //!
 //! The screen's place says when each begins and ends. In between it runs with the match's clock, whatever the place does.
 
+use super::Now;
 use super::place::Place;
 use super::set::Set;
 use super::viewing::{Departure, Viewing};
-use super::{Now, time_of};
 use crate::entry_id::{EntryIds, Track};
-use crate::time::{self, INSTANT, LONGEST, Seconds};
+use crate::time::{self, INSTANT, LONGEST, Seconds, started_by, time_of};
 use crate::{Bus, Scene, Scenes, Slide, Sound, Sounding, View};
 
 /// So many sounds may outlast their scenes at once. One more stops the oldest that is not music.
@@ -73,7 +73,7 @@ impl Soundtrack {
 
     /// Begins whatever the screen has come to.
     pub(super) fn follow(&mut self, scene: &Scene, place: &Place) {
-        let begun = &scene.sounds[..scene.sounds.partition_point(|sound| sound.at <= place.line_time + INSTANT)];
+        let begun = &scene.sounds[..started_by(&scene.sounds, place.line_time, |sound| sound.at)];
         self.runs.truncate(begun.len());
         let new = &begun[self.runs.len()..];
         self.runs.extend(new.iter().map(|sound| Run { began: place.clock_at(sound.at), ended: None }));
@@ -93,7 +93,7 @@ impl Soundtrack {
         now: Now<'_>,
     ) {
         let Departure { time, match_time: left, .. } = departure;
-        for (index, sound) in scene.sounds.iter().enumerate().take_while(|(_, sound)| sound.at <= time + INSTANT) {
+        for (index, sound) in scene.sounds[..started_by(&scene.sounds, time, |sound| sound.at)].iter().enumerate() {
             let run = self.runs.get(index);
             let start = time_of(viewing.start);
             let until = match sound.until {

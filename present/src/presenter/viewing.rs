@@ -8,12 +8,12 @@ use intercut_sim::{
     ViewerAction, ViewerCommand,
 };
 
+use super::Now;
 use super::place::{Clock, Hold, Place};
 use super::roles::Performers;
-use super::{Now, time_of};
 use crate::entry_id::EntryIds;
 use crate::question::Question;
-use crate::time::{INSTANT, Seconds};
+use crate::time::{INSTANT, Seconds, started_by, time_of};
 use crate::{Scene, Scenes, Subject, Viewer};
 
 /// No rollback goes further back than this, or moves a playing's start further.
@@ -258,8 +258,8 @@ impl Viewing {
             heard => heard.unwrap_or(f64::NEG_INFINITY).max(time - SOUND_GRACE),
         };
         self.heard = Some(from.max(time));
-        let started_by = |time| self.scene(scenes).sounds.partition_point(|sound| sound.at <= time + INSTANT);
-        started_by(from)..started_by(time)
+        let started = |time| started_by(&self.scene(scenes).sounds, time, |sound| sound.at);
+        started(from)..started(time)
     }
 
     /// What became of its playing, now that it is no longer the one for this viewer.

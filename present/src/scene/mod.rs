@@ -154,7 +154,7 @@ impl Scene {
     /// A scene with nothing in it, no bars and no lock.
     pub(crate) fn new(rule: SceneRule, place: Place) -> Self {
         Self {
-            length: f64::from(rule.length().get()) / f64::from(TICKS_PER_SECOND),
+            length: crate::time::seconds(rule.length()),
             rule,
             letterbox: None,
             locks_input: false,
