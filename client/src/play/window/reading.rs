@@ -74,7 +74,7 @@ impl Reading {
             }
         }
         // Going on shows the rest of a page before it leaves it.
-        if goes_on && scroll.offset + 1.0 < scroll.most {
+        if goes_on && scroll.has_more() {
             (goes_on, moved) = (false, moved + PAGE_STEP * scroll.shown);
         }
         if let Some(page) = page_of(frame).filter(|_| moved != 0.0) {
@@ -105,7 +105,7 @@ impl Reading {
         };
         self.layout = overlay::scene::draw(canvas, frame, frame.bars(), pictures, &audience);
         if let Some(area) = self.layout.line.filter(|_| is_readers && frame.has_next_line()) {
-            let has_more = self.layout.scroll.is_some_and(|scroll| scroll.offset + 1.0 < scroll.most);
+            let has_more = self.layout.scroll.is_some_and(|scroll| scroll.has_more());
             let ink = if frame.awaits_reader() { GOLD } else { PARCHMENT };
             let words = if has_more { "Space for more" } else { "Space to go on" };
             canvas.label(

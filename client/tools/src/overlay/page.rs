@@ -18,6 +18,13 @@ pub struct Scroll {
     pub shown: f32,
 }
 
+impl Scroll {
+    /// Whether some of the page lies below what shows.
+    pub fn has_more(&self) -> bool {
+        self.offset + 1.0 < self.most
+    }
+}
+
 /// Without an `offset`, it scrolls by itself: `read` is the share of its time that has passed.
 pub(super) fn draw(canvas: &Canvas, area: Rect, line: &Line, offset: Option<f32>, read: f32) -> (Rect, Scroll) {
     let (unit, painter) = (canvas.unit, &canvas.painter);

@@ -70,9 +70,12 @@ pub(super) fn set(context: &Context, text: &str, setting: Setting) -> Arc<Text> 
         typesetter.texts.retain(|_, (_, used)| frame < *used + KEPT_FOR);
     }
     let key = (text.to_owned(), setting);
-    let known = typesetter.texts.get(&key).map(|known| known.0.clone());
-    let known = known.filter(|text| text.pixels_per_point == context.pixels_per_point());
-    let text = known.unwrap_or_else(|| Arc::new(typesetter.set(text, setting, context.pixels_per_point())));
+    let scale = context.pixels_per_point();
+    if let Some((known, used)) = typesetter.texts.get_mut(&key).filter(|(known, _)| known.pixels_per_point == scale) {
+        *used = frame;
+        return known.clone();
+    }
+    let text = Arc::new(typesetter.set(text, setting, scale));
     typesetter.texts.insert(key, (text.clone(), frame));
     text
 }
