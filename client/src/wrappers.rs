@@ -1,4 +1,6 @@
 //! This crate's own names for the maps and the tools of `intercut-tools`.
+//!
+//! They are types of this crate and not re-exports, since the API checks cannot follow an item into another crate.
 
 use std::ffi::OsString;
 use std::io;
@@ -44,7 +46,8 @@ fn wrapped(loaded: Result<intercut_tools::LoadedMap, intercut_tools::LoadError>)
 }
 
 /// Loads a map file, and the scene files that it names. Where there is no such file, `path` may be the name of a
-/// built-in map: `demo` (which is `waygate`), `endings`, `circuit`, `council`, `showreel`, `course` or `battle`.
+/// built-in map: `toll`, `diary`, `demo` (which is `waygate`), `endings`, `circuit`, `council`, `showreel`, `course` or
+/// `battle`.
 pub fn load_map(path: impl AsRef<Path>) -> Result<LoadedMap, LoadError> {
     wrapped(Reference.load(path.as_ref()))
 }
