@@ -11,8 +11,8 @@ use crate::filming::{Filmed, Progress};
 use crate::scene::PortraitChoice;
 use crate::scene_stage::{Fallen, SceneStage};
 use crate::{
-    Camera, Comfort, Fade, InputClass, Line, Performance, Picture, Portrait, Pose, Question, Scene, Seconds, Signal,
-    Slide, Sound, Sounding, Stage, Subject, scene,
+    Camera, Comfort, Fade, Focus, InputClass, Line, Performance, Picture, Portrait, Pose, Question, Scene, Seconds,
+    Signal, Slide, Sound, Sounding, Stage, Subject, scene,
 };
 
 /// Which of the sounds that scenes have started must stop now.
@@ -30,6 +30,7 @@ pub enum Hush {
 #[derive(Clone, Copy, Debug)]
 pub struct Frame<'a> {
     pub(crate) pose: Pose,
+    pub(crate) focus: Option<Focus>,
     pub(crate) picture: Picture,
     pub(crate) bars: f32,
     pub(crate) fraction: f32,
@@ -94,12 +95,17 @@ impl<'a> Frame<'a> {
     /// The same moment from another camera, as for an editor's free view.
     #[must_use]
     pub fn seen_from(self, pose: Pose) -> Self {
-        Self { pose, ..self }
+        Self { pose, focus: None, ..self }
+    }
+
+    /// What is sharp: the shot's subject, or its `focus`. With none, everything is.
+    pub fn focus(&self) -> Option<Focus> {
+        self.focus
     }
 
     /// The same moment through the [portrait's camera](Portrait::Camera), for a square of this many pixels.
     pub fn inset(&self, side: u32) -> Option<Self> {
-        Some(Self { pose: self.show?.portrait_camera?, picture: Picture::whole([side; 2]), bars: 0.0, ..*self })
+        Some(Self { picture: Picture::whole([side; 2]), bars: 0.0, ..self.seen_from(self.show?.portrait_camera?) })
     }
 
     /// The feet of the two whose line of action the shot keeps to one side of.

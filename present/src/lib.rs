@@ -74,9 +74,9 @@ mod view;
 
 pub use acting::Performance;
 pub use angle::{Bearing, Heading};
-pub use camera::{Camera, Picture, Pose, Ray};
+pub use camera::{Camera, Focus, Picture, Pose, Ray};
 #[doc(hidden)]
-pub use check::{Assets, check_assets};
+pub use check::{Assets, check_assets, check_dressed, unusable_file};
 pub use check::{check, check_alone, check_answering};
 pub use comfort::{Comfort, ComfortFile, Dial, Switch};
 pub use director::{Choice, DefaultDirector, Director, Happening};
@@ -89,6 +89,8 @@ pub use outline::{Outline, Shape};
 pub use presenter::Presenter;
 pub use probe::{Hit, Probe};
 pub use question::Question;
+#[doc(hidden)]
+pub use rehearsal::Dress;
 pub use rehearsal::{GameStage, Rehearsal, ScenePart};
 pub use rig::subject::SubjectShot;
 #[doc(hidden)]

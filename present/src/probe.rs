@@ -11,12 +11,13 @@ pub struct Probe {
     /// The figures that it passes through. Without them, it passes through all.
     spares: Option<[u64; 2]>,
     passes_thin: bool,
+    seconds_ahead: f32,
 }
 
 impl Probe {
     /// A ray that only scenery stops.
     pub fn new(from: [f32; 3], to: [f32; 3]) -> Self {
-        Self { from: from.into(), to: to.into(), radius: 0.0, spares: None, passes_thin: false }
+        Self { from: from.into(), to: to.into(), radius: 0.0, spares: None, passes_thin: false, seconds_ahead: 0.0 }
     }
 
     /// Makes it a sphere.
@@ -35,6 +36,21 @@ impl Probe {
     #[must_use]
     pub fn passing_thin(self) -> Self {
         Self { passes_thin: true, ..self }
+    }
+
+    pub(crate) fn ahead(self, seconds: f32) -> Self {
+        Self { seconds_ahead: seconds.max(0.0), ..self }
+    }
+
+    pub(crate) fn starting_at(self, from: Vec3) -> Self {
+        Self { from, ..self }
+    }
+
+    /// How far into the future it asks. Take each figure to be where it would be by then at its present velocity, and
+    /// cameras choose angles that nobody is about to walk through. A game that passes over this gets a cut soon after
+    /// a view is blocked.
+    pub fn seconds_ahead(&self) -> f32 {
+        self.seconds_ahead
     }
 
     /// Whether thin things stop it.

@@ -3,6 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 use intercut_sim::PlayerId;
 
+use crate::camera::spring::STEP;
 use crate::last_seen::LastSeen;
 use crate::{Hit, Outline, Probe, Scene, Stage, Subject, Subjects};
 
@@ -74,6 +75,14 @@ impl<S: Stage + ?Sized> Stage for SceneStage<'_, S> {
         self.game.actor_of_kind(kind)
     }
 
+    fn actor_of_model(&self, model: &str) -> Option<Subject> {
+        self.game.actor_of_model(model)
+    }
+
+    fn stoop(&self, clip: &str) -> f32 {
+        self.game.stoop(clip)
+    }
+
     fn ground(&self, at: [f32; 2]) -> f32 {
         self.game.ground(at)
     }
@@ -101,8 +110,9 @@ impl<S: Stage + ?Sized> Stage for SceneStage<'_, S> {
 fn stops(actor: &Subject, probe: &Probe) -> Option<Hit> {
     let from = Vec3::from(probe.from());
     let way = Vec3::from(probe.to()) - from;
-    let share = ((actor.feet - from).xz().dot(way.xz()) / way.xz().length_squared().max(1e-9)).clamp(0.0, 1.0);
-    let nearest = from + way * share - actor.feet;
+    let feet = actor.feet + actor.moved * (probe.seconds_ahead() / STEP);
+    let share = ((feet - from).xz().dot(way.xz()) / way.xz().length_squared().max(1e-9)).clamp(0.0, 1.0);
+    let nearest = from + way * share - feet;
     let is_level = (-probe.radius()..actor.height + probe.radius()).contains(&nearest.y);
     (is_level && nearest.xz().length() < actor.radius + probe.radius()).then(|| Hit::at(share * way.length()))
 }

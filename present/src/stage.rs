@@ -1,7 +1,7 @@
 //! The game as a camera sees it.
 
 use glam::Vec3;
-use intercut_sim::{Fx, PlayerId};
+use intercut_sim::{Fx, PlayerId, TICKS_PER_SECOND};
 
 use crate::{Heading, Hit, Outline, Probe};
 
@@ -38,6 +38,18 @@ pub trait Stage {
     fn actor_of_kind(&self, kind: &str) -> Option<Subject> {
         let _ = kind;
         None
+    }
+
+    /// The same for an actor's `model`, which comes before its kind.
+    fn actor_of_model(&self, model: &str) -> Option<Subject> {
+        let _ = model;
+        None
+    }
+
+    /// How far a clip such as a kneel lowers someone's eyes, as a share of their height. Framings follow them down.
+    fn stoop(&self, clip: &str) -> f32 {
+        let _ = clip;
+        0.0
     }
 
     /// The height of the ground at `[x, z]`.
@@ -140,8 +152,16 @@ impl Subject {
     /// A game need not answer for its dead, since a presenter remembers where it last saw them.
     #[must_use]
     pub fn with_fallen(self, is_fallen: bool) -> Self {
-        let at_rest = Self { moved: Vec3::ZERO, turned_degrees: 0.0, airborne: false, ..self };
-        Self { is_fallen, ..if is_fallen { at_rest } else { self } }
+        Self { is_fallen, ..if is_fallen { Self { airborne: false, ..self.at_rest() } } else { self } }
+    }
+
+    pub(crate) fn at_rest(self) -> Self {
+        Self { moved: Vec3::ZERO, turned_degrees: 0.0, ..self }
+    }
+
+    /// Over the ground, in tiles a second.
+    pub(crate) fn velocity(&self) -> Vec3 {
+        self.moved.with_y(0.0) * TICKS_PER_SECOND as f32
     }
 
     pub(crate) fn sized_like(self, other: &Self) -> Self {

@@ -11,8 +11,9 @@ use crate::{Heading, Line, Subject, Subjects};
 
 /// How long someone takes to turn.
 const TURN_TIME: Seconds = 0.45;
-/// How far a head turns on its shoulders, in degrees.
+/// How far a head turns on its shoulders, and how far it tilts, in degrees.
 const NECK: f32 = 60.0;
+const NOD: f32 = 40.0;
 /// At this many tiles a second, someone faces wholly the way that they go, and turns only their head.
 const WALKING: f32 = 1.0;
 
@@ -21,6 +22,7 @@ const WALKING: f32 = 1.0;
 struct Attention {
     body: f32,
     face: f32,
+    tilt: f32,
     gaze: Option<Vec3>,
 }
 
@@ -50,6 +52,7 @@ impl Cue<'_> {
         state.turn_degrees = shortest(eased(before.body, now.body)) * stillness * presence;
         state.head_turn_degrees =
             shortest(eased(before.face, now.face) - state.turn_degrees).clamp(-NECK, NECK) * presence;
+        state.head_tilt_degrees = eased(before.tilt, now.tilt) * presence;
     }
 
     fn attention(
@@ -70,7 +73,9 @@ impl Cue<'_> {
         let gaze = act_at(&part.looks, time).0.and_then(|act| eyes_of(part.looks[act].what)).or(partner);
         let turn_to = |point: Vec3| me.heading.degrees_to(Heading::of((point - me.feet).into()));
         let face = gaze.map_or(0.0, turn_to);
-        Attention { body: partner.map_or(face - face.clamp(-NECK, NECK), turn_to), face, gaze }
+        let way = gaze.map_or(Vec3::ZERO, |point| me.eyes() - point);
+        let tilt = way.y.atan2(way.with_y(0.0).length()).to_degrees().clamp(-NOD, NOD);
+        Attention { body: partner.map_or(face - face.clamp(-NECK, NECK), turn_to), face, tilt, gaze }
     }
 }
 

@@ -45,7 +45,8 @@ impl Actors {
         self.walked.clear();
         for (index, part) in scene.troupe.parts.iter().enumerate() {
             let Some(actor) = &part.actor else { break };
-            let of_kind = actor.kind.as_deref().and_then(|kind| stage.actor_of_kind(kind));
+            let of_model = actor.model.as_ref().and_then(|(model, _)| stage.actor_of_model(model));
+            let of_kind = of_model.or_else(|| stage.actor_of_kind(actor.kind.as_deref()?));
             let body = if actor.is_double {
                 let unit = scratch.first(stage, scene.name_of(part.name));
                 unit.map(|unit| of_kind.map_or(unit, |size| unit.sized_like(&size)).with_fallen(false))

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use glam::Vec3;
 
-use crate::camera::spring::STEP;
 use crate::scene::Actor;
 use crate::time::Seconds;
 use crate::{Heading, Scene, Subject};
@@ -26,6 +25,7 @@ pub(crate) struct PerformanceState {
     pub(super) walked: f32,
     pub(super) turn_degrees: f32,
     pub(super) head_turn_degrees: f32,
+    pub(super) head_tilt_degrees: f32,
     pub(super) gaze: Option<Vec3>,
     pub(super) clip: Option<Clip>,
     pub(super) clip_time: Seconds,
@@ -43,6 +43,7 @@ impl PerformanceState {
             walked: 0.0,
             turn_degrees: 0.0,
             head_turn_degrees: 0.0,
+            head_tilt_degrees: 0.0,
             gaze: None,
             clip: None,
             clip_time: 0.0,
@@ -53,7 +54,7 @@ impl PerformanceState {
     }
 
     pub(super) fn speed(&self) -> f32 {
-        self.subject.moved.with_y(0.0).length() / STEP
+        self.subject.velocity().length()
     }
 
     /// How far its face is turned from its heading.
@@ -67,6 +68,7 @@ impl PerformanceState {
             self.gaze = other.gaze;
             self.turn_degrees = other.turn_degrees;
             self.head_turn_degrees = other.head_turn_degrees;
+            self.head_tilt_degrees = other.head_tilt_degrees;
         }
         if self.clip.is_none() {
             self.clip = other.clip;
@@ -114,6 +116,11 @@ impl<'a> Performance<'a> {
         self.actor()?.kind.as_deref()
     }
 
+    /// An actor's `model`, as the scene wrote it.
+    pub fn model(&self) -> Option<&'a str> {
+        self.actor()?.model.as_ref().map(|model| model.0.as_str())
+    }
+
     /// Where to draw its body facing: the subject's heading, turned to whoever it is talking with.
     pub fn heading(&self) -> Heading {
         self.state.subject.heading.turned(self.state.turn_degrees)
@@ -122,6 +129,11 @@ impl<'a> Performance<'a> {
     /// How far to turn its head to the right of [that](Self::heading), in degrees. It eases toward the [gaze](Self::gaze).
     pub fn head_turn_degrees(&self) -> f32 {
         self.state.head_turn_degrees
+    }
+
+    /// How far to bow its head, in degrees. It is below 0 for a gaze that goes up.
+    pub fn head_tilt_degrees(&self) -> f32 {
+        self.state.head_tilt_degrees
     }
 
     /// Its speed over the ground, in tiles a second.

@@ -8,8 +8,8 @@ use super::Pose;
 use super::lens::{Lens, raised, shows};
 use crate::Subject;
 
-/// Two who are closer than this have no line, so the first one's heading stands in for it.
-const ONE_SPOT: f32 = 0.05;
+/// Two who are closer than this have no line, so the way that they part stands in for it, or else a heading.
+pub(crate) const ONE_SPOT: f32 = 0.05;
 
 /// Which side of the line from A to B the cameras stand on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +52,8 @@ impl Action {
         let facing = partner
             .filter(|partner| partner.id < subject.id)
             .map_or(subject.heading.vector(), |first| -first.heading.vector());
-        let along = if way.length() < ONE_SPOT { facing } else { way.normalize() };
+        let parting = || (partner?.velocity() - subject.velocity()).try_normalize();
+        let along = if way.length() < ONE_SPOT { parting().unwrap_or(facing) } else { way.normalize() };
         Self { subject, partner, side, along, across: along.cross(Vec3::Y) * side.sign(), length: way.length() }
     }
 
@@ -96,6 +97,13 @@ impl Action {
             target,
             lens.fov_degrees(),
         )
+        .with_roll(from.roll_degrees + (to.roll_degrees - from.roll_degrees) * share)
+    }
+
+    /// The same two, so many ticks on at their present velocities.
+    pub(crate) fn ahead(&self, ticks: f32) -> Self {
+        let later = |figure: Subject| figure.between_ticks(1.0 + ticks);
+        Self::new(later(self.subject), self.partner.map(later), self.side)
     }
 
     /// How far a camera is on the wrong side. One that shows neither of the pair is on no side.

@@ -62,6 +62,11 @@ impl<T: Blendable> Curve<T> {
 }
 
 impl<T: Copy> Curve<T> {
+    /// The times of its keys.
+    pub(crate) fn times(&self) -> Vec<Seconds> {
+        self.knots[..self.knots.len() - usize::from(self.period.is_some())].iter().map(|knot| knot.at).collect()
+    }
+
     /// Joins it to a curve whose keys have the same times, so that one look-up serves both.
     pub(crate) fn zip<U: Copy, V>(self, other: Curve<U>, join: impl Fn(T, U) -> V) -> Curve<V> {
         let knots = self.knots.iter().zip(other.knots).map(|(first, second)| Knot {

@@ -4,16 +4,18 @@ use glam::{Vec2, Vec3};
 
 use super::Pose;
 use super::action::Action;
+use super::curve::smooth;
 use super::lens::{Lens, on_screen, raised};
 use super::sight::above_ground;
-use crate::Heading;
-use crate::{Stage, Subject};
+use crate::{Bearing, Heading, Stage, Subject};
 
 /// The eyes are a third of the way down the picture.
 const EYE_LINE: f32 = 1.0 / 3.0;
 /// A shoulder shot's longest lens, in degrees, and the least share of the picture's height for the speaker's head.
 const LONGEST_LENS: f32 = 12.0;
 const SMALLEST_HEAD: f32 = 0.102;
+/// The same lens where the speaker's size is given, since the camera then stands further back.
+const LONGEST_SIZED_LENS: f32 = 6.0;
 /// The most that a shoulder shot stands off the line, in degrees as seen from the listener.
 const WIDEST_SHOULDER: f32 = 55.0;
 /// The lens of a camera that has had to come in close.
@@ -29,6 +31,8 @@ pub(crate) enum Framing {
     Single,
     CloseUp,
     PointOfView,
+    /// Two who walk, from ahead of them. No author names it: a drama chooses it.
+    Leading,
 }
 
 /// A change to a framing: an author's, or one that gets round something in the way.
@@ -40,6 +44,12 @@ pub(crate) struct Tweak {
     /// Whether it comes in close with a wide lens.
     pub(crate) near: bool,
     pub(crate) fov_degrees: Option<f32>,
+    /// The share of the picture's height that the subject's head takes.
+    pub(crate) size: Option<f32>,
+    /// Where the camera stands, if that does not turn with the line.
+    pub(crate) bearing: Option<Bearing>,
+    /// Whether a two-shot of those who are far apart looks along their line, so that they are not specks.
+    pub(crate) is_raked: bool,
 }
 
 impl Framing {
@@ -54,11 +64,12 @@ impl Framing {
             Self::Single => "single",
             Self::CloseUp => "close_up",
             Self::PointOfView => "point_of_view",
+            Self::Leading => "leading",
         }
     }
 
     pub(crate) fn shows_both(self) -> bool {
-        matches!(self, Self::Wide | Self::TwoShot)
+        matches!(self, Self::Wide | Self::TwoShot | Self::Leading)
     }
 
     /// Itself, and then what to try when it has no answer or no clear view.
@@ -71,6 +82,7 @@ impl Framing {
             Single => &[Single, CloseUp],
             CloseUp => &[CloseUp, Single],
             PointOfView => &[PointOfView, Single, CloseUp],
+            Leading => &[TwoShot, Wide, Single, CloseUp],
         }
     }
 
@@ -87,8 +99,9 @@ impl Framing {
             Self::Wide => Some(set.both(1.7, 15.0)),
             Self::TwoShot => action.partner.map(|_| set.both(1.0, 5.0)),
             Self::OverShoulder => set.over_shoulder(action.partner?),
-            Self::Single => Some(set.face(0.22, 28.0)),
-            Self::CloseUp => Some(set.face(0.42, 20.0)),
+            Self::Single => Some(set.face(tweak.size.unwrap_or(0.22), 28.0)),
+            Self::CloseUp => Some(set.face(tweak.size.unwrap_or(0.42), 20.0)),
+            Self::Leading => action.partner.map(|_| set.leading()),
             Self::PointOfView => set.point_of_view(action.partner?),
         }
     }
@@ -111,13 +124,25 @@ impl Set<'_> {
         let action = self.action;
         let lens = self.lens((62.0 / self.aspect).clamp(26.0, 55.0));
         let middle = action.figures().map(|figure| figure.middle()).sum::<Vec3>() / action.figures().count() as f32;
-        let outward = raised(
-            action.outward(if action.partner.is_some() { 90.0 } else { 40.0 } + self.tweak.swing),
-            elevation + self.tweak.rise,
-        );
-        let on_thirds = 1.5 * action.length / lens.half_size().x;
+        let rake =
+            if self.tweak.is_raked { 70.0 * smooth((action.length / action.subject.height - 2.5) / 3.0) } else { 0.0 };
+        let degrees = (if action.partner.is_some() { 90.0 - rake } else { 40.0 } + self.tweak.swing).max(8.0);
+        let level = self.tweak.bearing.map_or_else(|| action.outward(degrees), Bearing::vector);
+        let outward = raised(level, elevation + self.tweak.rise);
+        let is_broadside = self.tweak.bearing.is_none() && !self.tweak.is_raked;
+        let on_thirds = if is_broadside { 1.5 * action.length / lens.half_size().x } else { 0.0 };
         let whole = lens.distance_to_hold_boxes(middle, outward, 0.8, action.figures().map(|figure| figure.bounds()));
         lens.aim(above_ground(middle + outward * whole.max(on_thirds) * scale, self.stage), middle, Vec2::ZERO)
+    }
+
+    /// Both from the knees up, with the camera at their own height.
+    fn leading(&self) -> Pose {
+        let (action, lens) = (self.action, self.lens(24.0));
+        let upper = |it: Subject| (it.feet + Vec3::Y * 0.25 * it.height, 1.3 * it.radius, 0.8 * it.height);
+        let middle = action.figures().map(|it| it.feet + Vec3::Y * 0.65 * it.height).sum::<Vec3>() / 2.0;
+        let outward = raised(self.tweak.bearing.map_or(action.across, Bearing::vector), 3.0 + self.tweak.rise);
+        let distance = lens.distance_to_hold_boxes(middle, outward, 0.85, action.figures().map(upper));
+        lens.aim(above_ground(middle + outward * distance, self.stage), middle, Vec2::ZERO)
     }
 
     /// One face, whose head takes `share` of the picture's height, from so many degrees off the line.
@@ -131,7 +156,10 @@ impl Set<'_> {
             let aside = ((partner.radius + 0.8 * head / share) / action.length.max(0.01)).min(0.87).asin().to_degrees();
             (aside * is_in_reach, (partner.eyes().y - eyes.y).atan2(action.length.max(0.5)).to_degrees())
         });
-        let level = action.outward((degrees.max(clear_of_partner) + self.tweak.swing.abs()).min(100.0));
+        // Only a swing that is itself wide goes round behind the subject's profile.
+        let swing = self.tweak.swing.abs();
+        let round = (degrees.max(clear_of_partner) + swing).min(if swing > 60.0 { 150.0 } else { 100.0 });
+        let level = self.tweak.bearing.map_or_else(|| action.outward(round), Bearing::vector);
         let eye = above_ground(eyes + raised(level, 2.0 + 0.4 * gaze + self.tweak.rise) * distance, self.stage);
         let room_in_front = (0.25 * self.aspect - 0.05).clamp(0.05, 0.25);
         let place = Vec2::new(-room_in_front * action.side.sign(), EYE_LINE);
@@ -144,25 +172,29 @@ impl Set<'_> {
         let (action, speaker) = (self.action, self.action.subject);
         let length = action.length;
         let head = speaker.head_size();
-        let longest = Lens::new(LONGEST_LENS, 1.0).half_height;
-        let furthest = head
-            / SMALLEST_HEAD
+        // From further back the near head is smaller beside the far one, so both of a pair of shots can have one size.
+        let (longest, smallest, stand_off) = match self.tweak.size {
+            Some(size) => (LONGEST_SIZED_LENS, size, 2.1),
+            None => (LONGEST_LENS, SMALLEST_HEAD, 1.42),
+        };
+        let longest = Lens::new(longest, 1.0).half_height;
+        // A pair's two shots have an answer together, or not at all.
+        let furthest = if self.tweak.size.is_some() { head.min(listener.head_size()) } else { head }
+            / smallest
             / (2.0 * longest)
             / (1.0 + ((listener.eyes().y - speaker.eyes().y) / length).powi(2)).sqrt();
-        let distance = (length * 1.42 + 1.3 * listener.head_size() + 0.1).min(furthest);
+        let distance = (length * stand_off + 1.3 * listener.head_size() + 0.1).min(furthest);
         // How much larger the listener's head looks than the speaker's.
         let looming = distance / (distance - length) * listener.head_size() / head;
         if self.tweak.near
             || self.tweak.swing != 0.0
             || length < speaker.radius + listener.radius
-            || !(0.0..=9.0).contains(&looming)
+            || !(0.0..=if self.tweak.size.is_some() { 3.2 } else { 9.0 }).contains(&looming)
         {
             return None;
         }
-        let share = (0.33 * (speaker.height / length).powf(0.4))
-            .min(0.34)
-            .min(0.72 / looming)
-            .min(1.6 * self.aspect / (looming + 2.2));
+        let usual = || (0.33 * (speaker.height / length).powf(0.4)).min(0.34).min(0.72 / looming);
+        let share = self.tweak.size.unwrap_or_else(usual).min(1.6 * self.aspect / (looming + 2.2));
         let half_height = (head / share.max(SMALLEST_HEAD) / (2.0 * distance)).max(longest);
         let lens =
             self.tweak.fov_degrees.map_or(Lens { half_height, aspect: self.aspect }, |fov| Lens::new(fov, self.aspect));
@@ -170,8 +202,10 @@ impl Set<'_> {
         let half_width = lens.half_size().x;
         let half_head = head / distance / (2.0 * lens.half_size().x);
         let apart = half_head * (looming + 1.15);
-        let near_edge = (apart - 0.3).clamp(0.6, 0.88);
-        let wanted = (near_edge * half_width).atan() + ((apart - near_edge).max(0.3) * half_width).atan();
+        // With a size, the picture's edge takes nearly half of the near head.
+        let near_edge = if self.tweak.size.is_some() { 0.95 } else { (apart - 0.3).clamp(0.6, 0.88) };
+        let far_place = (apart - near_edge).max(if self.tweak.size.is_some() { 0.26 } else { 0.3 });
+        let wanted = (near_edge * half_width).atan() + (far_place * half_width).atan();
         let at_listener = (distance * wanted.min(1.5).sin() / length).min(WIDEST_SHOULDER.to_radians().sin()).asin();
         let between_heads = (length * at_listener.sin() / distance).asin();
         let level = speaker.eyes() + action.outward((at_listener - between_heads).to_degrees()) * distance;

@@ -4,6 +4,7 @@ pub(crate) mod action;
 mod basic;
 pub(crate) mod boom;
 pub(crate) mod curve;
+pub(crate) mod focus;
 pub(crate) mod framing;
 pub(crate) mod group;
 pub(crate) mod lens;
@@ -16,5 +17,6 @@ pub(crate) mod sight;
 pub(crate) mod spring;
 
 pub use basic::{Camera, Ray};
+pub use focus::Focus;
 pub use picture::Picture;
 pub use pose::Pose;

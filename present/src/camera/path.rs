@@ -24,6 +24,10 @@ impl Path {
         Self(angles.zip(points, |angles, (eye, target)| Mat3A::from_cols(eye.into(), target.into(), angles)))
     }
 
+    pub(crate) fn key_times(&self) -> Vec<Seconds> {
+        self.0.times()
+    }
+
     #[inline]
     pub(crate) fn pose(&self, time: Seconds, stage: &dyn Stage) -> Pose {
         let Mat3A { x_axis: eye, y_axis: target, z_axis: angles } = self.0.at(time);

@@ -101,6 +101,27 @@ impl Pose {
             .with_roll(mix(Self::roll_degrees))
     }
 
+    /// The degrees between where it looks and where `other` does.
+    pub(crate) fn degrees_to(&self, other: &Self) -> f32 {
+        let [from, to] = [self, other].map(|pose| pose.target - pose.eye);
+        from.cross(to).length().atan2(from.dot(to)).to_degrees()
+    }
+
+    /// How many times as large or as small as `other` it shows its target.
+    pub(crate) fn resize_to(&self, other: &Self) -> f32 {
+        let [from, to] = [self, other].map(Self::half_height_at_target);
+        (to / from).max(from / to)
+    }
+
+    pub(crate) fn half_height_at_target(&self) -> f32 {
+        self.eye.distance(self.target) * self.half_height()
+    }
+
+    /// The whole camera, moved without turning.
+    pub(crate) fn shifted(self, by: Vec3) -> Self {
+        Self { eye: self.eye + by, target: self.target + by, ..self }
+    }
+
     /// Right, up and forward. A view straight down has north at the top.
     pub(crate) fn axes(&self) -> [Vec3; 3] {
         let forward = (self.target - self.eye).normalize_or(Vec3::NEG_Z);

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use super::Warning;
-use crate::read::{Finding, Findings, Place};
+use crate::read::{Finding, Findings, Level, Place};
 use crate::scene::PortraitChoice;
 use crate::time::{Seconds, shown};
 use crate::{Bus, Line, Scene, Scenes, SoundSource};
@@ -50,6 +50,11 @@ pub fn check_assets(scenes: &Scenes, assets: &mut dyn Assets) -> Findings {
         }
     }
     findings.into_iter().collect()
+}
+
+/// A `missing-file` for a file that the game's own keys name.
+pub fn unusable_file(place: Place, message: String) -> Finding {
+    Finding { level: Level::Warning, ..Finding::error(Warning::MissingFile.code(), message, place) }
 }
 
 fn missing(scene: &Scene, place: &Place, file: &str, why: &str) -> Option<Finding> {

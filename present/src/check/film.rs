@@ -7,10 +7,11 @@ use intercut_sim::SetupError;
 use super::Warning;
 use crate::camera::action::{Action, Side};
 use crate::camera::lens::shows;
-use crate::camera::sight::{bubble, is_clear};
+use crate::camera::sight::{STEEPEST, StageFor, bubble, is_clear, steepness};
 use crate::filming::director_take::Directed;
 use crate::filming::group_take::Group;
 use crate::filming::pair_take::Framed;
+use crate::filming::setups::{LEAST_RESIZE, LEAST_TURN};
 use crate::filming::shot::Shot;
 use crate::filming::{Filmed, Progress};
 use crate::read::{Finding, Place};
@@ -25,10 +26,8 @@ const LONGEST_HIDING: Seconds = 0.25;
 const SOLID_GAP: f32 = 0.3;
 /// A camera this near the line is on it.
 const ON_THE_LINE: f32 = 0.02;
-/// A move quicker than this reads as a cut, which must turn so many degrees or change the size so many times.
+/// A move quicker than this reads as a cut.
 const QUICKEST_MOVE: Seconds = 0.25;
-const LEAST_TURN: f32 = 30.0;
-const LEAST_RESIZE: f32 = 1.5;
 const SHORTEST_SHOT: Seconds = 1.0;
 /// Degrees a second.
 const FASTEST_ZOOM: f32 = 30.0;
@@ -106,7 +105,9 @@ struct Viewing<'a> {
     leaving: Option<Still>,
     /// The first frame after each cut, and the scene's first.
     cuts: Vec<Still>,
+    /// Since when the speaker has been hidden, and a framing's silent subject.
     hidden_since: Option<Seconds>,
+    subject_hidden_since: Option<Seconds>,
     /// The pair that was last filmed, or else the first that will be.
     pair: Option<usize>,
     /// For each shot, pair and side: the first frame that is on that side. Sides are known only at the end.
@@ -126,6 +127,7 @@ impl<'a> Viewing<'a> {
             leaving: None,
             cuts: Vec::new(),
             hidden_since: None,
+            subject_hidden_since: None,
             pair,
             stood: BTreeMap::new(),
         }
@@ -168,6 +170,11 @@ impl<'a> Viewing<'a> {
             }
             self.watch_side(now, stage);
         }
+        if now.progress.is_blend_blocked {
+            let message = "the move into this shot finds no way over what stands between, so it cuts. Move one of the two cameras, or cut";
+            self.in_shot(Warning::BlockedBlend, now, message.into());
+        }
+        self.watch_subject(now, line, stage);
         self.watch_speaker(now, line.filter(|line| line.look == Look::Dialogue && now.filmed.framing.is_some()), stage);
     }
 
@@ -186,13 +193,12 @@ impl<'a> Viewing<'a> {
 
     fn watch_cut(&mut self, before: Still, now: Still) {
         let (from, to) = (before.filmed.pose, now.filmed.pose);
-        let [size_before, size] = [from, to].map(|pose| pose.eye.distance(pose.target) * pose.half_height());
+        let [size_before, size] = [from, to].map(|pose| pose.half_height_at_target());
         let is_same_subject = match before.filmed.of.zip(now.filmed.of) {
             Some(([a, b], of)) => of == [a, b] || of == [b, a],
             None => from.target.distance(to.target) < 0.5 * size.min(size_before),
         };
-        let turn = from.axes()[2].angle_between(to.axes()[2]).to_degrees();
-        let resize = (size / size_before).max(size_before / size);
+        let (turn, resize) = (from.degrees_to(&to), from.resize_to(&to));
         // A camera that goes on as it was makes no cut that anyone sees.
         let is_visible = turn > 1.0 || resize > 1.02 || from.eye.distance(to.eye) > 0.05 * size;
         let is_scripted = before.filmed.framing.and(now.filmed.framing).is_some();
@@ -230,19 +236,51 @@ impl<'a> Viewing<'a> {
         }
     }
 
+    fn framed(&self, still: &Still) -> Option<&'a Framed> {
+        self.scene.shot_list.shots[still.progress.shot?].camera_as()
+    }
+
+    /// What a framing could find no way round.
+    fn watch_subject(&mut self, now: Still, line: Option<&Line>, stage: &dyn Stage) {
+        let (Some(framed), Some(action), false) = (self.framed(&now), now.filmed.action, now.progress.is_blending)
+        else {
+            return self.subject_hidden_since = None;
+        };
+        let (subject, eye) = (action.subject, now.filmed.pose.eye);
+        let is_free_to_choose = !subject.is_fallen && now.filmed.framing != Some("point_of_view");
+        if is_free_to_choose && steepness(eye, &subject) > STEEPEST + framed.tweak.rise.abs() {
+            let message =
+                format!("no view within {STEEPEST} degrees of level is clear. Move the subject into the open");
+            self.in_shot(Warning::SteepAngle, now, message);
+        }
+        let speaker = line.and_then(|line| self.scratch.first(stage, self.scene.name_of(line.speaker_id?)));
+        let sight = Probe::new(subject.eyes().into(), eye.into()).with_figures_but(action.ids());
+        let is_hidden = speaker.is_none_or(|it| it.id != subject.id) && !is_clear(&sight, &StageFor { subject, stage });
+        self.subject_hidden_since = is_hidden.then(|| self.subject_hidden_since.unwrap_or(now.time));
+        if self.subject_hidden_since.is_some_and(|since| now.time - since > SHORTEST_SHOT) {
+            let message = "whoever the shot is of is behind something for over 1 s, and no other view is clear. Move them into the open";
+            self.in_shot(Warning::SubjectHidden, now, message.into());
+        }
+    }
+
     fn watch_speaker(&mut self, now: Still, line: Option<&Line>, stage: &dyn Stage) {
         let speaker = line.and_then(|line| {
             Some((line, self.scratch.first(stage, self.scene.name_of(line.speaker_id?))?.between_ticks(now.fraction)))
         });
         let Some((line, speaker)) = speaker else { return self.hidden_since = None };
+        // A drama leaves the speaker on purpose, for a reaction or while their voice leads the cut.
+        let is_of_another = now.filmed.of.is_some_and(|of| !of.contains(&speaker.id));
+        if is_of_another && self.framed(&now).is_some_and(|framed| framed.is_drama) {
+            return self.hidden_since = None;
+        }
         let spared = now
             .filmed
             .action
             .map(|action| action.ids())
             .filter(|ids| ids.contains(&speaker.id))
             .unwrap_or([speaker.id; 2]);
-        let is_blocked =
-            !is_clear(&Probe::new(speaker.eyes().into(), now.filmed.pose.eye.into()).with_figures_but(spared), stage);
+        let sight = Probe::new(speaker.eyes().into(), now.filmed.pose.eye.into()).with_figures_but(spared);
+        let is_blocked = !is_clear(&sight, &StageFor { subject: speaker, stage });
         self.hidden_since = is_blocked.then(|| self.hidden_since.unwrap_or(now.time));
         // A move is on its way to the speaker.
         let why = match self.hidden_since {

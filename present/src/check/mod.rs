@@ -9,11 +9,11 @@ mod text;
 
 use intercut_sim::{Scenario, SetupError};
 
-pub use self::assets::{Assets, check_assets};
+pub use self::assets::{Assets, check_assets, unusable_file};
 use self::nowhere::Nowhere;
 use crate::read::Findings;
-use crate::rehearsal::Cue;
 use crate::rehearsal::run::Audience;
+use crate::rehearsal::{Cue, Dress};
 use crate::scene::Warning;
 use crate::{GameStage, Rehearsal, Scenes};
 
@@ -29,6 +29,26 @@ pub fn check_answering<S: GameStage>(
     scenario: &Scenario,
     scenes: &Scenes,
     options: &[String],
+) -> Result<Findings, SetupError> {
+    explore_and_film::<S>(scenario, scenes, options, None)
+}
+
+/// The same, on a stage that has been dressed.
+#[doc(hidden)]
+pub fn check_dressed<S: GameStage>(
+    scenario: &Scenario,
+    scenes: &Scenes,
+    options: &[String],
+    dress: &Dress<S>,
+) -> Result<Findings, SetupError> {
+    explore_and_film(scenario, scenes, options, Some(dress))
+}
+
+fn explore_and_film<S: GameStage>(
+    scenario: &Scenario,
+    scenes: &Scenes,
+    options: &[String],
+    dress: Option<&Dress<S>>,
 ) -> Result<Findings, SetupError> {
     if scenes.iter().len() == 0 {
         return Ok(Findings::default());
@@ -51,7 +71,14 @@ pub fn check_answering<S: GameStage>(
             findings.extend(Warning::Unreached.at(scene, &scene.place, None, message));
         }
         findings.extend(story.sightings.check::<S>(cue.forced.as_ref().unwrap_or(scenario), &runs[0].sim, scene)?);
-        findings.extend(text::check(scene).chain(film::check(scene, || Rehearsal::<S>::at(scenario, scene, cue))?));
+        let rehearse = || {
+            let mut rehearsal = Rehearsal::<S>::at(scenario, scene, cue)?;
+            if let Some(dress) = dress {
+                rehearsal.dress(dress.clone());
+            }
+            Ok(rehearsal)
+        };
+        findings.extend(text::check(scene).chain(film::check(scene, rehearse)?));
     }
     Ok(findings.into_iter().chain(story.findings()).chain(text::check_translations(scenes)).collect())
 }

@@ -46,6 +46,8 @@ pub enum Switch {
     ReducedMotion,
     /// The skip key must be held for a while. See [`SkipKey::hold`](crate::SkipKey::hold).
     HoldToSkip,
+    /// Frames have no [focus](crate::Frame::focus), so everything is sharp.
+    NoBlur,
 }
 
 impl Dial {
@@ -93,7 +95,7 @@ impl Dial {
 
 impl Switch {
     /// Every switch.
-    pub const ALL: &[Self] = &[Self::InvertX, Self::InvertY, Self::ReducedMotion, Self::HoldToSkip];
+    pub const ALL: &[Self] = &[Self::InvertX, Self::InvertY, Self::ReducedMotion, Self::HoldToSkip, Self::NoBlur];
 
     /// Its key in a settings file.
     pub fn key(self) -> &'static str {
@@ -102,6 +104,7 @@ impl Switch {
             Self::InvertY => "invert_y",
             Self::ReducedMotion => "reduced_motion",
             Self::HoldToSkip => "hold_to_skip",
+            Self::NoBlur => "no_blur",
         }
     }
 }

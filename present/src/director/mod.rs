@@ -16,6 +16,10 @@ const NEAR: [f32; 2] = [12.0, 14.0];
 pub trait Director: Send {
     /// It is asked once a tick. None keeps the shot, and so does choosing the same one.
     fn choose(&mut self, action: &Happening) -> Option<Choice>;
+
+    /// A playing starts on this screen, or starts over after a seek. A director that remembers anything should forget
+    /// it here, so that a seek shows the same cuts as playing through.
+    fn restart(&mut self) {}
 }
 
 /// What a director knows.
@@ -82,5 +86,9 @@ impl Director for DefaultDirector {
                 [Chase, Flyby, Overhead][self.round % 3]
             }
         }))
+    }
+
+    fn restart(&mut self) {
+        *self = Self::default();
     }
 }

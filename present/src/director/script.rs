@@ -28,7 +28,7 @@ pub(crate) struct Script {
     /// The newest version that compiled, and before it the newest one that has run without a fault.
     versions: Vec<(Source, AST)>,
     has_run: bool,
-    /// The script's `this`, which outlives a reload.
+    /// The script's `this`, which outlives a reload but not a playing.
     state: Dynamic,
     pub(crate) fault: Option<Fault>,
 }
@@ -67,6 +67,14 @@ impl Script {
             Self { name: name.into(), versions: Vec::new(), has_run: false, state: Map::new().into(), fault: None };
         script.load(source);
         script
+    }
+
+    /// Empties its `this`, so that each playing is cut the same whatever the screen has shown before.
+    pub(crate) fn restart(&mut self) {
+        if let Some(mut state) = self.state.write_lock::<Map>() {
+            return state.clear();
+        }
+        self.state = Map::new().into();
     }
 
     /// One that does not compile changes nothing.

@@ -6,6 +6,7 @@ use intercut_sim::{TICKS_PER_SECOND, Ticks};
 
 use super::shot::ShotCamera;
 use super::{Filmed, Moment, ShotEvaluator, TAKES, Take};
+use crate::camera::sight::StageFor;
 use crate::camera::spring::STEP;
 use crate::director::{Choice, DefaultDirector, Director, Happening, LONGEST_HOLD};
 use crate::rig::Rig;
@@ -61,7 +62,8 @@ impl ShotEvaluator {
         take: &mut Take,
         moment: &Moment<'_>,
     ) -> Option<Filmed> {
-        let subject = self.lead(directed.subject, moment)?;
+        let subject = self.followed(directed.subject, take, moment)?;
+        let moment = &Moment { stage: &StageFor { subject, stage: moment.stage }, ..*moment };
         if take.direction.asked_on.replace(moment.ticks) != Some(moment.ticks) {
             self.direct(index, directed, &subject, take, moment);
         }
@@ -72,9 +74,9 @@ impl ShotEvaluator {
             [moment.ticks, moment.ticks + 1].map(|ticks| seconds(Ticks::new(ticks)) - seconds(Ticks::new(began)));
         let (pose, had_to_cut) =
             self.run_rig(&rig, (index, 0), subject, (clock, LONGEST_HOLD.as_secs_f64()), moment)?;
-        take.choice.0 += usize::from(had_to_cut);
+        take.cuts += u32::from(had_to_cut);
         take.direction.cut_on_event &= !had_to_cut;
-        Some(Filmed { pose, framing: Some(shot.name()), of: Some([subject.id; 2]), action: None })
+        Some(Filmed::of_one(pose, shot.name(), &subject.between_ticks(moment.fraction)))
     }
 
     fn direct(&mut self, index: usize, directed: &Directed, subject: &Subject, take: &mut Take, moment: &Moment<'_>) {
@@ -109,7 +111,7 @@ impl ShotEvaluator {
             direction.shot = Some((choice.shot, now, last.turned(ORBIT_OFFSET)));
             direction.landmark = nearest.map(|nearest| nearest.1);
             direction.cut_on_event = took_off || landed;
-            take.choice.0 += 1;
+            take.cuts += 1;
             self.slots[index % TAKES][0].cut(choice.snaps);
         }
     }

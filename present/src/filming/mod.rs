@@ -3,18 +3,26 @@
 //! Poses follow from the time and the subjects. Only choices are kept: each pair's side for the scene, and within a
 //! shot, its way round an obstacle and its rig. They move on once a tick, so no frame rate changes them.
 
+mod blend;
 pub(crate) mod director_take;
+mod drama_take;
 pub(crate) mod group_take;
 pub(crate) mod pair_take;
 pub(crate) mod pan_take;
 pub(crate) mod rig_take;
+pub(crate) mod setups;
 pub(crate) mod shot;
+mod steady;
 mod still;
+mod timing;
 
-use self::shot::{ShotCamera, ShotList};
+use glam::Vec3;
+
+use self::blend::Route;
+use self::shot::{FocusOn, Shot, ShotCamera, ShotList};
+use self::timing::Timing;
 use crate::camera::action::{Action, Side};
-use crate::camera::curve::smooth;
-use crate::camera::sight::above_ground;
+use crate::camera::focus::FocalPoint;
 use crate::director::script::{Fault, Script};
 use crate::read::Source;
 use crate::subject_names::NameId;
@@ -26,7 +34,7 @@ pub(crate) const ROOM_FOR_SUBJECTS: usize = 512;
 /// The shots that are remembered: the current one, the one that it blends from, and one that starts within the tick.
 const TAKES: usize = 3;
 
-/// Who speaks when, as far as cameras care.
+/// Who speaks and acts when, as far as cameras care.
 pub(crate) trait Dialogue {
     /// Whose line is showing.
     fn speaker_at(&self, time: Seconds) -> Option<NameId>;
@@ -34,9 +42,12 @@ pub(crate) trait Dialogue {
     fn last_line(&self, time: Seconds) -> Option<([Seconds; 2], Option<NameId>)>;
     /// Whose line is showing, or else comes next.
     fn next_speaker(&self, time: Seconds) -> Option<NameId>;
+    /// The clip of the act that someone is playing, and when that starts and ends.
+    fn clip_of(&self, name: NameId, time: Seconds) -> Option<(&str, [Seconds; 2])>;
 }
 
 /// One moment of a scene, on one screen.
+#[derive(Clone, Copy)]
 pub(crate) struct Moment<'a> {
     pub(crate) list: &'a ShotList,
     pub(crate) dialogue: &'a dyn Dialogue,
@@ -66,6 +77,9 @@ pub(crate) struct Filmed {
     /// The subjects that it is of. It is of one if both are the same.
     pub(crate) of: Option<[u64; 2]>,
     pub(crate) action: Option<Action>,
+    /// The point of them that should be sharp, and what is, once the shot's keys have had their say.
+    pub(crate) sharp: Option<Vec3>,
+    pub(crate) focus: Option<FocalPoint>,
 }
 
 impl Moment<'_> {
@@ -82,7 +96,11 @@ impl Filmed {
     }
 
     pub(crate) fn own(pose: Pose) -> Self {
-        Self { pose, framing: None, of: None, action: None }
+        Self { pose, framing: None, of: None, action: None, sharp: None, focus: None }
+    }
+
+    pub(crate) fn of_one(pose: Pose, framing: &'static str, subject: &Subject) -> Self {
+        Self { of: Some([subject.id; 2]), sharp: Some(subject.eyes()), ..Self::new(pose, framing) }
     }
 }
 
@@ -94,6 +112,8 @@ pub(crate) struct Progress {
     /// When the shot began, or last cut away from something in its view.
     pub(crate) since: Seconds,
     pub(crate) is_blending: bool,
+    /// Whether the shot was cut to because its blend had no way through.
+    pub(crate) is_blend_blocked: bool,
     /// Whether a director made the last cut on a take-off or a landing.
     pub(crate) cut_on_event: bool,
 }
@@ -108,16 +128,21 @@ pub(crate) struct Take {
     is_due: bool,
     /// The tick and the picture's shape that the choices were made for.
     chosen_for: Option<(u32, f32)>,
+    /// How many ticks before this one that was, or 0 if the shape has changed.
+    elapsed_ticks: u32,
+    timing: Timing,
     /// Whether it began with its subject dead. One who dies during a shot leaves it holding still.
     is_of_the_fallen: bool,
-    /// Which fallback is in use, or how many cuts a rig has made; and for whom. A change is a cut.
-    choice: (usize, Option<u64>),
-    /// A group camera's bearing, on the tick before and the last.
-    bearings: [Bearing; 2],
-    /// How far the blend into this shot turns.
+    /// How often it has cut by itself.
+    cuts: u32,
+    /// The way of the blend into this shot, and how far that turns.
+    route: Option<Route>,
     turn_degrees: Option<f32>,
     last: Option<Filmed>,
     recut_at: Option<Seconds>,
+    steady: steady::Steady,
+    pairing: Option<pair_take::Pairing>,
+    grouping: group_take::Grouping,
     zoning: rig_take::Zoning,
     direction: director_take::Direction,
 }
@@ -129,6 +154,7 @@ pub(crate) struct ShotEvaluator {
     takes: [Take; TAKES],
     slots: [Vec<rig_take::Slot>; TAKES],
     recuts: u32,
+    shown: drama_take::Shown,
     /// With reduced motion, the picture that is held, and the cuts so far.
     still: Option<still::Still>,
     stills: u32,
@@ -155,6 +181,7 @@ impl ShotEvaluator {
         let zones = lists.clone().flat_map(|list| &list.shots).map(|shot| shot.camera.rigs()).max();
         let scripts: std::collections::BTreeMap<_, _> = scripts.cloned().collect();
         Self {
+            shown: drama_take::Shown::with_room_for(lists.clone().map(|list| list.names.0.len()).max().unwrap_or(0)),
             sides: Vec::with_capacity(lists.map(|list| list.pairs.len()).max().unwrap_or(0)),
             takes: Default::default(),
             slots: std::array::from_fn(|_| {
@@ -179,6 +206,13 @@ impl ShotEvaluator {
         self.last_bearing = None;
         self.still = None;
         self.stills = 0;
+        self.shown.forget();
+        for script in &mut self.scripts {
+            script.restart();
+        }
+        if let Some(director) = &mut self.director {
+            director.restart();
+        }
     }
 
     pub(crate) fn sides(&self) -> &[Option<Side>] {
@@ -206,6 +240,9 @@ impl ShotEvaluator {
             let next = index.map_or(0, |index| index + 1);
             if moment.list.shots.get(next).is_some_and(|shot| shot.at + time::INSTANT < moment.tick_span[1]) {
                 self.take(next, moment, false);
+                if moment.list.shots[next].blend > 0.0 {
+                    self.route(next, moment);
+                }
             }
         }
         (filmed, progress)
@@ -217,35 +254,33 @@ impl ShotEvaluator {
             return self.film_still(index, moment);
         }
         self.still = None;
-        let is_blending = moves && moment.time + time::INSTANT < shot.at + shot.blend;
-        let before = is_blending.then(|| {
+        let is_moving_in = moves && moment.time + time::INSTANT < shot.at + shot.blend;
+        let before = is_moving_in.then(|| {
             index.checked_sub(1).map_or_else(|| Filmed::own(moment.own()), |index| self.take(index, moment, false))
         });
         let mut filmed = self.take(index, moment, true);
-        if let Some(before) = before {
-            filmed.pose =
-                self.blend(index, &before, &filmed, smooth(((moment.time - shot.at) / shot.blend) as f32), moment);
+        let mut is_blending = false;
+        match before.map(|before| (before, self.route(index, moment))) {
+            Some((before, Route::Arch(arch))) => {
+                filmed = self.blend(index, [before, filmed], arch, moment);
+                is_blending = true;
+            }
+            Some((_, Route::Cut)) if self.takes[index % TAKES].recut_at.is_none() => {
+                self.recuts += u32::from(shot.at > 0.0);
+                self.takes[index % TAKES].recut_at = Some(shot.at);
+            }
+            _ => {}
         }
         let take = &self.takes[index % TAKES];
-        let since = take.recut_at.unwrap_or(shot.at);
-        let cut_on_event = take.direction.cut_on_event;
-        (filmed, Progress { shot: Some(index), cuts: shot.cuts + self.recuts, since, is_blending, cut_on_event })
-    }
-
-    fn blend(&mut self, index: usize, from: &Filmed, to: &Filmed, share: f32, moment: &Moment<'_>) -> Pose {
-        let is_shared = |action: &Action| {
-            from.action.is_some_and(|other| {
-                other.ids().iter().all(|id| action.ids().contains(id)) && other.across.dot(action.across) > 0.0
-            })
+        let progress = Progress {
+            shot: Some(index),
+            cuts: shot.cuts + self.recuts,
+            since: take.recut_at.unwrap_or(shot.at),
+            is_blending,
+            is_blend_blocked: moves && take.route == Some(Route::Cut),
+            cut_on_event: take.direction.cut_on_event,
         };
-        let pose = match to.action.filter(is_shared) {
-            Some(action) => action.swing(&from.pose, &to.pose, share, moment.aspect),
-            None => {
-                let turn = continued_turn(&mut self.takes[index % TAKES].turn_degrees, &from.pose, &to.pose);
-                from.pose.swung_by(turn, &to.pose, share)
-            }
-        };
-        Pose { eye: above_ground(pose.eye, moment.stage), ..pose }
+        (filmed, progress)
     }
 
     /// Only the current shot may cut away from an obstacle.
@@ -253,30 +288,47 @@ impl ShotEvaluator {
         let shot = &moment.list.shots[index];
         let mut take = self.takes[index % TAKES];
         if !take.is_started || take.index != index {
-            take = Take { index, is_started: true, ..Take::default() };
+            take = Take { index, is_started: true, timing: Timing::start(shot, moment), ..Take::default() };
             let snaps = shot.camera.snaps();
             for slot in &mut self.slots[index % TAKES] {
                 slot.cut(snaps);
             }
         }
-        let earlier = take.last.filter(|_| is_current).map(|_| take.choice);
-        take.is_due =
-            take.chosen_for.is_none() || (is_current && take.chosen_for != Some((moment.ticks, moment.aspect)));
+        let earlier_cuts = take.last.filter(|_| is_current).map(|_| take.cuts);
+        take.is_due = take.chosen_for != Some((moment.ticks, moment.aspect));
+        if take.is_due {
+            let last = take.chosen_for.filter(|(_, aspect)| *aspect == moment.aspect);
+            take.elapsed_ticks = last.map_or(0, |(tick, _)| moment.ticks.saturating_sub(tick));
+            take.timing.advance(shot, is_current, moment);
+        }
         let filmed = self.film_living_or_fallen(&*shot.camera, &mut take, moment);
         if filmed.is_some() {
             take.last = filmed;
             take.chosen_for = Some((moment.ticks, moment.aspect));
         }
-        if earlier.is_some_and(|earlier| earlier != take.choice) {
+        if earlier_cuts.is_some_and(|earlier| earlier != take.cuts) {
             self.recuts += 1;
             take.recut_at = Some(moment.time);
+            take.timing.note_cut(moment);
         }
         self.takes[index % TAKES] = take;
         // A shot whose subject has died holds its last place.
-        let filmed = take.last.unwrap_or_else(|| Filmed::own(moment.own()));
+        let Some(filmed) = take.last else { return Filmed::own(moment.own()) };
         let share = moment.comfort.dial(Dial::Shake);
         let shake = shot.shake.filter(|_| share > 0.0 && !moment.comfort.is_on(Switch::ReducedMotion));
-        Filmed { pose: shake.map_or(filmed.pose, |shake| shake.apply(filmed.pose, moment.time, share)), ..filmed }
+        let pose = shake.map_or(filmed.pose, |shake| shake.apply(filmed.pose, moment.time, share));
+        Filmed { pose, focus: self.focus(shot, &filmed, moment), ..filmed }
+    }
+
+    fn focus(&mut self, shot: &Shot, filmed: &Filmed, moment: &Moment<'_>) -> Option<FocalPoint> {
+        let (names, stage) = (&moment.list.names, moment.stage_with_fallen);
+        let at = match shot.focus {
+            FocusOn::Subject => filmed.sharp,
+            FocusOn::Anchor(anchor) => anchor.part(Subject::eyes, names, stage, &mut self.scratch, moment.fraction),
+            FocusOn::Distance(distance) => Some(filmed.pose.eye + filmed.pose.axes()[2] * distance),
+            FocusOn::Everything => None,
+        };
+        Some(FocalPoint { at: at?, aperture: shot.aperture })
     }
 
     fn film_living_or_fallen(

@@ -1,33 +1,29 @@
-//! One framing of a pair: its side, and its way round whatever is in the view.
+//! One framing of a pair: who they are, which side they are seen from, and when the camera must move elsewhere.
 
 use glam::Vec3;
 
-use super::shot::ShotCamera;
+use super::drama_take::are_abreast;
+use super::setups::{LEAST_TURN, MARGINS, Scout, Setup};
+use super::shot::{Flourish, Shot, ShotCamera};
+use super::steady::{FASTEST_TURN, Steady};
+use super::timing::SHORTEST_SHOT;
 use super::{Filmed, Moment, ShotEvaluator, Take};
-use crate::camera::action::{Action, Side};
+use crate::camera::action::{Action, ONE_SPOT, Side};
+use crate::camera::curve::smooth;
 use crate::camera::framing::{Framing, Tweak};
-use crate::camera::sight::{CLEARANCE, bubble, is_clear};
+use crate::camera::spring::STEP;
+use crate::stage::TELEPORT;
 use crate::subject_names::NameId;
-use crate::{Pose, Probe, Subject};
+use crate::{Bearing, Pose, Seconds, Subject};
 
-/// What a blocked framing tries, in order: higher, then wider, then closer. Each is degrees of rise, degrees of
-/// swing, and whether it comes near.
-const DODGES: [(f32, f32, bool); 12] = [
-    (0.0, 0.0, false),
-    (12.0, 0.0, false),
-    (28.0, 0.0, false),
-    (0.0, 20.0, false),
-    (0.0, -20.0, false),
-    (12.0, 42.0, false),
-    (12.0, -42.0, false),
-    (30.0, 42.0, false),
-    (0.0, 0.0, true),
-    (8.0, 30.0, true),
-    (8.0, 60.0, true),
-    (45.0, 30.0, true),
-];
-/// A view is taken only if it is clear by the first share of a head, and kept until it is not by the second.
-const MARGINS: [f32; 2] = [0.5, 0.2];
+/// The ticks for which someone who passes in front of a face is waited out.
+pub(super) const PATIENCE: f32 = 8.0;
+/// After finding nothing better, it looks again after so many ticks.
+pub(super) const RETRY: u32 = 5;
+/// The seconds ahead at which a camera that may not cut looks for someone who will walk into it.
+pub(super) const THREATS: [f32; 3] = [0.1, 0.25, 0.4];
+/// How long a camera takes to follow someone down into a kneel, or up.
+const STOOP_TIME: Seconds = 0.7;
 
 /// One framing of a pair, or of someone alone.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,6 +37,9 @@ pub(crate) struct Framed {
     /// The author's side for this shot, for the line from the subject.
     pub(crate) side: Option<Side>,
     pub(crate) tweak: Tweak,
+    pub(crate) flourish: Flourish,
+    /// Whether it gives way to another framing when the pair walk or move.
+    pub(crate) is_drama: bool,
 }
 
 impl ShotCamera for Framed {
@@ -57,113 +56,248 @@ impl ShotCamera for Framed {
     }
 }
 
+/// What a framing has kept since its last cut.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pairing {
+    setup: Setup,
+    /// The framing that the setup was chosen for.
+    wish: Framing,
+    /// The pair as of the last tick. One who has gone stays where they were, so that the camera does too.
+    action: Action,
+    is_present: [bool; 2],
+    /// Whether one of the names has since passed to someone else, or leapt elsewhere.
+    is_outdated: bool,
+    /// For about how many of the last ticks the view has been blocked, and when a way out is next looked for.
+    hidden_ticks: f32,
+    retry_on: u32,
+}
+
+impl Pairing {
+    /// Takes in who goes by the two names on a new tick.
+    fn update(&mut self, found: [Option<Subject>; 2], elapsed_ticks: u32) {
+        let mut kept = [Some(self.action.subject), self.action.partner];
+        for index in 0..2 {
+            let is_same = kept[index].zip(found[index]).is_some_and(|(kept, found)| {
+                (kept.id, kept.is_fallen) == (found.id, found.is_fallen)
+                    && kept.feet.distance(found.feet) <= TELEPORT * elapsed_ticks.max(1) as f32
+            });
+            // A shot of one who has died holds quite still.
+            let is_held = index == 1 && !self.is_present[0] && !self.setup.framing.shows_both();
+            self.is_present[index] &= is_same && !is_held;
+            self.is_outdated |= !is_same && !is_held && found[index].is_some_and(|it| !it.is_fallen);
+            kept[index] = if self.is_present[index] { found[index] } else { kept[index].map(Subject::at_rest) };
+        }
+        self.action = Action::new(kept[0].unwrap_or(self.action.subject), kept[1], self.action.side);
+    }
+}
+
 impl ShotEvaluator {
     fn film_pair(&mut self, framed: &Framed, take: &mut Take, moment: &Moment<'_>) -> Option<Filmed> {
-        // Should a shot of both fall back to one of them, it is the speaker.
-        let swaps = framed.framing.shows_both()
-            && framed.partner.is_some()
-            && moment.dialogue.speaker_at(moment.time) == framed.partner;
-        let subject = self.lead(framed.subject, moment);
-        let partner = framed.partner.and_then(|name| self.lead(name, moment));
-        let (framing, subject, partner) = match (subject, partner) {
-            (Some(subject), partner) => (framed.framing, subject, partner.filter(|partner| partner.id != subject.id)),
-            (None, Some(partner)) if take.last.is_none() || take.choice.1 == Some(partner.id) => {
-                (Framing::Wide, partner, None)
-            }
-            (None, _) => return None,
+        let subject = self.posed(framed.subject, moment);
+        let partner = framed.partner.and_then(|name| self.posed(name, moment));
+        // With its subject gone from the start, a shot is of whoever is left.
+        let is_of_partner = |pairing: Pairing| partner.is_some_and(|it| it.id == pairing.action.subject.id);
+        let found = match subject {
+            None if take.pairing.is_none_or(is_of_partner) => [partner, None],
+            _ => [subject, partner.filter(|partner| subject.is_none_or(|it| it.id != partner.id))],
         };
-        let side = self.side(framed, subject, partner, moment);
-        let action = |fraction| {
-            let action =
-                Action::new(subject.between_ticks(fraction), partner.map(|it| it.between_ticks(fraction)), side);
-            if swaps { action.reversed() } else { action }
-        };
-        let setups = Setups { framing, tweak: framed.tweak, moment };
         if take.is_due {
-            take.choice.0 = setups.choose(&action(1.0), take.last.map(|_| take.choice.0));
+            let framing = if subject.is_none() && found[0].is_some() { Framing::Wide } else { framed.framing };
+            self.step_pair(&Framed { framing, ..*framed }, found, take, moment);
         }
-        let action = action(moment.fraction);
-        // Between ticks, a framing that only just had an answer may have none.
-        let (framing, pose) =
-            (take.choice.0..setups.count()).chain(0..take.choice.0).find_map(|index| setups.pose(index, &action))?;
-        let of = if framing.shows_both() { action.ids() } else { [action.subject.id; 2] };
-        take.choice.1 = (of[0] == of[1]).then_some(of[0]);
-        Some(Filmed { pose, framing: Some(framing.name()), of: Some(of), action: Some(action) })
+
+        let Pairing { setup, action, is_present, .. } = take.pairing?;
+        // An actor stops within a tick when a reader holds the scene.
+        let now = |index: usize, kept: Subject| found[index].filter(|_| is_present[index]).unwrap_or(kept);
+        let action = Action { subject: now(0, action.subject), partner: action.partner.map(|it| now(1, it)), ..action };
+        let scout = Scout { framed, shot: &moment.list.shots[take.index], action, moment };
+        let action = scout.action_at(&setup, moment.fraction);
+        let exact = take.steady.is_exact().then(|| scout.pose_for(&setup, &action, moment.fraction)).flatten();
+        let pose = exact.or_else(|| take.steady.pose(moment.fraction))?;
+        let filmed = Filmed { action: Some(action), ..Filmed::of_one(pose, setup.framing.name(), &action.subject) };
+        Some(match action.partner.filter(|_| setup.framing.shows_both()) {
+            Some(partner) => {
+                Filmed { of: Some(action.ids()), sharp: Some(partner.eyes().midpoint(action.subject.eyes())), ..filmed }
+            }
+            None => filmed,
+        })
     }
 
-    /// The side for the line from `subject`. Unless the author gave it, it is the one with more clear framings.
-    fn side(&mut self, framed: &Framed, subject: Subject, partner: Option<Subject>, moment: &Moment<'_>) -> Side {
+    /// Whoever goes by a name, with their eyes as low as their clip takes them.
+    fn posed(&mut self, name: NameId, moment: &Moment<'_>) -> Option<Subject> {
+        let mut subject = self.lead(name, moment)?;
+        if let Some((clip, [at, until])) = moment.dialogue.clip_of(name, moment.time) {
+            let share = smooth(((moment.time - at).min(until - moment.time) / STOOP_TIME) as f32);
+            subject.head[0] = (subject.head[0] - share * moment.stage.stoop(clip)).max(0.1 * subject.head[0]);
+        }
+        Some(subject)
+    }
+
+    /// Makes this tick's choices.
+    fn step_pair(&mut self, framed: &Framed, found: [Option<Subject>; 2], take: &mut Take, moment: &Moment<'_>) {
+        let shot = &moment.list.shots[take.index];
+        if let Some(pairing) = &mut take.pairing {
+            pairing.update(found, take.elapsed_ticks);
+            pairing.action = self.sided(framed, pairing.action, take.steady.last(), shot, moment);
+            let scout = Scout { framed, shot, action: pairing.action, moment };
+            if take.elapsed_ticks != 1 {
+                // There is no last pose to go on from, as after a stall or in a window of a new shape.
+                take.steady = Steady::default();
+                take.pairing = take.pairing.filter(|it| !it.is_outdated && scout.pose(&it.setup, 1.0).is_some());
+                take.cuts += u32::from(take.pairing.is_none() && found[0].is_some());
+            }
+        }
+        let has_cut =
+            (take.pairing.is_none() || self.wants_cut(framed, take, moment)) && self.cut(framed, found, take, moment);
+        let Some(Pairing { setup, action, is_present, .. }) = take.pairing else { return };
+        if !has_cut {
+            let scout = Scout { framed, shot, action, moment };
+            let shown = scout.action_at(&setup, 1.0);
+            let carried = shown.partner.filter(|_| setup.framing.shows_both()).unwrap_or(shown.subject).moved;
+            let carried = carried.midpoint(shown.subject.moved);
+            // While it may cut, a cut is the way out. A shot that holds on the dead would rather not.
+            let threats = if (take.timing.may_cut && is_present[0]) || setup.framing == Framing::PointOfView {
+                &[]
+            } else {
+                &THREATS[..]
+            };
+            let spared = if is_present[1] { action.ids() } else { [action.subject.id; 2] };
+            let is_threatened =
+                |eye: Vec3| threats.iter().any(|time| scout.is_crowded(eye + carried * (time / STEP), spared, *time));
+            take.steady.step(
+                scout.pose_for(&setup, &shown, 1.0),
+                carried,
+                |eye| scout.has_room(&setup, eye, 0.0),
+                is_threatened,
+            );
+        }
+        if let Some((name, partner)) = framed.partner.zip(action.partner)
+            && (setup.framing.shows_both() || !self.shown.is_established())
+        {
+            self.shown.establish(framed.subject, &action.subject);
+            self.shown.establish(name, &partner);
+        }
+    }
+
+    /// Whether the setup in use has failed or soon will, and the shot may cut.
+    fn wants_cut(&self, framed: &Framed, take: &mut Take, moment: &Moment<'_>) -> bool {
+        let Some(pairing) = &mut take.pairing else { return false };
+        let (setup, timing) = (pairing.setup, take.timing);
+        let scout = Scout { framed, shot: &moment.list.shots[take.index], action: pairing.action, moment };
+        let next = scout.forecast(&setup, 1..=3);
+        pairing.hidden_ticks = (pairing.hidden_ticks + if next.hidden == next.moments { 1.0 } else { -0.25 }).max(0.0);
+        if !timing.may_cut || (moment.ticks < pairing.retry_on && !timing.is_last_chance()) {
+            return false;
+        }
+
+        let is_lost = |(last, wanted): (Pose, Pose)| {
+            last.degrees_to(&wanted) > if take.steady.is_behind { LEAST_TURN } else { FASTEST_TURN }
+        };
+        let is_lost = take.steady.last().zip(scout.pose(&setup, 1.0)).is_none_or(is_lost);
+        let speaker_changed = !setup.framing.shows_both()
+            && scout.setup(setup.framing, Default::default()).is_reversed != setup.is_reversed;
+        let wish = self.shown.wish(framed, &pairing.action, Some(setup.framing));
+        let has_new_wish =
+            wish != pairing.wish && pairing.wish != Framing::Leading && timing.age >= 3 * SHORTEST_SHOT / 2;
+        if pairing.is_outdated || is_lost || speaker_changed || has_new_wish || next.broken + next.steep > 0 {
+            return true;
+        }
+        if next.hidden == 0 && !timing.is_last_chance() {
+            return false;
+        }
+        // A game that does not look ahead has anyone who is in the way stay there, so they are given time to pass.
+        let may_pass = next.hidden == next.moments && next.walled_in == 0;
+        let ahead = scout.forecast(&setup, 1..=SHORTEST_SHOT);
+        (timing.is_last_chance() && ahead.broken + ahead.steep > 0)
+            || pairing.hidden_ticks > PATIENCE
+            || (ahead.hidden as f32 > PATIENCE / 2.0 && (!may_pass || timing.is_last_chance()))
+    }
+
+    /// Chooses a setup, and says whether it found one that is better than what is on.
+    fn cut(&mut self, framed: &Framed, found: [Option<Subject>; 2], take: &mut Take, moment: &Moment<'_>) -> bool {
+        let fallen = || take.pairing.map(|it| it.action.subject.with_fallen(true));
+        let Some(subject) = found[0].or_else(fallen) else { return false };
+        let shot = &moment.list.shots[take.index];
+        let action = Action::new(subject, found[1], Side::FirstOnLeft);
+        let action = self.sided(framed, action, take.steady.last(), shot, moment);
+        let scout = Scout { framed, shot, action, moment };
+        let (ticks, on) = (take.timing.commitment(), take.pairing.filter(|it| !it.is_outdated));
+        let wish = self.shown.wish(framed, &action, on.map(|it| it.setup.framing));
+        let before = on.and(take.steady.last());
+        let Some(mut best) = scout.choose(wish, ticks, before) else { return false };
+        if framed.is_drama && self.shown.would_be_third(best.0.framing) {
+            let others = if best.0.framing.shows_both() {
+                [Framing::Single, Framing::CloseUp]
+            } else {
+                [Framing::TwoShot, Framing::CloseUp]
+            };
+            let mut others = others.into_iter().filter_map(|framing| scout.choose(framing, ticks, before));
+            best = others.find(|it| it.0.framing != best.0.framing && it.1.cost() <= best.1.cost()).unwrap_or(best);
+        }
+        let (setup, forecast) = best;
+        if let Some(pairing) = take.pairing.as_mut().filter(|it| !it.is_outdated) {
+            let as_it_is = Scout { action: pairing.action, ..scout }.forecast(&pairing.setup, 0..=ticks);
+            let is_no_better = forecast.cost() > 0 && forecast.cost() >= as_it_is.cost();
+            if !take.steady.is_behind && (setup == pairing.setup || is_no_better) {
+                pairing.wish = wish;
+                pairing.retry_on = moment.ticks + RETRY;
+                return false;
+            }
+        }
+        let Some(start) = scout.pose(&setup, 0.0) else { return false };
+        let end = scout.pose(&setup, 1.0).filter(|end| start.degrees_to(end) <= FASTEST_TURN);
+        take.steady = Steady::open([start, end.unwrap_or(start)]);
+        take.steady.is_behind = end.is_none();
+        take.cuts += u32::from(take.pairing.is_some());
+        let is_present = found.map(|it| it.is_some());
+        take.pairing =
+            Some(Pairing { setup, wish, action, is_present, is_outdated: false, hidden_ticks: 0.0, retry_on: 0 });
+        self.shown.note_cut(Some(setup.framing));
+        true
+    }
+
+    /// The line with the pair's side. Unless the author gave it, that is the one with more clear framings.
+    fn sided(
+        &mut self,
+        framed: &Framed,
+        action: Action,
+        last: Option<Pose>,
+        shot: &Shot,
+        moment: &Moment<'_>,
+    ) -> Action {
         let is_first = moment.list.pairs[framed.pair].members[0] == framed.subject;
         let from_subject = |side: Side| if is_first { side } else { side.reversed() };
-        let chosen = *self.sides[framed.pair].get_or_insert_with(|| {
-            let clear_views = |side: &Side| {
-                let action = Action::new(subject, partner, from_subject(*side));
-                let framings = [Framing::TwoShot, Framing::OverShoulder, Framing::CloseUp];
-                let setups = framings.map(|framing| Setups { framing, tweak: Tweak::default(), moment });
-                setups
-                    .iter()
-                    .flat_map(|setups| {
-                        [action, action.reversed()].map(|action| setups.is_clear(0, &action, MARGINS[0]))
-                    })
-                    .filter(|is| *is)
-                    .count()
-            };
-            [Side::FirstOnRight, Side::FirstOnLeft].into_iter().max_by_key(clear_views).unwrap_or(Side::FirstOnLeft)
-        });
-        framed.side.unwrap_or(from_subject(chosen))
-    }
-}
-
-/// A framing's fallbacks, each with every dodge, in the order in which they are tried.
-struct Setups<'a> {
-    framing: Framing,
-    tweak: Tweak,
-    moment: &'a Moment<'a>,
-}
-
-impl Setups<'_> {
-    fn count(&self) -> usize {
-        self.framing.fallbacks().len() * DODGES.len()
-    }
-
-    fn pose(&self, index: usize, action: &Action) -> Option<(Framing, Pose)> {
-        let framing = *self.framing.fallbacks().get(index / DODGES.len())?;
-        let (rise, swing, near) = DODGES[index % DODGES.len()];
-        // An author's lens is for the framing that they named.
-        let fov_degrees = self.tweak.fov_degrees.filter(|_| framing == self.framing);
-        let tweak = Tweak { rise: self.tweak.rise + rise, swing, near, fov_degrees };
-        Some((framing, framing.pose(action, tweak, self.moment.aspect, self.moment.stage)?))
-    }
-
-    /// The one in use if it is still clear, else the first that is, else the one in use or the first with an answer.
-    fn choose(&self, action: &Action, in_use: Option<usize>) -> usize {
-        let first_clear = |margin| (0..self.count()).find(|index| self.is_clear(*index, action, margin));
-        let clear = in_use
-            .filter(|index| self.is_clear(*index, action, MARGINS[1]))
-            .or_else(|| MARGINS.into_iter().find_map(first_clear));
-        clear
-            .or_else(|| in_use.into_iter().chain(0..self.count()).find(|index| self.pose(*index, action).is_some()))
-            .unwrap_or(0)
-    }
-
-    fn is_clear(&self, index: usize, action: &Action, margin: f32) -> bool {
-        let Some((framing, pose)) = self.pose(index, action) else { return false };
-        let stage = self.moment.stage;
-        let sees = |figure: Subject| {
-            let probe = Probe::new(figure.eyes().into(), pose.eye.into()).with_radius(margin * figure.head_size());
-            is_clear(&probe.with_figures_but(action.ids()), stage)
+        let on = |side: Side| Action::new(action.subject, action.partner, framed.side.unwrap_or(from_subject(side)));
+        let (side, established_from) = (&mut self.sides[framed.pair], self.shown.group_bearing.map(Bearing::vector));
+        // Two on one spot have no line yet. When they part, their side is the one where the camera already stands.
+        if side.is_none() && action.partner.is_some() && action.length < ONE_SPOT {
+            return on(Side::FirstOnLeft);
+        }
+        let clear_views = |action: Action| {
+            let framed = &Framed { tweak: Tweak::default(), flourish: Flourish::default(), ..*framed };
+            let views = [action, action.reversed()].into_iter().flat_map(|action| {
+                let scout = Scout { framed, shot, action, moment };
+                [Framing::TwoShot, Framing::OverShoulder, Framing::CloseUp].map(|framing| {
+                    let setup = Setup { is_reversed: false, ..scout.setup(framing, Default::default()) };
+                    scout.is_flawless(&setup, SHORTEST_SHOT, MARGINS[0])
+                })
+            });
+            views.filter(|is_clear| *is_clear).count()
         };
-        let is_hidden_by = |figure: Subject, other: Subject| {
-            let sight = pose.eye - figure.eyes();
-            let offset = other.eyes() - figure.eyes();
-            let nearest: Vec3 = sight * (offset.dot(sight) / sight.length_squared()).clamp(0.0, 1.0);
-            framing.shows_both() && nearest.length() > other.radius && (offset - nearest).length() < other.radius
+        let merit = |side: &Side| match (on(*side), last) {
+            (action, Some(pose)) => usize::from((pose.eye - action.subject.feet).dot(action.across) > 0.0),
+            // Only from the side that they face can a camera lead them.
+            (action, None) if framed.is_drama && are_abreast(&action) => {
+                clear_views(action) + 3 * usize::from(action.subject.heading.vector().dot(action.across) > 0.0)
+            }
+            // After a shot of everyone, the two keep the sides of the screen that they had in it.
+            (action, None) if framed.is_drama => {
+                clear_views(action) + 2 * usize::from(established_from.is_some_and(|it| it.dot(action.across) > 0.1))
+            }
+            (action, None) => clear_views(action),
         };
-        let shows_partner = framing.shows_both() || framing == Framing::OverShoulder;
-        let has_room = framing == Framing::PointOfView
-            || stage.cast(&bubble(pose.eye, CLEARANCE).with_figures_but(action.ids())).is_none();
-        let partner_is_fine =
-            |partner| sees(partner) && !is_hidden_by(partner, action.subject) && !is_hidden_by(action.subject, partner);
-        has_room && sees(action.subject) && action.partner.filter(|_| shows_partner).is_none_or(partner_is_fine)
+        let best =
+            || [Side::FirstOnRight, Side::FirstOnLeft].into_iter().max_by_key(merit).unwrap_or(Side::FirstOnLeft);
+        on(*side.get_or_insert_with(best))
     }
 }

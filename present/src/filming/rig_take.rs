@@ -7,6 +7,9 @@ use super::{Filmed, Moment, ShotEvaluator, Take, continued_turn};
 use crate::Seconds;
 use crate::camera::boom::Boom;
 use crate::camera::curve::smooth;
+use crate::camera::sight::StageFor;
+use crate::rig::fight::Fight;
+use crate::rig::subject::SubjectRig;
 use crate::rig::{Rig, RigState, StepContext};
 use crate::subject_names::{Anchor, NameId};
 use crate::{Pose, Stage, Subject};
@@ -45,6 +48,15 @@ impl ShotCamera for Followed {
 
     fn snaps(&self) -> bool {
         self.snaps
+    }
+
+    fn key_times(&self) -> Vec<Seconds> {
+        match &self.zones[..] {
+            [Zone { rig: Rig::Subject(SubjectRig { numbers, .. }) | Rig::Fight(Fight { numbers, .. }), .. }] => {
+                numbers.key_times()
+            }
+            _ => Vec::new(),
+        }
     }
 
     fn routes(&self, _: &Shot, _: &dyn Stage) -> Vec<Vec<[f32; 3]>> {
@@ -96,7 +108,8 @@ impl ShotEvaluator {
         take: &mut Take,
         moment: &Moment<'_>,
     ) -> Option<Filmed> {
-        let subject = self.lead(followed.subject, moment)?;
+        let subject = self.followed(followed.subject, take, moment)?;
+        let moment = &Moment { stage: &StageFor { subject, stage: moment.stage }, ..*moment };
         if followed.zones.len() > 1 && take.zoning.stepped != Some(moment.ticks) {
             // Each zone's camera is clear of the scenery, but a blend of two needs a boom of its own.
             let wanted = self.blend_zones(index, followed, subject, take, &Moment { fraction: 1.0, ..*moment })?.0.eye;
@@ -105,12 +118,28 @@ impl ShotEvaluator {
             zoning.boom = if follows_on { zoning.boom } else { Boom::default() };
             let (eye, had_to_cut) = zoning.boom.step(subject.eyes(), wanted, moment.stage);
             zoning.shifts = [if follows_on && !had_to_cut { zoning.shifts[1] } else { eye - wanted }, eye - wanted];
-            take.choice.0 += usize::from(had_to_cut);
+            take.cuts += u32::from(had_to_cut);
         }
         let (pose, name) = self.blend_zones(index, followed, subject, take, moment)?;
         let [before, last] = take.zoning.shifts;
         let pose = Pose::looking(pose.eye + before.lerp(last, moment.fraction), pose.target, pose.fov_degrees);
-        Some(Filmed { pose, framing: Some(name), of: Some([subject.id; 2]), action: None })
+        Some(Filmed::of_one(pose, name, &subject.between_ticks(moment.fraction)))
+    }
+
+    /// Whom a rig follows. When the name passes to someone else, the shot holds still until it may cut to them.
+    pub(super) fn followed(&mut self, name: NameId, take: &mut Take, moment: &Moment<'_>) -> Option<Subject> {
+        let subject = self.lead(name, moment)?;
+        if take.last.and_then(|last| last.of).is_some_and(|[id, _]| id != subject.id) {
+            if !take.timing.may_cut {
+                return None;
+            }
+            take.cuts += 1;
+            take.zoning = Zoning::default();
+            for slot in &mut self.slots[take.index % super::TAKES] {
+                slot.cut(false);
+            }
+        }
+        Some(subject)
     }
 
     /// Each zone's camera, laid over those before it as far as the subject is in it, and the name of the uppermost.
@@ -150,7 +179,7 @@ impl ShotEvaluator {
             });
             *turn = turn.filter(|_| weight > 0.0 && weight < 1.0);
         }
-        take.choice.0 += usize::from(has_cut);
+        take.cuts += u32::from(has_cut);
         blended
     }
 

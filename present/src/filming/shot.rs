@@ -5,14 +5,18 @@ use std::fmt::Debug;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::{Filmed, Moment, ShotEvaluator, Take};
 use crate::camera::action::Side;
 use crate::camera::path::Path;
 use crate::camera::shake::Shake;
+use crate::camera::sight::above_ground;
+use crate::camera::spring::STEP;
 use crate::read::Place;
-use crate::subject_names::{NameId, SubjectNames};
-use crate::time::Seconds;
-use crate::{Stage, TimeCurve};
+use crate::subject_names::{Anchor, NameId, SubjectNames};
+use crate::time::{INSTANT, Seconds};
+use crate::{Pose, Stage, TimeCurve};
 
 /// Points along each path and rail, for an editor to join up.
 const ROUTE_STEPS: u32 = 200;
@@ -51,12 +55,63 @@ pub(crate) struct Shot {
     pub(crate) length: Seconds,
     pub(crate) pacing: TimeCurve,
     pub(crate) shake: Option<Shake>,
+    pub(crate) focus: FocusOn,
+    pub(crate) aperture: f32,
     /// The index of the author's entry that it comes from, and where that is.
     pub(crate) entry: usize,
     pub(crate) place: Place,
 }
 
+/// What a shot keeps sharp.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum FocusOn {
+    /// Whoever it is of.
+    Subject,
+    Anchor(Anchor),
+    Distance(f32),
+    Everything,
+}
+
+/// What an author can add to a framing or a group shot.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Flourish {
+    /// The share of the way to its subject that the camera goes during the shot.
+    pub(crate) push: f32,
+    pub(crate) roll_degrees: f32,
+}
+
+impl Flourish {
+    /// How far it has pushed at a time.
+    pub(super) fn pushed(self, shot: &Shot, time: Seconds) -> f32 {
+        self.push * ((time - shot.at) / shot.length).clamp(0.0, 1.0) as f32
+    }
+
+    /// The camera goes straight toward `subject`, which so keeps its place on the screen.
+    pub(super) fn apply(self, pose: Pose, subject: Vec3, pushed: f32, stage: &dyn Stage) -> Pose {
+        if pushed == 0.0 {
+            return pose.with_roll(self.roll_degrees);
+        }
+        let eye = above_ground(pose.eye.lerp(subject, pushed), stage);
+        Pose::looking(eye, pose.target.lerp(subject, pushed), pose.fov_degrees).with_roll(self.roll_degrees)
+    }
+}
+
 impl Shot {
+    /// The times in the scene at which its camera is at a key.
+    pub(crate) fn stops(&self) -> Vec<Seconds> {
+        let (keys, tick) = (self.camera.key_times(), f64::from(STEP));
+        let mut stops = Vec::new();
+        let mut time = self.at;
+        while let Some(key) = keys.get(stops.len()).filter(|_| time < self.at + self.length - INSTANT) {
+            let is_last_tick = time + tick >= self.at + self.length - INSTANT;
+            if is_last_tick || self.clock(time) + INSTANT >= *key {
+                stops.push(time);
+            }
+            time += tick;
+        }
+        stops
+    }
+
     /// Its own clock, at a time in the scene.
     pub(crate) fn clock(&self, time: Seconds) -> Seconds {
         self.pacing.source_time(time - self.at, self.length, f64::INFINITY)
@@ -98,6 +153,11 @@ pub(crate) trait ShotCamera: Any + Debug + Send + Sync + RefUnwindSafe {
         false
     }
 
+    /// The times of its keys, on the shot's own clock.
+    fn key_times(&self) -> Vec<Seconds> {
+        Vec::new()
+    }
+
     /// The courses that its eye is bound to, as points to join up.
     fn routes(&self, _shot: &Shot, _stage: &dyn Stage) -> Vec<Vec<[f32; 3]>> {
         Vec::new()
@@ -113,6 +173,10 @@ impl ShotCamera for Path {
     fn film(&self, _: &mut ShotEvaluator, take: &mut Take, moment: &Moment<'_>) -> Option<Filmed> {
         let pose = self.pose(moment.list.shots[take.index].clock(moment.time), moment.stage);
         Some(Filmed::new(pose, "path"))
+    }
+
+    fn key_times(&self) -> Vec<Seconds> {
+        self.key_times()
     }
 
     fn routes(&self, shot: &Shot, stage: &dyn Stage) -> Vec<Vec<[f32; 3]>> {

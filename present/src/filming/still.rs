@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::{Filmed, Moment, Progress, ShotEvaluator};
 use crate::camera::lens::{Lens, keeping, shows};
 use crate::camera::path::Path;
-use crate::camera::sight::is_clear;
+use crate::camera::sight::{StageFor, is_clear};
 use crate::camera::spring::STEP;
 use crate::{Pose, Probe, Seconds, Subject};
 
@@ -39,7 +39,10 @@ impl Still {
 
 fn holds(pose: &Pose, subject: &Subject, moment: &Moment<'_>) -> bool {
     shows(pose, moment.aspect, subject.eyes(), 0.9)
-        && is_clear(&Probe::new(subject.eyes().into(), pose.eye()).passing_thin(), moment.stage)
+        && is_clear(
+            &Probe::new(subject.eyes().into(), pose.eye()).passing_thin(),
+            &StageFor { subject: *subject, stage: moment.stage },
+        )
 }
 
 impl ShotEvaluator {
@@ -60,7 +63,7 @@ impl ShotEvaluator {
             (still.of, still.aspect, still.filmed.framing.is_some()) == ((index, part), moment.aspect, true)
                 && !(is_due && subject.is_some_and(|it| still.has_lost(&it, moment) && holds(&live.pose, &it, moment)))
         };
-        let still = self.still.filter(serves).unwrap_or_else(|| {
+        let mut still = self.still.filter(serves).unwrap_or_else(|| {
             let is_a_cut = self.still.map_or(shot.at > 0.0, |last| last.filmed.framing.or(live.framing).is_some());
             self.stills += u32::from(is_a_cut);
             Still {
@@ -72,6 +75,8 @@ impl ShotEvaluator {
                 judged_on: moment.ticks,
             }
         });
+        // The camera stays, and its subject may not.
+        still.filmed.focus = live.focus;
         self.still = Some(Still { judged_on: moment.ticks, ..still });
         (still.filmed, Progress { shot: Some(index), cuts: self.stills, since: still.since, ..Progress::default() })
     }
@@ -84,5 +89,5 @@ fn leading(pose: Pose, subject: &Subject, aspect: f32) -> Pose {
         return pose;
     }
     let turned = Pose::looking(pose.eye, pose.target + ahead, pose.fov_degrees);
-    keeping(turned, Lens::new(pose.fov_degrees, aspect), subject.middle(), 0.65)
+    keeping(turned, Lens::new(pose.fov_degrees, aspect), subject.middle(), 0.65).with_roll(pose.roll_degrees)
 }

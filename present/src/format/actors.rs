@@ -20,7 +20,12 @@ const HEADING: Key = Key::new("heading", Shape::ANGLE, "Where it faces at first:
     .or_else("0, or for a double its unit's");
 const DOUBLE: Key =
     Key::new("double", Shape::Flag, "Whether it stands in for a real unit, which is hidden meanwhile.").or_flag(false);
-const ACTOR: TableFormat = TableFormat::new("actor", "an actor", &[&[NAME, KIND, AT, HEADING, DOUBLE]]);
+const MODEL: Key = Key::new(
+    "model",
+    Shape::Text,
+    "A glTF file in the `--assets` folder to draw it with, or the name of one of the map's `models`.",
+);
+const ACTOR: TableFormat = TableFormat::new("actor", "an actor", &[&[NAME, KIND, AT, HEADING, DOUBLE, MODEL]]);
 
 pub(super) const ACTORS: Key = Key::new(
     "actors",
@@ -37,6 +42,7 @@ pub(super) fn read(scene: &Table<'_>, cast: &mut Cast<'_>) -> Troupe {
         let actor = Actor {
             is_double,
             kind: get(&KIND).and_then(|kind| read_kind(kind, cast)),
+            model: MODEL.get(&table).and_then(|model| Some((super::paths::asset(model)?, model.place()))),
             at: get(&AT).and_then(|at| at.coordinates()).map(|at| DVec2::from(at).as_vec2()),
             heading: HEADING.given_number(&table).map(|degrees| Heading::from_degrees(degrees as f32)),
         };

@@ -58,8 +58,9 @@ fn bake(scene: &Scene, table: &mut dyn TableLike) -> Option<()> {
     let is_conversation = |shot: &dyn TableLike| {
         shot.get("kind").and_then(Item::as_str).is_some_and(|kind| kind.trim().eq_ignore_ascii_case("conversation"))
     };
-    let made_by = |entry: usize| {
-        scene.shot_list.shots.iter().filter(move |shot| shot.entry == entry).filter_map(|shot| written(shot, scene))
+    let made_by = |entry: usize, conversation: &dyn TableLike| {
+        let shots = scene.shot_list.shots.iter().filter(move |shot| shot.entry == entry);
+        shots.filter_map(|shot| written(shot, scene, conversation)).collect::<Vec<_>>().into_iter()
     };
     let mut has_changed = false;
     match table.get_mut("shots") {
@@ -68,7 +69,7 @@ fn bake(scene: &Scene, table: &mut dyn TableLike) -> Option<()> {
                 let first = shots.len();
                 has_changed |= is_conversation(&shot);
                 if is_conversation(&shot) {
-                    shots.extend(made_by(entry).map(InlineTable::into_table))
+                    shots.extend(made_by(entry, &shot).map(InlineTable::into_table))
                 } else {
                     shots.push(shot.clone())
                 }
@@ -78,13 +79,14 @@ fn bake(scene: &Scene, table: &mut dyn TableLike) -> Option<()> {
         Some(Item::Value(Value::Array(shots))) => {
             for entry in (0..shots.len()).rev() {
                 if is_conversation(shots.get(entry)?.as_inline_table()?) {
+                    let made = made_by(entry, shots.get(entry)?.as_inline_table()?);
                     let comments = shots
                         .remove(entry)
                         .decor()
                         .prefix()
                         .filter(|it| it.as_str().is_some_and(|it| it.contains('\n')))
                         .cloned();
-                    for (offset, shot) in made_by(entry).enumerate() {
+                    for (offset, shot) in made.enumerate() {
                         let prefix = comments.clone().filter(|_| offset == 0).unwrap_or("\n  ".into());
                         shots.insert_formatted(entry + offset, Value::from(shot).decorated(prefix, ""));
                     }
@@ -123,14 +125,14 @@ fn bake(scene: &Scene, table: &mut dyn TableLike) -> Option<()> {
     Some(())
 }
 
-fn written(shot: &Shot, scene: &Scene) -> Option<InlineTable> {
+fn written(shot: &Shot, scene: &Scene, conversation: &dyn TableLike) -> Option<InlineTable> {
     let names = |roles: &[NameId]| Value::Array(roles.iter().map(|role| scene.name_of(*role)).collect());
     let seconds = |time: f64| if time.fract() == 0.0 { Value::from(time as i64) } else { time.into() };
     let mut keys = vec![("at", seconds(shot.at))];
     if let Some(group) = shot.camera_as::<Group>() {
         keys.extend([("kind", "group".into()), ("subjects", names(&group.members))]);
     } else {
-        let Framed { framing, subject, partner, pair, side, .. } = *shot.camera_as()?;
+        let Framed { framing, subject, partner, pair, side, tweak, flourish, is_drama } = *shot.camera_as()?;
         let between = scene.shot_list.pairs[pair].members;
         keys.push(("kind", framing.name().into()));
         let named = if framing == Framing::PointOfView { partner? } else { subject };
@@ -138,13 +140,26 @@ fn written(shot: &Shot, scene: &Scene) -> Option<InlineTable> {
         keys.push(("between", names(&between)));
         let side = side.map(|side| if subject == between[0] { side } else { side.reversed() });
         keys.extend(side.map(|side| ("side", (side.sign() as i64).into())));
+        keys.extend(tweak.size.map(|size| ("size", decimal(size))));
+        keys.extend((flourish.push != 0.0).then(|| ("push", decimal(flourish.push))));
+        keys.extend(is_drama.then(|| ("style", "drama".into())));
     }
     keys.extend((shot.blend > 0.0).then(|| ("blend", seconds(shot.blend))));
     keys.extend(shot.shake.map(|shake| {
-        let amount = ("amount", Value::from(shake.degrees.to_string().parse::<f64>().unwrap_or_default()));
+        let amount = ("amount", decimal(shake.degrees));
         ("shake", Value::from_iter([amount, ("speed", shake.speed.into()), ("seed", (shake.seed as i64).into())]))
     }));
+    for key in ["focus", "aperture"] {
+        keys.extend(
+            conversation.get(key).and_then(Item::as_value).map(|value| (key, value.clone().decorated(" ", ""))),
+        );
+    }
     Some(keys.into_iter().collect())
+}
+
+/// The shortest decimal that is this `f32`.
+fn decimal(number: f32) -> Value {
+    number.to_string().parse::<f64>().unwrap_or_default().into()
 }
 
 /// Gives each table of a list a row of its own.

@@ -21,6 +21,7 @@ mod timeline;
 mod track;
 mod tracks;
 
+pub use self::paths::asset as asset_path;
 pub use key::{Among, DefaultValue, Key, Shape, words};
 pub use portraits::{PORTRAITS, check_portraits};
 pub use scene::{LENGTH, MAP_KEYS, SCENE_IN_FILE, VOTING_TIME, scene_keys, scene_settings};

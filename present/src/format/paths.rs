@@ -3,7 +3,7 @@
 use crate::read::Value;
 
 /// A file in the player's assets folder.
-pub(super) fn asset(value: Value<'_>) -> Option<String> {
+pub fn asset(value: Value<'_>) -> Option<String> {
     let path = inside_folder(&value.text()?);
     if path.is_none() {
         value.error(

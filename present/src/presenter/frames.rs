@@ -9,14 +9,15 @@ use super::{Now, Presenter};
 use crate::filming::{Filmed, Progress};
 use crate::frame::Show;
 use crate::scene::Visuals;
-use crate::{Frame, Picture, Scene};
+use crate::{Frame, Picture, Scene, Switch};
 
 impl Presenter {
     pub(super) fn compose(&mut self, now: Now<'_>) -> Frame<'_> {
         let Now { ledger, view, .. } = now;
         let (playing, match_time) = (playing_for(ledger, view.viewer), now.match_time());
         let filmed = self.film(now);
-        let own_pose = self.hand_back.pose(filmed.map(|(picture, filmed, _)| (picture, filmed)), match_time, view);
+        let own_pose =
+            self.hand_back.pose(filmed.map(|(picture, filmed, _)| (picture, filmed)), match_time, view, now.stage);
         let new_sounds = self.viewing.as_mut().filter(|it| it.is_on_screen).map(|it| it.hear(&self.scenes));
         let is_unknown = playing.is_some_and(|it| self.viewing.is_none() && !viewing::has_skipped(it, now));
         let unknown = Some("a scene is playing that this machine has nothing to show for")
@@ -36,6 +37,7 @@ impl Presenter {
         let others = |playing: &Playing| (playing.unskipped() & ledger.connected()) - view.viewer.seats();
         let mut frame = Frame {
             pose: own_pose,
+            focus: None,
             picture: Picture::whole(view.window),
             bars: self.bars.height(match_time, view),
             fraction: view.fraction,
@@ -66,6 +68,7 @@ impl Presenter {
         }
         frame.picture = picture;
         frame.pose = visuals.pose;
+        frame.focus = filmed.focus.filter(|_| !view.comfort.is_on(Switch::NoBlur)).map(|it| it.seen_from(&frame.pose));
         frame.sounds = new_sounds.and_then(|range| scene.sounds.get(range)).unwrap_or_default();
         // A transmission hides nothing of the fight.
         let hides_the_game = !playing.scene().is_transmission() && !is_released;

@@ -1,8 +1,9 @@
 //! The glide from where a scene left the camera to the player's own.
 
 use crate::camera::curve::smooth;
+use crate::camera::sight::bubble;
 use crate::filming::Filmed;
-use crate::{Picture, Pose, Seconds, Switch, View};
+use crate::{Picture, Pose, Seconds, Stage, Switch, View};
 
 #[derive(Default)]
 pub(super) struct HandBack {
@@ -21,7 +22,13 @@ impl HandBack {
     }
 
     /// The player's own pose, or one on its way there. `filmed` is what a scene shows on this frame, if one does.
-    pub(super) fn pose(&mut self, filmed: Option<(Picture, Filmed)>, now: Seconds, view: &View) -> Pose {
+    pub(super) fn pose(
+        &mut self,
+        filmed: Option<(Picture, Filmed)>,
+        now: Seconds,
+        view: &View,
+        stage: &dyn Stage,
+    ) -> Pose {
         if let Some((picture, filmed)) = filmed {
             self.parting = filmed.framing.map(|_| (filmed.pose, picture, now));
             return view.own;
@@ -29,6 +36,13 @@ impl HandBack {
         let glides = !view.comfort.is_on(Switch::ReducedMotion);
         self.parting = self.parting.filter(|(.., since)| glides && (0.0..self.length).contains(&(now - since)));
         let Some((pose, bars, since)) = self.parting else { return view.own };
-        pose.cropped(bars.share().recip()).swung_toward(&view.own, smooth(((now - since) / self.length) as f32))
+        let pose = pose.cropped(bars.share().recip());
+        let pose = pose.swung_toward(&view.own, smooth(((now - since) / self.length) as f32));
+        // A glide that comes to a wall ends in a cut.
+        if stage.cast(&bubble(pose.eye, 0.1)).is_some() {
+            self.cut();
+            return view.own;
+        }
+        pose
     }
 }

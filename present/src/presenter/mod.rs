@@ -148,8 +148,7 @@ impl Presenter {
     }
 
     /// Notes where everyone stands on the tick before the first that it is given, in case one of them dies on that.
-    #[doc(hidden)]
-    pub fn glance_at(&mut self, stage: &dyn Stage) {
+    pub(crate) fn glance_at(&mut self, stage: &dyn Stage) {
         self.set.remember(stage);
     }
 
@@ -193,6 +192,18 @@ impl Presenter {
         if self.take_in_tick(now) {
             self.advance(now);
             self.film(now);
+        }
+    }
+
+    /// The same as [`catch_up`](Self::catch_up), for a tick that a seek passes over: the cameras see it, and none of its
+    /// moments or sounds reach a frame. For a seek to show the very cuts of playing through, [`forget`](Self::forget),
+    /// and then give this every tick from the start of the playing.
+    pub fn pass_over(&mut self, ledger: &Ledger, skips: &Skips, stage: &dyn Stage, view: &View) {
+        self.catch_up(ledger, skips, stage, view);
+        self.drop_what_comes_once();
+        self.summary = None;
+        if let Some(viewing) = &mut self.viewing {
+            viewing.enter_afresh();
         }
     }
 

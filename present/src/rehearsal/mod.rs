@@ -9,6 +9,10 @@ pub use self::game_stage::{GameStage, ScenePart};
 use self::run::{Audience, Bookmark, Run};
 use crate::{Comfort, Frame, Pose, Presenter, Scene, Scenes, Subjects, View};
 
+/// Gives a stage what it cannot know from the simulation, such as the sizes of a player's models.
+#[doc(hidden)]
+pub type Dress<S> = std::sync::Arc<dyn Fn(&mut S) + Send + Sync>;
+
 /// Where and when a scene starts.
 #[derive(Default)]
 pub(crate) struct Cue {
@@ -40,6 +44,7 @@ pub struct Rehearsal<S: GameStage> {
     /// The state just before the scene's first tick.
     before: Bookmark,
     stage: S,
+    dress: Option<Dress<S>>,
     ledger: Ledger,
     pub(crate) presenter: Presenter,
     seats: Vec<String>,
@@ -69,6 +74,7 @@ impl<S: GameStage> Rehearsal<S> {
         let mut rehearsal = Self {
             before: run.bookmark(),
             stage: S::new(&run.sim),
+            dress: None,
             run,
             ledger: Ledger::new(PlayerId::FIRST.into()),
             presenter: Presenter::new(Scenes::default()),
@@ -86,7 +92,17 @@ impl<S: GameStage> Rehearsal<S> {
     pub fn restart(&mut self, scene: &Scene) -> Result<(), SetupError> {
         self.run.go_to(self.before.clone())?;
         self.stage = S::new(&self.run.sim);
+        if let Some(dress) = &self.dress {
+            dress(&mut self.stage);
+        }
         self.begin(scene)
+    }
+
+    /// Changes its stage, now and after each restart.
+    #[doc(hidden)]
+    pub fn dress(&mut self, dress: Dress<S>) {
+        dress(&mut self.stage);
+        self.dress = Some(dress);
     }
 
     fn begin(&mut self, scene: &Scene) -> Result<(), SetupError> {

@@ -38,6 +38,10 @@ impl Numbers {
         }
         .into()
     }
+
+    pub(crate) fn key_times(&self) -> Vec<Seconds> {
+        if let Self::Keyed(curve) = self { curve.times() } else { Vec::new() }
+    }
 }
 
 /// One tick, as a rig sees it.
@@ -70,6 +74,8 @@ pub(crate) struct RigState {
     side: f32,
     station: [Vec3; 2],
     boom: Boom,
+    /// How far a rail's boom moves the eye, at the tick's start and end.
+    shifts: [Vec3; 2],
     along: rail::Along,
     fight: fight::FightState,
     follow: Option<follow::State>,
@@ -151,7 +157,7 @@ impl Rig {
     fn pose(&self, memory: &mut RigState, cx: &mut StepContext<'_>) -> (Pose, bool) {
         match self {
             Self::Subject(rig) => rig.step(memory, cx),
-            Self::Rail(rail) => (rail.step(memory, cx), false),
+            Self::Rail(rail) => rail.step(memory, cx),
             Self::Fight(fight) => fight.step(memory, cx),
             Self::Follow(view) => {
                 let seconds = if memory.is_new() { 0.0 } else { STEP };
@@ -170,7 +176,14 @@ impl Rig {
         let fov = from.fov_degrees + (to.fov_degrees - from.fov_degrees) * fraction;
         Some(match self {
             // A straight line between two ticks would leave the rail.
-            Self::Rail(rail) => rail.pose(memory.along.at(fraction), target, stage),
+            Self::Rail(rail) => {
+                let on_rail = rail.pose(memory.along.at(fraction), target, stage);
+                Pose::looking(
+                    on_rail.eye + memory.shifts[0].lerp(memory.shifts[1], fraction),
+                    target,
+                    on_rail.fov_degrees,
+                )
+            }
             _ => Pose::looking(crate::camera::sight::above_ground(from.eye.lerp(to.eye, fraction), stage), target, fov),
         })
     }

@@ -18,6 +18,8 @@ pub(crate) struct Rail {
     pub(crate) drive: Option<Nurbs>,
     /// The height above the rail, the share of the way to the target that the boom reaches, and the field of view.
     pub(crate) numbers: Numbers,
+    /// Whether the camera hangs on a boom, and leaves the rail for what comes between.
+    pub(crate) avoids: bool,
 }
 
 /// Where on the rail the camera is, from 0 to 1.
@@ -36,7 +38,7 @@ impl Along {
 }
 
 impl Rail {
-    pub(super) fn step(&self, memory: &mut RigState, cx: &mut StepContext<'_>) -> Pose {
+    pub(super) fn step(&self, memory: &mut RigState, cx: &mut StepContext<'_>) -> (Pose, bool) {
         let subject = cx.subject;
         let last = (!memory.is_new()).then_some(memory.along.goal);
         let target = memory.follow(&subject) + Vec3::Y * subject.height / 2.0;
@@ -52,7 +54,14 @@ impl Rail {
         along.goal = from + moved;
         let place = along.goal + f64::from(along.spring.step(moved as f32));
         along.places = [last.map_or(place, |_| along.places[1]), place];
-        self.pose(place, target, cx.stage)
+        let pose = self.pose(place, target, cx.stage);
+        if !self.avoids {
+            return (pose, false);
+        }
+        let (eye, had_to_cut) = memory.boom.step(subject.eyes(), pose.eye, cx.stage);
+        let shift = eye - pose.eye;
+        memory.shifts = [if last.is_none() || had_to_cut { shift } else { memory.shifts[1] }, shift];
+        (Pose::looking(eye, target, pose.fov_degrees), had_to_cut)
     }
 
     pub(super) fn pose(&self, along: f64, target: Vec3, stage: &dyn Stage) -> Pose {

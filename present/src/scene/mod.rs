@@ -37,7 +37,7 @@ pub(crate) use warning::Warning;
 pub(crate) use wording::{Fill, Translation, Wording};
 
 use crate::filming::Dialogue;
-use crate::filming::shot::ShotList;
+use crate::filming::shot::{Shot, ShotList};
 use crate::read::{Place, Source};
 use crate::subject_names::{Anchor, NameId};
 use crate::{Seconds, Stage};
@@ -88,6 +88,12 @@ impl Scenes {
     /// are refused before they take a seat.
     pub fn protocol(&self) -> u16 {
         1 + u16::from(self.has_new_keys)
+    }
+
+    /// The file that they were read from.
+    #[doc(hidden)]
+    pub fn source(&self) -> Option<&Source> {
+        self.files.first().map(|file| &file.1)
     }
 
     /// The name and the text of the file that they were read from, and then of the scene files, scripts and
@@ -236,6 +242,12 @@ impl Scene {
         self.troupe.parts.iter().filter(|part| part.actor.is_some()).map(|part| self.name_of(part.name))
     }
 
+    /// Each `model` of its actors, and where it is written.
+    #[doc(hidden)]
+    pub fn models(&self) -> impl Iterator<Item = &(String, Place)> {
+        self.troupe.parts.iter().filter_map(|part| part.actor.as_ref()?.model.as_ref())
+    }
+
     /// The names that have a part in it: its actors, and whoever acts, speaks or is spoken to.
     #[doc(hidden)]
     pub fn performers(&self) -> impl Iterator<Item = &str> {
@@ -245,6 +257,12 @@ impl Scene {
     /// When each shot starts. A conversation is given as the shots that it makes.
     pub fn shot_starts(&self) -> impl Iterator<Item = Duration> {
         self.shot_list.shots.iter().map(|shot| Duration::from_secs_f64(shot.at))
+    }
+
+    /// When a camera is at each key of its move, for a storyboard.
+    #[doc(hidden)]
+    pub fn camera_stops(&self) -> Vec<Duration> {
+        self.shot_list.shots.iter().flat_map(Shot::stops).map(Duration::from_secs_f64).collect()
     }
 
     /// The course of each path, rail and drive curve, as points to join up, with the start of its shot.
@@ -265,6 +283,13 @@ impl Dialogue for Scene {
     fn last_line(&self, time: Seconds) -> Option<([Seconds; 2], Option<NameId>)> {
         let line = &self.lines[crate::time::current(&self.lines, time, |line| line.at)?];
         Some(([line.at, line.until], line.speaker_id))
+    }
+
+    fn clip_of(&self, name: NameId, time: Seconds) -> Option<(&str, [Seconds; 2])> {
+        let clips = &self.troupe.parts.iter().find(|part| part.name == name)?.clips;
+        let index = act_at(clips, time).0?;
+        let until = clips[index].until.or(clips.get(index + 1).map(|next| next.at));
+        Some((&clips[index].what, [clips[index].at, until.unwrap_or(f64::INFINITY)]))
     }
 
     fn next_speaker(&self, time: Seconds) -> Option<NameId> {

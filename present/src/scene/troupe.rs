@@ -6,6 +6,7 @@ use glam::Vec2;
 
 use super::Conditions;
 use crate::Heading;
+use crate::read::Place;
 use crate::subject_names::{Anchor, NameId};
 use crate::time::{self, INSTANT, Seconds};
 
@@ -36,6 +37,7 @@ pub(crate) struct Part {
 pub(crate) struct Actor {
     pub(crate) is_double: bool,
     pub(crate) kind: Option<String>,
+    pub(crate) model: Option<(String, Place)>,
     pub(crate) at: Option<Vec2>,
     pub(crate) heading: Option<Heading>,
 }

@@ -27,11 +27,14 @@ pub(crate) enum Warning {
     AbsentSubject,
     MissingFile,
     VoiceTooLong,
+    SubjectHidden,
+    SteepAngle,
+    BlockedBlend,
 }
 
 impl Warning {
     /// In the order of the variants.
-    pub(crate) const NAMED: [(&'static str, Self); 21] = [
+    pub(crate) const NAMED: [(&'static str, Self); 24] = [
         ("crosses-line", Self::CrossesLine),
         ("speaker-hidden", Self::SpeakerHidden),
         ("camera-in-solid", Self::CameraInSolid),
@@ -53,6 +56,9 @@ impl Warning {
         ("absent-subject", Self::AbsentSubject),
         ("missing-file", Self::MissingFile),
         ("voice-too-long", Self::VoiceTooLong),
+        ("subject-hidden", Self::SubjectHidden),
+        ("steep-angle", Self::SteepAngle),
+        ("blocked-blend", Self::BlockedBlend),
     ];
 
     pub(crate) fn code(self) -> &'static str {

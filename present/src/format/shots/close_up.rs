@@ -9,6 +9,6 @@ pub(super) const KIND: ShotKind = ShotKind {
     name: "close_up",
     what: "this shot",
     help: "It shows one face as `single` does, about twice as large.",
-    keys: &[&[SUBJECT, MAYBE_BETWEEN, SIDE, LENS, RISE]],
+    keys: &[&[SUBJECT, MAYBE_BETWEEN, SIDE, LENS, RISE, framing::SIZE], framing::DIRECTION],
     read: Reader::Camera(|table, reading| framing::read(Framing::CloseUp, &MAYBE_BETWEEN, table, reading)),
 };

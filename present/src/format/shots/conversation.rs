@@ -5,12 +5,12 @@ use std::sync::Arc;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::common::{self, MAX_NAMES, SIDE};
-use super::{Coverage, Reader, ShotKind, ShotReading, framing, group};
+use super::{Coverage, Reader, ShotKind, ShotReading, drama, framing, group};
 use crate::camera::action::Side;
-use crate::camera::framing::Framing;
+use crate::camera::framing::{Framing, Tweak};
 use crate::filming::group_take::Group;
 use crate::filming::pair_take::Framed;
-use crate::filming::shot::ShotCamera;
+use crate::filming::shot::{Flourish, ShotCamera};
 use crate::format::cast::Cast;
 use crate::format::draft::Draft;
 use crate::format::key::{Among, Key, Shape};
@@ -26,19 +26,22 @@ const SMOOTH: Key = Key::new(
     "Whether the camera swings from shot to shot in place of cutting. `true` takes 0.9 s, and a number that many seconds.",
 )
 .or_flag(false);
+const STYLE: Key = common::STYLE.with_help(
+    "With `drama`, the shots tighten as the exchange goes on, listeners react, and cuts lead or trail the voice.",
+);
 
 pub(super) const KIND: ShotKind = ShotKind {
     name: "conversation",
     what: "a conversation",
     help: "It cuts itself from the scene's lines.",
-    keys: &[&[BETWEEN, SIDE, SMOOTH]],
+    keys: &[&[BETWEEN, SIDE, SMOOTH, STYLE]],
     read: Reader::Coverage(read),
 };
 
 /// The seconds that a move takes for `smooth = true`.
 const USUAL_SWING: Seconds = 0.9;
 /// How long the opening shot holds.
-const OPENING: Seconds = 1.5;
+pub(super) const OPENING: Seconds = 1.5;
 /// A line with fewer words is short. In a script without spaces, it is one with fewer characters.
 const SHORT_WORDS: usize = 5;
 const SHORT_CHARACTERS: usize = 8;
@@ -47,6 +50,35 @@ struct Conversation {
     members: Vec<NameId>,
     /// For any two of them, in the order in which they are listed.
     side: Option<Side>,
+    is_drama: bool,
+}
+
+/// A line that one of them speaks to another.
+#[derive(Clone, Copy)]
+pub(super) struct Turn<'a> {
+    pub(super) line: &'a Line,
+    /// The speaker and the listener.
+    pub(super) pair: [NameId; 2],
+    /// The author's choice.
+    pub(super) framing: Option<Framing>,
+}
+
+/// One shot of a conversation. With no framing, it is the one that holds everyone.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cut {
+    pub(super) at: Seconds,
+    /// Whom it shows, and whom they face.
+    pub(super) framing: Option<(Framing, [NameId; 2])>,
+    pub(super) size: Option<f32>,
+    pub(super) push: f32,
+    /// Whether a line asked for this very framing.
+    pub(super) is_asked_for: bool,
+}
+
+impl Cut {
+    pub(super) fn new(at: Seconds, framing: Option<(Framing, [NameId; 2])>) -> Self {
+        Self { at: (at * 1000.0).round() / 1000.0, framing, size: None, push: 0.0, is_asked_for: false }
+    }
 }
 
 fn read(table: &Table<'_>, reading: &mut ShotReading<'_, '_>) -> Option<Coverage> {
@@ -55,48 +87,53 @@ fn read(table: &Table<'_>, reading: &mut ShotReading<'_, '_>) -> Option<Coverage
         Some(value) => SMOOTH.seconds_of(value),
         None => None,
     };
-    let side = common::side(table);
+    let (side, is_drama) = (common::side(table), common::is_drama(table));
     let members = reading.draft.cast.subjects(BETWEEN.get(table)?, BETWEEN.count())?;
     let span = [reading.at?, reading.until.unwrap_or(f64::INFINITY)];
-    Some(Coverage { cameras: Conversation { members, side }.cover(span, reading.draft), smooth: smooth.unwrap_or(0.0) })
+    let conversation = Conversation { members, side, is_drama };
+    Some(Coverage { cameras: conversation.cover(span, reading.draft), smooth: smooth.unwrap_or(0.0) })
 }
 
 impl Conversation {
     /// Its shots from `start` to `end`, each with its time. It gives each of its lines a speaker and a listener.
     fn cover(&self, [start, end]: [Seconds; 2], draft: &mut Draft<'_>) -> Vec<(Seconds, Arc<dyn ShotCamera>)> {
-        let Draft { lines, cast, errors, .. } = draft;
-        // None stands for the group shot.
-        let opening = match self.members[..] {
-            [first, second] => Some(self.framed(Framing::TwoShot, [first, second], cast)),
-            _ => None,
-        };
+        let Draft { lines, cast, errors, troupe, .. } = draft;
         let first = lines.iter().position(|line| line.until > start + INSTANT).unwrap_or(lines.len());
         let within = first..lines.partition_point(|line| line.at < end - INSTANT);
         let lines = lines.get_mut(within).unwrap_or_default();
-        let (mut shots, mut last) = (vec![(start, opening)], None);
+        // The pairs are numbered as they first come, and the first that is named sets their order.
+        self.camera(Cut::new(start, None), cast);
+        let (mut spoken, mut last) = (Vec::new(), None);
         for index in 0..lines.len() {
             let Some(pair) = self.pair_for(&lines[index..], last, cast, errors) else { continue };
             let line = &mut lines[index];
-            let usual =
-                if last.is_some() && is_short(&line.wording.source) { Framing::CloseUp } else { Framing::OverShoulder };
-            // Cuts are the same in every playing, so a line that may be left out gets the shot that holds everyone.
-            let framing = line.framing.take().or(line.conditions.is_none().then_some(usual));
-            let framed = framing.map(|framing| self.framed(framing, pair, cast)).or(opening);
             [(line.speaker, line.speaker_id), (line.to, line.listener_id)] =
                 pair.map(|id| (Some(cast.name_of(id).into()), Some(id)));
+            spoken.push((index, pair, line.framing.take()));
             last = Some(pair);
+        }
+        let turns: Vec<_> =
+            spoken.into_iter().map(|(index, pair, framing)| Turn { line: &lines[index], pair, framing }).collect();
+        let cuts = if self.is_drama {
+            drama::cuts(&turns, &self.members, troupe, [start, end])
+        } else {
+            plain_cuts(&turns, start)
+        };
 
-            let at = line.at.max(((start + OPENING) * 1000.0).round() / 1000.0);
-            shots.pop_if(|(earlier, _)| *earlier > at - INSTANT);
+        let mut shots: Vec<(Seconds, Option<Framed>)> = Vec::new();
+        for cut in cuts {
+            let framed = self.camera(cut, cast);
+            shots.pop_if(|(earlier, _)| *earlier > cut.at - INSTANT);
             let repeats = shots.last().is_some_and(|(_, earlier)| *earlier == framed);
-            if !repeats && at < end - INSTANT {
-                shots.push((at, framed));
+            if shots.is_empty() || (!repeats && cut.at < end - INSTANT) {
+                shots.push((if shots.is_empty() { start } else { cut.at }, framed));
             }
         }
         let camera = |framed: Option<Framed>| -> Arc<dyn ShotCamera> {
+            let (members, style) = (self.members.clone(), group::default_style());
             match framed {
                 Some(framed) => Arc::new(framed),
-                None => Arc::new(Group { members: self.members.clone(), side: None, style: group::default_style() }),
+                None => Arc::new(Group { members, side: None, style, flourish: Flourish::default() }),
             }
         };
         shots.into_iter().map(|(at, framed)| (at, camera(framed))).collect()
@@ -142,12 +179,32 @@ impl Conversation {
         Some([speaker, candidates.find(is_other)?])
     }
 
-    /// A shot of the first of a pair.
-    fn framed(&self, framing: Framing, [speaker, listener]: [NameId; 2], cast: &mut Cast<'_>) -> Framed {
+    /// None stands for the group shot.
+    fn camera(&self, cut: Cut, cast: &mut Cast<'_>) -> Option<Framed> {
+        let everyone = self.members[..].try_into().ok().map(|pair| (Framing::TwoShot, pair));
+        let (framing, [shown, other]) = cut.framing.or(everyone)?;
         let place = |id: NameId| self.members.iter().position(|member| *member == id);
-        let between = if place(speaker) < place(listener) { [speaker, listener] } else { [listener, speaker] };
-        framing::framed(framing, between, if framing.shows_both() { between[0] } else { speaker }, self.side, cast)
+        let between = if place(shown) < place(other) { [shown, other] } else { [other, shown] };
+        let subject = if framing.shows_both() { between[0] } else { shown };
+        Some(Framed {
+            tweak: Tweak { size: cut.size, ..Tweak::default() },
+            flourish: Flourish { push: cut.push, ..Flourish::default() },
+            is_drama: self.is_drama && !cut.is_asked_for,
+            ..framing::framed(framing, between, subject, self.side, cast)
+        })
     }
+}
+
+/// The opening, and then a cut to each speaker.
+fn plain_cuts(turns: &[Turn<'_>], start: Seconds) -> Vec<Cut> {
+    let to_speaker = |(index, turn): (usize, &Turn<'_>)| {
+        let usual =
+            if index > 0 && is_short(&turn.line.wording.source) { Framing::CloseUp } else { Framing::OverShoulder };
+        // Cuts are the same in every playing, so a line that may be left out gets the shot that holds everyone.
+        let framing = turn.framing.or(turn.line.conditions.is_none().then_some(usual));
+        Cut::new(turn.line.at.max(start + OPENING), framing.map(|framing| (framing, turn.pair)))
+    };
+    [Cut::new(start, None)].into_iter().chain(turns.iter().enumerate().map(to_speaker)).collect()
 }
 
 fn is_short(text: &str) -> bool {

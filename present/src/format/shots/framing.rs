@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::ShotReading;
-use super::common::{self, FOV, SUBJECT};
+use super::common::{self, FOV, PUSH, ROLL, STYLE, SUBJECT};
 use crate::camera::action::Side;
 use crate::camera::framing::{Framing, Tweak};
 use crate::filming::pair_take::Framed;
-use crate::filming::shot::ShotCamera;
+use crate::filming::shot::{Flourish, ShotCamera};
 use crate::format::cast::Cast;
 use crate::format::key::{Among, Key, Shape};
 use crate::read::Table;
@@ -21,6 +21,13 @@ pub(super) const MAYBE_BETWEEN: Key =
 pub(super) const LENS: Key = FOV.or_else("the framing's own").with_example(35.0);
 pub(super) const RISE: Key =
     Key::new("rise", Shape::Number(-30.0, 60.0), "How many degrees higher the camera stands.").or_number(0.0);
+pub(super) const SIZE: Key =
+    Key::new("size", Shape::Number(0.05, 0.9), "The share of the picture's height that the subject's head takes.")
+        .or_else("the framing's own")
+        .with_example(0.3)
+        .since_0_2();
+/// The keys that every framing ends with.
+pub(super) const DIRECTION: &[Key] = &[PUSH, ROLL, STYLE];
 
 /// `between` is the framing's own key for the pair.
 pub(super) fn read(
@@ -32,7 +39,9 @@ pub(super) fn read(
     let cast = &mut reading.draft.cast;
     let side = common::side(table);
     let fov_degrees = LENS.given_number(table).map(|fov| fov as f32);
-    let tweak = Tweak { rise: RISE.number(table) as f32, fov_degrees, ..Tweak::default() };
+    let size = SIZE.given_number(table).map(|size| size as f32);
+    let tweak = Tweak { rise: RISE.number(table) as f32, fov_degrees, size, ..Tweak::default() };
+    let (flourish, is_drama) = (common::flourish(table), common::is_drama(table));
 
     let pair = between.get(table);
     if pair.is_none() && between.is_required {
@@ -53,7 +62,7 @@ pub(super) fn read(
     };
     // A point of view is named for whose eyes it looks through, and shows the other.
     let shown = if framing == Framing::PointOfView { pair[1 - index] } else { named };
-    Some(Arc::new(Framed { tweak, ..framed(framing, pair, shown, side, cast) }))
+    Some(Arc::new(Framed { tweak, flourish, is_drama, ..framed(framing, pair, shown, side, cast) }))
 }
 
 /// `side` is for the order of `between`.
@@ -67,5 +76,14 @@ pub(super) fn framed(
     let partner = between.into_iter().find(|member| *member != subject);
     let pair = cast.pair(between, side);
     let side = side.map(|side| if subject == between[0] { side } else { side.reversed() });
-    Framed { framing, subject, partner, pair, side, tweak: Tweak::default() }
+    Framed {
+        framing,
+        subject,
+        partner,
+        pair,
+        side,
+        tweak: Tweak::default(),
+        flourish: Flourish::default(),
+        is_drama: false,
+    }
 }

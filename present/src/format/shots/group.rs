@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::common::{self, FOV, MAX_NAMES, SIDE};
+use super::common::{self, FOV, MAX_NAMES, PUSH, ROLL, SIDE};
 use super::{Reader, ShotKind, ShotReading};
 use crate::camera::group::Style;
 use crate::filming::group_take::Group;
@@ -21,7 +21,7 @@ pub(super) const KIND: ShotKind = ShotKind {
     name: "group",
     what: "a group shot",
     help: "The camera stands at right angles to the group's longest spread, far enough to hold every member.",
-    keys: &[&[SUBJECTS, SIZE, GROUP_SIDE, LENS]],
+    keys: &[&[SUBJECTS, SIZE, GROUP_SIDE, LENS, PUSH, ROLL]],
     read: Reader::Camera(read),
 };
 
@@ -33,5 +33,5 @@ fn read(table: &Table<'_>, reading: &mut ShotReading<'_, '_>) -> Option<Arc<dyn 
     let style = Style { size: SIZE.number(table) as f32, fov_degrees: LENS.number(table) as f32 };
     let side = common::side(table);
     let members = reading.draft.cast.subjects(SUBJECTS.get(table)?, SUBJECTS.count())?;
-    Some(Arc::new(Group { members, side, style }))
+    Some(Arc::new(Group { members, side, style, flourish: common::flourish(table) }))
 }

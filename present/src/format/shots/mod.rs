@@ -1,10 +1,11 @@
-//! One file for each kind of shot, and those of what several kinds share: `common`, `framing`, `pacing` and `rigs`.
+//! One file for each kind of shot, and those of what several kinds share: `common`, `drama`, `framing`, `pacing` and `rigs`.
 
 mod chase;
 mod close_up;
 mod common;
 mod conversation;
 mod director;
+mod drama;
 mod flyby;
 mod follow;
 mod framing;

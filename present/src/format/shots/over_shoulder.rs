@@ -9,6 +9,6 @@ pub(super) const KIND: ShotKind = ShotKind {
     name: "over_shoulder",
     what: "this shot",
     help: "It shows the subject's face, with the other's head and shoulder at the near edge.",
-    keys: &[&[SUBJECT, BETWEEN, SIDE, LENS, RISE]],
+    keys: &[&[SUBJECT, BETWEEN, SIDE, LENS, RISE, framing::SIZE], framing::DIRECTION],
     read: Reader::Camera(|table, reading| framing::read(Framing::OverShoulder, &BETWEEN, table, reading)),
 };

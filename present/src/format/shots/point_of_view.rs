@@ -12,6 +12,6 @@ pub(super) const KIND: ShotKind = ShotKind {
     name: "point_of_view",
     what: "this shot",
     help: "It shows the other of the two, from the subject's eyes.",
-    keys: &[&[SUBJECT.with_help("Whose eyes it looks through."), BETWEEN, SIDE, LENS, RISE]],
+    keys: &[&[SUBJECT.with_help("Whose eyes it looks through."), BETWEEN, SIDE, LENS, RISE], framing::DIRECTION],
     read: Reader::Camera(|table, reading| framing::read(Framing::PointOfView, &BETWEEN, table, reading)),
 };

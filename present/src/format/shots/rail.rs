@@ -35,6 +35,14 @@ const DRIVE: Key = Key::new(
     "A second curve. The subject's nearest point is taken on it, and the camera goes as far along the rail.",
 );
 
+const AVOID: Key = Key::new(
+    "avoid",
+    Shape::Flag,
+    "Whether the camera leaves the rail to come in front of props, and to look over hills.",
+)
+.or_flag(false)
+.since_0_2();
+
 const NUMBERS: [Key; 3] = [
     HEIGHT.with_help("How high the camera is above the rail, in tiles.").or_number(0.0),
     Key::new("boom", Shape::Number(-5.0, 0.95), "The share of the way from there to the subject.").or_number(0.0),
@@ -56,7 +64,7 @@ pub(super) const KIND: ShotKind = ShotKind {
     name: "rail",
     what: "this shot",
     help: "A NURBS curve carries the camera, which eases toward the point nearest the subject.",
-    keys: &[CURVE_KEYS, &[DRIVE], &NUMBERS, &[KEYS]],
+    keys: &[CURVE_KEYS, &[DRIVE, AVOID], &NUMBERS, &[KEYS]],
     read: Reader::Rig(read),
 };
 
@@ -65,7 +73,7 @@ fn read(table: &Table<'_>, _: &mut ShotReading<'_, '_>) -> Option<Rig> {
     let curve = curve(table);
     let is_loop = curve.as_ref().is_some_and(|curve| curve.is_closed);
     let numbers = rigs::keyed(&NUMBERS, table, &keys(table, is_loop), is_loop.then_some(1.0));
-    Some(Rig::Rail(Box::new(Rail { curve: curve?, drive, numbers })))
+    Some(Rig::Rail(Box::new(Rail { curve: curve?, drive, numbers, avoids: AVOID.flag(table) })))
 }
 
 /// Each key, with its place if that is good.

@@ -9,12 +9,15 @@ pub(super) const KIND: ShotKind = ShotKind {
     name: "wide",
     what: "this shot",
     help: "It shows both whole, with their surroundings.",
-    keys: &[&[
-        SUBJECT.suggested().with_help("Who is filmed. A wide needs this or `between`."),
-        MAYBE_BETWEEN,
-        SIDE,
-        LENS,
-        RISE,
-    ]],
+    keys: &[
+        &[
+            SUBJECT.suggested().with_help("Who is filmed. A wide needs this or `between`."),
+            MAYBE_BETWEEN,
+            SIDE,
+            LENS,
+            RISE,
+        ],
+        framing::DIRECTION,
+    ],
     read: Reader::Camera(|table, reading| framing::read(Framing::Wide, &MAYBE_BETWEEN, table, reading)),
 };

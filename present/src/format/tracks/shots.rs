@@ -1,9 +1,9 @@
 //! `shots`: the keys that every shot has. Each kind's own are in `format::shots`.
 
 use crate::camera::shake::Shake;
-use crate::filming::shot::Shot;
+use crate::filming::shot::{FocusOn, Shot};
 use crate::format::draft::Draft;
-use crate::format::key::{Key, Shape};
+use crate::format::key::{Among, Key, Shape};
 use crate::format::shots::{Coverage, KINDS, ShotKind, ShotReading, pacing};
 use crate::format::table::{Kind, TableFormat, expecting};
 use crate::format::timeline::{AT, Timeline};
@@ -26,7 +26,18 @@ const SHAKE: Key = Key::new(
     Shape::Either(&[AMOUNT.shape, Shape::Table(&SHAKE_TABLE)]),
     "The degrees by which the camera shakes, the same way on every machine.",
 );
-const COMMON_KEYS: &[Key] = &[AT, KIND, BLEND, SHAKE];
+const FOCUS: Key = Key::new(
+    "focus",
+    Shape::Either(&[Shape::Name(Among::Subjects), Shape::Point, Shape::Number(0.1, 10_000.0), Shape::Flag]),
+    "What is sharp: a name, a point or a distance. With `false`, everything is.",
+)
+.or_else("whoever the shot is of, and for a path everything")
+.since_0_2();
+const APERTURE: Key =
+    Key::new("aperture", Shape::Number(0.0, 1.0), "The width of the lens's opening, in tiles. A wider one blurs more.")
+        .or_number(0.03)
+        .since_0_2();
+const COMMON_KEYS: &[Key] = &[AT, KIND, BLEND, SHAKE, FOCUS, APERTURE];
 const SHOT: TableFormat = TableFormat { kinds, ..TableFormat::new("shot", "a shot", &[COMMON_KEYS]) };
 
 pub(super) const TRACK: Track = Track {
@@ -62,6 +73,8 @@ fn read(entries: &[Value<'_>], draft: &mut Draft<'_>) {
         let blend = BLEND.seconds(table);
         let pacing = pacing::TIME.get(table).and_then(pacing::read).unwrap_or_default();
         let shake = SHAKE.get(table).and_then(shake);
+        let focus = FOCUS.get(table).and_then(|value| focus(value, draft)).unwrap_or(FocusOn::Subject);
+        let aperture = APERTURE.number(table) as f32;
         let (Some(coverage), Some(at)) = (read_kind(table, *at, until, draft), *at) else {
             has_errors = true;
             continue;
@@ -84,7 +97,19 @@ fn read(entries: &[Value<'_>], draft: &mut Draft<'_>) {
             let glides = camera.keeps_own_angle() && last.is_none_or(|last| last.camera.keeps_own_angle());
             let cuts = last.map_or(0, |last| last.cuts) + u32::from(start > 0.0 && blend == 0.0 && !glides);
             let place = table.place();
-            draft.shots.push(Shot { at: start, blend, cuts, camera, length, pacing, shake, entry: index, place });
+            draft.shots.push(Shot {
+                at: start,
+                blend,
+                cuts,
+                camera,
+                length,
+                pacing,
+                shake,
+                focus,
+                aperture,
+                entry: index,
+                place,
+            });
         }
     }
     // A conversation takes the framing of each line that it covers.
@@ -103,6 +128,16 @@ fn read_kind(
     let kind: &ShotKind = KIND.choice(table, &KINDS.iter().map(|kind| (kind.name, *kind)).collect::<Vec<_>>())?;
     let table = expecting(table.clone(), kind.what, COMMON_KEYS.iter().chain(&kind.shot_keys()));
     kind.read_shot(&table, &mut ShotReading { at, until, draft })
+}
+
+fn focus(value: Value<'_>, draft: &mut Draft<'_>) -> Option<FocusOn> {
+    if value.is_flag() {
+        Some(if value.flag()? { FocusOn::Subject } else { FocusOn::Everything })
+    } else if value.is_text() || value.is_list() {
+        draft.cast.anchor(value).map(FocusOn::Anchor)
+    } else {
+        FOCUS.number_of(value).map(|distance| FocusOn::Distance(distance as f32))
+    }
 }
 
 /// Its degrees, or a table with its `amount`.
