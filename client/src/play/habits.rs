@@ -36,7 +36,7 @@ pub(crate) struct Habits {
     /// Give random legal orders
     #[arg(long, value_name = "SEED")]
     pub(crate) bot: Option<u64>,
-    /// The folder that scenes' sounds and pictures are in
+    /// The folder that the map's sounds, pictures and models are in
     #[arg(long, value_name = "DIR")]
     pub(crate) assets: Option<PathBuf>,
     /// How long to keep dialling a relay that has gone [default: 60]

@@ -45,7 +45,7 @@ pub(crate) struct Player {
     pub(crate) hints: Vec<Hint>,
     #[cfg(feature = "window")]
     pub(crate) mixer: Option<intercut_tools::sound::Mixer>,
-    world: World,
+    pub(super) world: World,
     presenter: ScreenPresenter,
     scripts: WatchedScripts,
     habits: ReadingHabits,

@@ -68,7 +68,7 @@ pub(crate) struct Watch {
     /// Start paused
     #[arg(long)]
     pub(crate) paused: bool,
-    /// The folder that scenes' sounds and pictures are in
+    /// The folder that the map's sounds, pictures and models are in
     #[arg(long, value_name = "DIR")]
     pub(crate) assets: Option<PathBuf>,
     /// Print where it stands after each control, as one JSON object per line

@@ -10,11 +10,11 @@ use intercut_tools::playback::Playback;
 
 pub(crate) fn run(arguments: &Watch) -> Outcome {
     let report = Report::new(arguments.json);
-    let mut playback = Playback::open(&Reference, &arguments.log, &arguments.viewing, &report)?;
+    let assets = AssetFolder::new(arguments.assets.as_deref(), arguments.viewing.language.name());
+    let mut playback = Playback::open(&Reference, &arguments.log, &arguments.viewing, &assets, &report)?;
     if let Some(seconds) = arguments.time {
         playback.seek(seconds.as_secs_f64()).map_err(|error| unreadable(&arguments.log, &error))?;
     }
-    let assets = AssetFolder::new(arguments.assets.as_deref(), arguments.viewing.language.name());
     let shown = intercut_tools::desktop::probe()
         .and_then(|()| crate::play::window::watch(playback, &arguments.log, &assets, !arguments.paused, &report));
     shown.map_err(|why| {

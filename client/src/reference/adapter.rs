@@ -43,6 +43,14 @@ impl GameAdapter for Reference {
         Box::<super::picture::Painter>::default()
     }
 
+    #[cfg(feature = "window")]
+    fn dressing(
+        scenes: &intercut_present::Scenes,
+        assets: &intercut_tools::assets::AssetFolder,
+    ) -> game::Dressing<World> {
+        super::picture::dressing(scenes, assets)
+    }
+
     fn replay_camera(world: &World, seat: Option<PlayerId>) -> Option<Box<dyn ReplayCamera<World>>> {
         Some(Box::new(Director::new(world, seat)))
     }

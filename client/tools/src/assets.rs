@@ -1,10 +1,13 @@
 //! A player's `--assets` folder.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use crate::model::ModelFile;
 use crate::output::Report;
+
+type OpenedModel = Result<Arc<ModelFile>, String>;
 
 /// Its copies share what they have told of.
 #[derive(Clone, Default)]
@@ -13,11 +16,13 @@ pub struct AssetFolder {
     /// What the player gave as `--lang`.
     language: Option<String>,
     told_of: Arc<Mutex<HashSet<String>>>,
+    /// An editor asks for the same models after every change.
+    models: Arc<Mutex<HashMap<String, OpenedModel>>>,
 }
 
 impl AssetFolder {
     pub fn new(folder: Option<&Path>, language: Option<&str>) -> Self {
-        Self { folder: folder.map(Into::into), language: language.map(Into::into), told_of: Arc::default() }
+        Self { folder: folder.map(Into::into), language: language.map(Into::into), ..Self::default() }
     }
 
     pub(crate) fn has(&self, name: &str) -> bool {
@@ -36,6 +41,12 @@ impl AssetFolder {
         Ok(path)
     }
 
+    /// A glTF file, or why it cannot be used.
+    pub fn model(&self, name: &str) -> OpenedModel {
+        let mut models = self.models.lock().unwrap_or_else(PoisonError::into_inner);
+        models.entry(name.into()).or_insert_with(|| ModelFile::open(&self.find(name)?).map(Arc::new)).clone()
+    }
+
     /// The name of a voice's recording in the player's language, or in that of the scene's text, or else the plain one.
     pub(crate) fn voice(&self, name: &str, shown_in: Option<&str>) -> String {
         let mut dubbed = self.language.as_deref().into_iter().chain(shown_in).map(|folder| format!("{folder}/{name}"));
@@ -43,7 +54,7 @@ impl AssetFolder {
     }
 
     /// Gives a notice, unless there has been one about this file.
-    pub(crate) fn tell(&self, name: &str, notice: &str) {
+    pub fn tell(&self, name: &str, notice: &str) {
         if self.told_of.lock().unwrap_or_else(PoisonError::into_inner).insert(name.into()) {
             Report::new(false).notice(notice);
         }

@@ -24,6 +24,9 @@ pub mod game;
 pub mod interrupt;
 #[doc(hidden)]
 pub mod log_file;
+#[cfg(feature = "window")]
+#[doc(hidden)]
+pub mod model;
 #[doc(hidden)]
 pub mod output;
 #[cfg(feature = "window")]

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use intercut_present::read::Source;
-use intercut_present::{Comfort, Frame, GameStage, Pose, Presenter, Scenes, Stage, View};
+use intercut_present::{Comfort, Frame, GameStage, Pose, Presenter, Scenes, View};
 use intercut_sim::{PlayerId, Scenario, Seat, Simulation, Skips};
 
 /// How long the camera takes to glide back when a scene plays out.
@@ -81,8 +81,11 @@ impl ScreenPresenter {
         self.presenter.forget();
     }
 
-    pub fn glance_at(&mut self, stage: &dyn Stage) {
-        self.presenter.glance_at(stage);
+    /// The same for a tick that a seek passes over.
+    pub fn pass_over<S: GameStage>(&mut self, screen: &Screen<'_, S>) {
+        if self.viewpoint.is_some() {
+            self.presenter.pass_over(screen.sim.ledger(), screen.skips, screen.world, &self.view(screen));
+        }
     }
 
     pub fn reload_script(&mut self, name: &str, source: &Source) {

@@ -34,6 +34,7 @@ use crate::reference::Reference;
 use intercut_tools::assets::AssetFolder;
 use intercut_tools::commands::verify;
 use intercut_tools::desktop::{open, show};
+use intercut_tools::game::GameAdapter;
 use intercut_tools::output::Exit;
 use intercut_tools::output::Report;
 use intercut_tools::playback::Playback;
@@ -63,6 +64,10 @@ pub(crate) fn play(players: &mut [Player], habits: &Habits, report: &Report) -> 
     let assets = AssetFolder::new(habits.assets.as_deref(), habits.language.name());
     let (mixer, _output) = open_speakers(players[0].scenes().iter(), &assets, report).unzip();
     players[0].mixer = mixer;
+    let dressing = Reference::dressing(players[0].scenes(), &assets).told(&assets);
+    for player in players.iter_mut() {
+        dressing.apply(&mut player.world);
+    }
     let width = if players.len() > 1 { 1500.0 } else { 1280.0 };
     let title = format!("Intercut: {}", intercut_tools::output::plain(&players[0].title));
     let viewport = ViewportBuilder::default().with_title(title).with_app_id("intercut").with_inner_size([width, 720.0]);

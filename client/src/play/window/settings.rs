@@ -19,11 +19,12 @@ const DIALS: [(Dial, &str); 11] = [
     (Dial::AmbienceVolume, "Ambience"),
     (Dial::EffectsVolume, "Effects"),
 ];
-const SWITCHES: [(Switch, &str); 4] = [
+const SWITCHES: [(Switch, &str); 5] = [
     (Switch::ReducedMotion, "Reduced motion: scenes as still shots"),
     (Switch::InvertX, "Invert left and right"),
     (Switch::InvertY, "Invert up and down"),
     (Switch::HoldToSkip, "Hold Escape to skip"),
+    (Switch::NoBlur, "No blur in scenes"),
 ];
 
 pub(super) struct Settings {

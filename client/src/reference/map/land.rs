@@ -7,6 +7,7 @@ use intercut_sim::skirmish::{
     Hill, MAX_HILLS, MAX_MAP_SIDE, MAX_PROP_SIZE, MAX_PROPS, MAX_UNITS, Name, Prop, PropKind, Region, Squad, UnitKind,
 };
 
+use super::models::MODEL;
 use super::reader::{AT, HEADING, Reader, fixed, heading, tables};
 use crate::reference::world::float;
 
@@ -18,7 +19,7 @@ pub(super) const UNIT_NAME: Key =
 const COUNT: Key =
     Key::new("count", Shape::Whole(1, MAX_UNITS as u64), "How many there are, in a block round `at`.").or_number(1.0);
 pub(super) const UNIT: TableFormat =
-    TableFormat::new("unit", "a unit", &[&[UNIT_KIND, OWNER, AT, UNIT_NAME, HEADING, COUNT]]);
+    TableFormat::new("unit", "a unit", &[&[UNIT_KIND, OWNER, AT, UNIT_NAME, HEADING, COUNT, MODEL]]);
 pub(super) const UNITS: Key =
     Key::new("units", Shape::List(&Shape::Table(&UNIT), 0, MAX_UNITS), "The units that are there from the start.");
 
@@ -28,7 +29,7 @@ const PROP_NAME: Key = Key::new("name", Shape::Text, "What scenes call it.");
 const SIZE: Key =
     Key::new("size", Shape::Number(0.1, MAX_PROP_SIZE.floor() as f64), "A scale, a rock's radius or a wall's length.")
         .or_else("1, or 4 for a wall");
-const PROP: TableFormat = TableFormat::new("prop", "a prop", &[&[PROP_KIND, AT, PROP_NAME, HEADING, SIZE]]);
+const PROP: TableFormat = TableFormat::new("prop", "a prop", &[&[PROP_KIND, AT, PROP_NAME, HEADING, SIZE, MODEL]]);
 pub(super) const PROPS: Key =
     Key::new("props", Shape::List(&Shape::Table(&PROP), 0, MAX_PROPS), "What stands on the ground.");
 

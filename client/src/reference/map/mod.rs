@@ -4,6 +4,7 @@ mod actions;
 pub(crate) mod hints;
 mod kinded;
 mod land;
+pub(crate) mod models;
 mod play;
 pub(crate) mod reader;
 pub(crate) mod triggers;

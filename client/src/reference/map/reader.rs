@@ -6,7 +6,7 @@ use std::io;
 
 use intercut_present::SceneReader;
 use intercut_present::format::{Key, MAP_KEYS, PORTRAITS, Shape, TableFormat, check_portraits};
-use intercut_present::read::{Document, Names, Source, Table, Value};
+use intercut_present::read::{Document, Finding, Names, Source, Table, Value};
 use intercut_sim::limits::MAX_PLAYERS;
 use intercut_sim::skirmish::story::{Performer, Story, StoryAction};
 use intercut_sim::skirmish::{MAX_MAP_SIDE, Map, Region, Side, Squad, Team};
@@ -15,6 +15,7 @@ use intercut_tools::{LoadError, LoadedMap};
 
 use super::hints::HINTS;
 use super::land::{HILLS, PROPS, REGIONS, UNITS};
+use super::models::{KINDS, MODELS, MapModels};
 use super::triggers::TRIGGERS;
 use crate::reference::world::cast::kind_label;
 
@@ -49,7 +50,7 @@ const PLAYERS: Key =
 pub(crate) const MAP: TableFormat = TableFormat::new(
     "map",
     "a map",
-    &[&[FORMAT, NAME, SIZE, SEED, PLAYERS, UNITS, PROPS, HILLS, HINTS, REGIONS, TRIGGERS, PORTRAITS]],
+    &[&[FORMAT, NAME, SIZE, SEED, PLAYERS, UNITS, PROPS, HILLS, HINTS, REGIONS, TRIGGERS, PORTRAITS, KINDS, MODELS]],
 );
 
 /// What has been read so far, and the names that later parts may use.
@@ -98,6 +99,12 @@ pub(crate) fn read(source: &Source, open: impl FnMut(&str) -> io::Result<Source>
         .with_actor_kinds(actor_kinds)
         .with_files(open)
         .read(&document);
+    let models = MapModels::read(&root);
+    for (model, place) in scenes.iter().flat_map(|scene| scene.models()) {
+        if let Some(complaint) = models.complaint(model) {
+            document.report(Finding::error("unknown-name", complaint, place.clone()));
+        }
+    }
     reader.scenes = scenes.iter().map(|scene| scene.id()).collect();
     reader.scene_rules = scenes.rules().collect();
     let story = reader.read_triggers(&triggers);

@@ -7,8 +7,8 @@ use intercut_present::{Heading, Performance};
 use intercut_sim::skirmish::UnitKind;
 use intercut_tools::picture::{Instance, Rgb, ease, rgb, scatter};
 
-use super::clips;
 use super::models::Model;
+use super::{clips, idling};
 use crate::reference::world::{Figure, float};
 
 const HAIR: [Rgb; 6] = [rgb(0xe0a23c), rgb(0xa8481f), rgb(0x4a3122), rgb(0xcfcac0), rgb(0xb5602a), rgb(0x2b2523)];
@@ -23,17 +23,40 @@ pub(super) fn model(figure: &Figure) -> Model {
     }
 }
 
-/// A living figure, `fraction` of the way through the last tick. `clock` is in seconds.
-pub(super) fn pose(figure: &Figure, part: Option<&Performance<'_>>, fraction: f32, clock: f32) -> Instance {
-    let back = fraction - 1.0;
-    let step = figure.moved.xz().length();
-    let walked = figure.walked + step * back;
-    let pace = figure.pace[0] + (figure.pace[1] - figure.pace[0]) * fraction;
-    let pace = (pace / float(figure.kind.speed())).min(1.0);
-    let own_clock = clock + 7.3 * (figure.id.0 % 64) as f32;
+/// How a figure is moving on one frame.
+#[derive(Clone, Copy)]
+pub(super) struct Motion {
+    /// How far through the last tick the frame is.
+    pub(super) fraction: f32,
+    /// In seconds, and out of step with every other figure's.
+    pub(super) clock: f32,
+    pub(super) walked: f32,
+    /// As a share of its top speed.
+    pub(super) pace: f32,
+}
+
+impl Motion {
+    pub(super) fn of(figure: &Figure, fraction: f32, clock: f32) -> Self {
+        let pace = figure.pace[0] + (figure.pace[1] - figure.pace[0]) * fraction;
+        Self {
+            fraction,
+            clock: clock + 7.3 * (figure.id.0 % 64) as f32,
+            walked: figure.walked + figure.moved.xz().length() * (fraction - 1.0),
+            pace: (pace / float(figure.kind.speed())).min(1.0),
+        }
+    }
+}
+
+pub(super) fn heading(figure: &Figure, part: Option<&Performance<'_>>, fraction: f32) -> Heading {
     // A buggy cannot turn on the spot, so its driver turns their head.
     let turned = part.filter(|_| figure.kind != UnitKind::Buggy).map(Performance::heading);
-    let heading = turned.unwrap_or(figure.heading.turned(figure.turned_degrees * back));
+    turned.unwrap_or(figure.heading.turned(figure.turned_degrees * (fraction - 1.0)))
+}
+
+/// A living figure.
+pub(super) fn pose(figure: &Figure, part: Option<&Performance<'_>>, motion: Motion) -> Instance {
+    let Motion { fraction, clock: own_clock, walked, pace } = motion;
+    let heading = heading(figure, part, fraction);
     let facing = part.map_or(0.0, |part| heading.degrees_to(part.heading().turned(part.head_turn_degrees())));
     let mut instance = standing(figure, figure.feet_at(fraction), heading);
     instance.team[3] = (200.0 * (1.0 - (f32::from(figure.ticks_unhurt) + fraction) / 4.0)) as u8;
@@ -49,11 +72,14 @@ pub(super) fn pose(figure: &Figure, part: Option<&Performance<'_>>, fraction: f3
         instance.scale_and_pitch[3] = 0.07 * pace;
         instance.limbs = [0.75 * swing, 0.03 * breath - 0.4 * swing, 0.03 * breath + 0.55 * swing, 0.0];
         instance.head[1] = 0.015 * breath;
+        if !figure.has_target && pace < 1.0 {
+            idling::stand(own_clock, 1.0 - pace, part.is_none(), &mut instance);
+        }
         strike(figure, fraction, &mut instance);
     }
     if let Some(part) = part {
-        instance.limbs[2] += part.talk() * (0.85 + 0.3 * (own_clock * 3.4).sin());
-        instance.limbs[1] += part.talk() * 0.12;
+        instance.head[1] += part.head_tilt_degrees().to_radians();
+        idling::converse(part, own_clock, &mut instance);
         clips::speak(part, own_clock, &mut instance);
         if figure.kind != UnitKind::Buggy {
             clips::play(part, &mut instance);

@@ -5,6 +5,9 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use intercut_present::Performance;
 use intercut_tools::picture::{Instance, ease};
 
+/// A model can play these without a clip of its own.
+pub(super) const MOVE_ONLY_THE_HEAD: [&str; 2] = ["nod", "shake_head"];
+
 /// Lays a figure's clip over its pose, as far as the clip's weight says.
 pub(super) fn play(performance: &Performance<'_>, instance: &mut Instance) {
     let (time, height) = (performance.clip_time().as_secs_f32(), performance.subject().height());

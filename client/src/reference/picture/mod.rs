@@ -1,12 +1,15 @@
 //! How the reference game looks: its models, and what is drawn of them on one frame.
 
 mod acting;
+mod characters;
 mod clips;
 mod effects;
 mod ground;
+mod idling;
 mod models;
 mod painter;
 mod scenery;
+mod wardrobe;
 
 use glam::Vec3;
 use intercut_present::{Frame, Heading, Performance, Subject};
@@ -14,11 +17,14 @@ use intercut_sim::skirmish::{Map, UnitId};
 use intercut_sim::{PlayerId, Scenario};
 use intercut_tools::picture::{Drawing, Gpu, Instance, Renderer, Rgb, TEAM_COLOURS};
 
+use self::acting::Motion;
+use self::characters::Puppet;
 use self::models::Model;
 pub(crate) use self::painter::Painter;
 use self::scenery::Scenery;
+pub(crate) use self::wardrobe::dressing;
 use super::moments::Moments;
-use super::world::{Figure, World, kind_named};
+use super::world::{Figure, World, floats, kind_named, model_scale};
 
 /// Something this far outside the view can still throw a shadow into it.
 const SHADOW_REACH: f32 = 3.0;
@@ -68,8 +74,21 @@ impl WorldDrawing {
     pub(crate) fn prepare(&mut self, set: &Setting, world: &World, frame: &Frame<'_>, moments: &Moments) {
         let fraction = frame.fraction();
         self.drawing.begin(frame);
-        for (model, instance, radius) in &set.scenery.standing {
-            self.drawing.add(*model, *instance, *radius);
+        let (looks, clock) = (world.looks(), (world.seconds(fraction) % 3600.0) as f32);
+        for standing in
+            set.scenery.standing.iter().filter(|it| it.prop.is_none_or(|prop| !looks.props.contains_key(&prop)))
+        {
+            self.drawing.add(standing.model, standing.instance, standing.radius);
+        }
+        for (prop, look) in looks.props.iter().filter_map(|(index, look)| Some((world.land().props.get(*index)?, look)))
+        {
+            let (feet, scale) = (set.scenery.on_ground(floats(prop.at)), model_scale(prop));
+            if let Some(id) =
+                look.character.filter(|_| self.drawing.sees(feet, scale * (look.height + look.radius) + SHADOW_REACH))
+            {
+                let instance = Instance::new(feet, prop.heading.into()).scaled(Vec3::splat(scale)).dyed([200; 3]);
+                Puppet::of(id, looks).draw_prop(&mut self.drawing, instance, clock);
+            }
         }
         for (model, instance) in set.scenery.grass(self.drawing.eye) {
             self.drawing.add(model, instance, 0.3);
@@ -115,7 +134,14 @@ impl WorldDrawing {
         for (figure, seconds, sunk) in world.fallen(frame.fraction()) {
             if !self.hides(figure.id) {
                 let instance = acting::fallen(figure, part_of(figure), seconds, sunk);
-                self.drawing.add(acting::model(figure), instance.dyed(set.colour(figure.owner)), SHADOW_REACH);
+                let instance = instance.dyed(set.colour(figure.owner));
+                match figure.look.character {
+                    Some(id) if self.drawing.sees(figure.feet, reach(figure)) => {
+                        Puppet::of(id, world.looks()).draw_fallen(&mut self.drawing, figure, instance, seconds, sunk);
+                    }
+                    Some(_) => {}
+                    None => self.drawing.add(acting::model(figure), instance, SHADOW_REACH),
+                }
             }
         }
     }
@@ -131,10 +157,14 @@ impl WorldDrawing {
         // A camera inside a figure is looking through its eyes, or has been pressed against it by a wall.
         let from_feet = self.drawing.eye - figure.feet_at(frame.fraction());
         let holds_the_eye = from_feet.with_y(0.0).length() < 0.42 && from_feet.y < figure.height() + 0.1;
-        if self.drawing.sees(figure.feet, SHADOW_REACH) && !holds_the_eye {
-            let clock = (world.seconds(frame.fraction()) % 3600.0) as f32;
-            let instance = acting::pose(figure, part, frame.fraction(), clock);
-            self.drawing.push(acting::model(figure), instance.dyed(set.colour(figure.owner)));
+        if !self.drawing.sees(figure.feet, reach(figure)) || holds_the_eye {
+            return;
+        }
+        let motion = Motion::of(figure, frame.fraction(), (world.seconds(frame.fraction()) % 3600.0) as f32);
+        let instance = acting::pose(figure, part, motion).dyed(set.colour(figure.owner));
+        match figure.look.character {
+            Some(id) => Puppet::of(id, world.looks()).draw(&mut self.drawing, figure, part, instance, motion),
+            None => self.drawing.push(acting::model(figure), instance),
         }
     }
 
@@ -159,13 +189,25 @@ impl WorldDrawing {
     }
 }
 
+/// How far from its feet a figure or its shadow can show.
+fn reach(figure: &Figure) -> f32 {
+    SHADOW_REACH.max(1.7 * figure.height())
+}
+
 /// A double looks like its unit. Any other actor wears the colours of the first unit of its kind.
 fn figure_of(actor: &Performance<'_>, world: &World) -> Option<Figure> {
     let (id, kind) = (actor.subject().id(), actor.kind().and_then(kind_named));
+    let modelled = actor.model().and_then(|model| world.looks().actors.get(model).copied());
+    let look = modelled.or(kind.map(|kind| world.looks().of_kind(kind)));
     let mut units = world.figures().iter().chain(world.fallen(0.0).map(|fallen| fallen.0));
     if let Some(unit) = units.clone().find(|unit| actor.is_double() && u64::from(unit.id.0) == id) {
-        return Some(Figure::of_actor(actor, unit.id, kind.unwrap_or(unit.kind), unit.owner));
+        return Some(Figure::of_actor(
+            actor,
+            unit.id,
+            (kind.unwrap_or(unit.kind), look.unwrap_or(unit.look)),
+            unit.owner,
+        ));
     }
     let owner = units.find(|unit| Some(unit.kind) == kind).map_or(PlayerId::FIRST, |unit| unit.owner);
-    Some(Figure::of_actor(actor, UnitId(id as u32 % 1000), kind?, owner))
+    Some(Figure::of_actor(actor, UnitId(id as u32 % 1000), (kind?, look?), owner))
 }

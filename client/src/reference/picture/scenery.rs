@@ -14,9 +14,17 @@ use intercut_tools::picture::{rgb, scatter};
 const CLEARING: f32 = 16.0;
 const GRASS_REACH: i32 = 18;
 
+pub(super) struct Standing {
+    pub(super) model: Model,
+    pub(super) instance: Instance,
+    /// Of a sphere round its foot that holds it.
+    pub(super) radius: f32,
+    /// The index of the prop that it is, or is a piece of.
+    pub(super) prop: Option<usize>,
+}
+
 pub(super) struct Scenery {
-    /// Each with the radius of a sphere round its foot that holds it.
-    pub(super) standing: Vec<(Model, Instance, f32)>,
+    pub(super) standing: Vec<Standing>,
     hills: Terrain,
 }
 
@@ -27,7 +35,7 @@ impl Scenery {
             let at = floats(prop.at);
             let size = float(prop.size);
             let heading = Heading::from(prop.heading);
-            let model = Model::of_prop(prop.kind);
+            let (model, first) = (Model::of_prop(prop.kind), scenery.standing.len());
             match prop.kind {
                 PropKind::Wall => {
                     let [x, _, z] = heading.turned(90.0).direction();
@@ -41,6 +49,9 @@ impl Scenery {
                     scenery.place(model, at, heading.turned(360.0 * scatter(index, 0)), Vec3::splat(size))
                 }
                 _ => scenery.place(model, at, heading, Vec3::splat(size)),
+            }
+            for piece in &mut scenery.standing[first..] {
+                piece.prop = Some(index as usize);
             }
         }
         let size = Vec2::from(map.size.map(f32::from));
@@ -84,14 +95,11 @@ impl Scenery {
     }
 
     fn place(&mut self, model: Model, at: Vec2, heading: Heading, scale: Vec3) {
-        self.standing.push((
-            model,
-            Instance::new(self.on_ground(at), heading).scaled(scale),
-            7.0 * scale.max_element(),
-        ));
+        let instance = Instance::new(self.on_ground(at), heading).scaled(scale);
+        self.standing.push(Standing { model, instance, radius: 7.0 * scale.max_element(), prop: None });
     }
 
-    fn on_ground(&self, at: Vec2) -> Vec3 {
+    pub(super) fn on_ground(&self, at: Vec2) -> Vec3 {
         Vec3::new(at.x, float(self.hills.ground(fixed(at))), at.y)
     }
 }

@@ -6,6 +6,7 @@ use intercut_sim::skirmish::story::Remains;
 use intercut_sim::skirmish::{Terrain, Unit, UnitId, UnitKind};
 use intercut_sim::{PlayerId, TICKS_PER_SECOND, Ticks};
 
+use super::looks::{Look, Looks};
 use super::{float, on_ground};
 
 /// How much of the way a smoothed value goes on each tick.
@@ -15,6 +16,7 @@ const SMOOTHING: f32 = 0.4;
 pub(crate) struct Figure {
     pub(crate) id: UnitId,
     pub(crate) kind: UnitKind,
+    pub(crate) look: Look,
     pub(crate) owner: PlayerId,
     pub(crate) hp: u16,
     pub(crate) feet: Vec3,
@@ -34,7 +36,7 @@ pub(crate) struct Figure {
 }
 
 impl Figure {
-    pub(super) fn of(unit: &Unit, before: Option<&Self>, terrain: &Terrain) -> Self {
+    pub(super) fn of(unit: &Unit, before: Option<&Self>, terrain: &Terrain, looks: &Looks) -> Self {
         let feet = on_ground(unit.at(), terrain);
         let feet = unit.altitude().map_or(feet, |altitude| feet.with_y(float(altitude)));
         let heading = Heading::from(unit.heading());
@@ -44,6 +46,7 @@ impl Figure {
         Self {
             id: unit.id(),
             kind: unit.kind(),
+            look: before.map_or_else(|| looks.of_kind(unit.kind()), |before| before.look),
             owner: unit.owner(),
             hp: unit.hp(),
             feet,
@@ -63,10 +66,16 @@ impl Figure {
     }
 
     /// An actor as it stands on one frame. Its id chooses its looks.
-    pub(crate) fn of_actor(actor: &Performance<'_>, id: UnitId, kind: UnitKind, owner: PlayerId) -> Self {
+    pub(crate) fn of_actor(
+        actor: &Performance<'_>,
+        id: UnitId,
+        (kind, look): (UnitKind, Look),
+        owner: PlayerId,
+    ) -> Self {
         Self {
             id,
             kind,
+            look,
             owner,
             hp: kind.max_hp(),
             feet: actor.subject().feet().into(),
@@ -90,46 +99,29 @@ impl Figure {
     }
 
     pub(crate) fn height(&self) -> f32 {
-        height(self.kind)
+        self.look.height
     }
 
     /// Seen from above, with what it carries.
     pub(crate) fn radius(&self) -> f32 {
-        radius(self.kind)
+        self.look.radius
     }
 
     pub(crate) fn subject(&self) -> Subject {
-        Subject::new(self.id.0.into(), self.feet.into())
+        self.look
+            .size(Subject::new(self.id.0.into(), self.feet.into()))
             .with_heading(self.heading)
             .with_motion(self.moved.into(), self.turned_degrees)
-            .with_size(self.height(), self.radius())
             .with_airborne(self.airborne)
     }
-}
-
-fn height(kind: UnitKind) -> f32 {
-    match kind {
-        UnitKind::Dwarf => 1.4,
-        UnitKind::Goblin => 1.2,
-        UnitKind::Archer => 1.7,
-        UnitKind::Buggy => 1.1,
-    }
-}
-
-fn radius(kind: UnitKind) -> f32 {
-    if kind == UnitKind::Buggy { 0.95 } else { 0.36 }
 }
 
 pub(crate) fn kind_named(name: &str) -> Option<UnitKind> {
     UnitKind::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(name))
 }
 
-pub(super) fn sized(subject: Subject, kind: UnitKind) -> Subject {
-    subject.with_size(height(kind), radius(kind))
-}
-
 /// Someone who is gone, lying where they last stood.
-pub(super) fn of_remains(id: UnitId, remains: &Remains, terrain: &Terrain) -> Subject {
+pub(super) fn of_remains(id: UnitId, remains: &Remains, look: Look, terrain: &Terrain) -> Subject {
     let subject = Subject::new(id.0.into(), on_ground(remains.at, terrain).into()).with_heading(remains.heading.into());
-    sized(subject, remains.kind).with_fallen(true)
+    look.size(subject).with_fallen(true)
 }

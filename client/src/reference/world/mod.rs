@@ -3,6 +3,7 @@
 pub(crate) mod cast;
 mod figure;
 mod forcing;
+pub(crate) mod looks;
 mod solids;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -20,6 +21,7 @@ pub(crate) use figure::Figure;
 #[cfg(feature = "window")]
 pub(crate) use figure::kind_named;
 pub(crate) use intercut_present::float;
+use looks::{Look, Looks};
 use solids::{Solid, Solids};
 
 /// A player counts as under attack for this long after a unit of theirs is hurt.
@@ -28,6 +30,8 @@ const ALARM: Ticks = Ticks::new(40);
 const LYING_IN_STATE: Ticks = Ticks::new(60);
 /// The last so long of that, they sink. They do not start to while a scene plays, since it may be about them.
 const SINKING: Ticks = Ticks::new(20);
+/// No built-in figure reaches so many tiles from its feet.
+const BUILT_IN_REACH: f32 = 2.0;
 
 pub(crate) fn floats(place: FxVec2) -> Vec2 {
     Vec2::new(float(place.x), float(place.z))
@@ -59,6 +63,11 @@ pub struct World {
     /// Those who are gone, and whom a name or a role still means.
     remains: BTreeMap<UnitId, Remains>,
     is_frozen: bool,
+    looks: Arc<Looks>,
+    /// Those of the looks that go by name, each with the index of its name.
+    named_looks: Vec<(usize, Look)>,
+    /// How far from its feet any figure reaches.
+    reach: f32,
 }
 
 enum Named {
@@ -107,6 +116,9 @@ impl GameStage for World {
             },
             remains: BTreeMap::new(),
             is_frozen: false,
+            looks: Arc::default(),
+            named_looks: Vec::new(),
+            reach: BUILT_IN_REACH,
         };
         world.capture(sim);
         world
@@ -130,7 +142,12 @@ impl GameStage for World {
         let mut earlier = self.earlier.iter().filter(|_| follows_on).peekable();
         for unit in sim.game().units() {
             self.fallen.extend(std::iter::from_fn(|| earlier.next_if(|figure| figure.id < unit.id())).map(died_now));
-            self.figures.push(Figure::of(unit, earlier.next_if(|figure| figure.id == unit.id()), &self.terrain));
+            self.figures.push(Figure::of(
+                unit,
+                earlier.next_if(|figure| figure.id == unit.id()),
+                &self.terrain,
+                &self.looks,
+            ));
         }
         self.fallen.extend(earlier.map(died_now));
         self.fallen.retain(|(figure, ..)| sim.game().just_removed().binary_search(&figure.id).is_err());
@@ -156,6 +173,7 @@ impl GameStage for World {
                 members.extend(next.or_else(|| self.figures.binary_search_by_key(&unit.id(), |it| it.id).ok()));
             }
         }
+        self.dress_the_named();
     }
 
     fn names(map: &Map) -> Option<Names> {
@@ -180,6 +198,47 @@ impl GameStage for World {
 }
 
 impl World {
+    /// Gives it the models that a player has for its map.
+    #[cfg(feature = "window")]
+    pub(crate) fn dress(&mut self, looks: Arc<Looks>) {
+        for figure in self.figures.iter_mut().chain(self.fallen.iter_mut().map(|fallen| &mut fallen.0)) {
+            figure.look = looks.of_kind(figure.kind);
+        }
+        let of_units = looks.kinds.iter().map(|it| it.1).chain(looks.units.iter().map(|it| it.1));
+        self.reach = of_units.map(|look| look.height.max(look.radius)).fold(BUILT_IN_REACH, f32::max);
+        let names: Names = self.names.iter().collect();
+        self.named_looks = looks.units.iter().filter_map(|(name, look)| Some((names.find(name)?, *look))).collect();
+        self.looks = looks;
+        self.dress_the_named();
+    }
+
+    fn dress_the_named(&mut self) {
+        for (name, look) in &self.named_looks {
+            let Some(Named::Units(_, members, _)) = self.by_name.get(&self.names[*name]) else { continue };
+            for index in members {
+                self.figures[*index].look = *look;
+            }
+        }
+    }
+
+    pub(crate) fn looks(&self) -> &Looks {
+        &self.looks
+    }
+
+    fn look_of_remains(&self, remains: &Remains) -> Look {
+        let name = remains.name.map(|name| name.0 as usize);
+        self.named_looks.iter().find(|it| Some(it.0) == name).map_or(self.looks.of_kind(remains.kind), |it| it.1)
+    }
+
+    /// A prop with a model is as large as that, times its `size`.
+    fn dressed_prop(&self, subject: Subject) -> Subject {
+        let look = self.looks.props.get(&((subject.id() - FIRST_PROP_ID) as usize)).zip(self.prop(subject.id()));
+        look.map_or(subject, |(look, prop)| {
+            Look { height: look.height * model_scale(prop), radius: look.radius * model_scale(prop), ..*look }
+                .size(subject)
+        })
+    }
+
     pub(crate) fn land(&self) -> &Arc<Map> {
         &self.land
     }
@@ -248,7 +307,7 @@ impl Stage for World {
             }
             Some(Named::Props(props)) => {
                 for prop in props.iter() {
-                    out.push(*prop);
+                    out.push(self.dressed_prop(*prop));
                 }
             }
             None => {}
@@ -257,9 +316,13 @@ impl Stage for World {
 
     fn subject(&self, id: u64) -> Option<Subject> {
         let Ok(unit) = u32::try_from(id).map(UnitId) else {
-            return Some(prop_subject(self.prop(id)?, id, &self.terrain));
+            return Some(self.dressed_prop(prop_subject(self.prop(id)?, id, &self.terrain)));
         };
-        let gone = || self.remains.get(&unit).map(|remains| figure::of_remains(unit, remains, &self.terrain));
+        let gone = || {
+            self.remains
+                .get(&unit)
+                .map(|remains| figure::of_remains(unit, remains, self.look_of_remains(remains), &self.terrain))
+        };
         self.figure(unit).map(Figure::subject).or_else(gone)
     }
 
@@ -277,7 +340,19 @@ impl Stage for World {
     }
 
     fn actor_of_kind(&self, kind: &str) -> Option<Subject> {
-        figure::kind_named(kind).map(|kind| figure::sized(Subject::new(0, [0.0; 3]), kind))
+        figure::kind_named(kind).map(|kind| self.looks.of_kind(kind).size(Subject::new(0, [0.0; 3])))
+    }
+
+    fn actor_of_model(&self, model: &str) -> Option<Subject> {
+        self.looks.actors.get(model).map(|look| look.size(Subject::new(0, [0.0; 3])))
+    }
+
+    fn stoop(&self, clip: &str) -> f32 {
+        match clip {
+            "kneel" => 0.22,
+            "fall" => 0.6,
+            _ => 0.0,
+        }
     }
 
     fn ground(&self, at: [f32; 2]) -> f32 {
@@ -286,16 +361,19 @@ impl Stage for World {
 
     fn cast(&self, probe: &Probe) -> Option<Hit> {
         let (from, to) = (Vec3::from(probe.from()), Vec3::from(probe.to()));
-        // No figure reaches two tiles from its feet.
-        let low = from.min(to) - 2.0 - probe.radius();
-        let high = from.max(to) + 2.0 + probe.radius();
-        let is_near = |figure: &&Figure| figure.feet.cmpgt(low).all() && figure.feet.cmplt(high).all();
+        let low = from.min(to) - self.reach - probe.radius();
+        let high = from.max(to) + self.reach + probe.radius();
+        let fraction = 1.0 + probe.seconds_ahead() * TICKS_PER_SECOND as f32;
         let figures = if probe.stops_at_figures() { &self.figures[..] } else { &[] };
-        let figures = figures.iter().filter(is_near).filter(|figure| probe.stops_at(figure.id.0.into()));
+        let figures = figures.iter().map(|figure| (figure, figure.feet_at(fraction))).filter(|(figure, feet)| {
+            feet.cmpgt(low).all() && feet.cmplt(high).all() && probe.stops_at(figure.id.0.into())
+        });
         // A look that starts inside a prop is from that prop's own eyes.
         let start = Probe::new(from.into(), from.into());
         let props = self.solids.near(probe).filter(|solid| from == to || solid.stops(&start).is_none());
-        let stops = props.chain(figures.flat_map(Solid::of_figure)).filter_map(|solid| solid.stops(probe));
+        let stops = props
+            .chain(figures.flat_map(|(figure, feet)| Solid::of_figure(figure, feet)))
+            .filter_map(|solid| solid.stops(probe));
         stops.reduce(f32::min).map(|share| Hit::at(share * from.distance(to)))
     }
 
@@ -310,6 +388,11 @@ impl Stage for World {
 
 pub(crate) fn on_ground(at: FxVec2, terrain: &Terrain) -> Vec3 {
     Vec3::new(float(at.x), float(terrain.ground(at)), float(at.z))
+}
+
+/// A model is made for a prop of the usual size.
+pub(crate) fn model_scale(prop: &Prop) -> f32 {
+    float(prop.size) / float(prop.kind.default_size())
 }
 
 fn prop_subject(prop: &Prop, id: u64, terrain: &Terrain) -> Subject {

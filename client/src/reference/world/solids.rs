@@ -76,8 +76,8 @@ impl Solid {
     }
 
     /// A body, and a narrower head.
-    pub(super) fn of_figure(figure: &Figure) -> [Self; 2] {
-        let (feet, height) = (figure.feet, figure.height());
+    pub(super) fn of_figure(figure: &Figure, feet: Vec3) -> [Self; 2] {
+        let height = figure.height();
         let part = |radius, from, to| Self {
             at: feet.xz(),
             half: Vec2::splat(radius),
@@ -85,7 +85,9 @@ impl Solid {
             is_thin: false,
             heights: [feet.y + from, feet.y + to],
         };
-        [part(figure.radius(), 0.0, 0.7 * height), part(0.15 * height, 0.7 * height, height)]
+        let head = figure.look.head[1] * height;
+        let neck = height - 1.2 * head;
+        [part(figure.radius(), 0.0, neck), part(0.6 * head, neck, height)]
     }
 
     /// The share of its way after which a probe touches this, grown by the probe's radius.

@@ -6,27 +6,30 @@ use serde_json::{Value, json};
 
 use crate::LoadError;
 use crate::flags::Check;
-use crate::game::Authored;
-use crate::game::GameAdapter;
+use crate::game::{Authored, Dressing, GameAdapter};
 use crate::output::{Exit, Failure, Outcome};
 use crate::output::{count, plain, print_line};
 
 pub(crate) fn run<K: GameAdapter>(adapter: &K, arguments: &Check) -> Outcome {
     let path = &arguments.file;
-    let findings: Findings =
-        match Authored::read(adapter, &K::open(path)?, path, &mut |name| K::open_beside(path, name)) {
-            Ok(Authored::Map(map)) => {
-                let scenario = map.setup().scenario();
-                let answers = arguments.answers.in_scenario(scenario)?;
-                let played = intercut_present::check_answering::<K::Stage>(scenario, map.scenes(), &answers);
-                played.map_err(LoadError::from)?.into_iter().chain(in_assets(map.scenes(), arguments)?).collect()
-            }
-            Ok(Authored::Scene(scenes)) => {
-                intercut_present::check_alone(&scenes).into_iter().chain(in_assets(&scenes, arguments)?).collect()
-            }
-            Err(LoadError::Invalid(errors)) => errors,
-            Err(other) => return Err(other.into()),
-        };
+    let findings: Findings = match Authored::read(adapter, &K::open(path)?, path, &mut |name| {
+        K::open_beside(path, name)
+    }) {
+        Ok(Authored::Map(map)) => {
+            let scenario = map.setup().scenario();
+            let answers = arguments.answers.in_scenario(scenario)?;
+            let dressing = dressing::<K>(map.scenes(), arguments);
+            let played = intercut_present::check_dressed(scenario, map.scenes(), &answers, &dressing.dress());
+            let files = in_assets(map.scenes(), arguments)?.into_iter().chain(dressing.findings);
+            played.map_err(LoadError::from)?.into_iter().chain(files).collect()
+        }
+        Ok(Authored::Scene(scenes)) => {
+            let files = in_assets(&scenes, arguments)?.into_iter().chain(dressing::<K>(&scenes, arguments).findings);
+            intercut_present::check_alone(&scenes).into_iter().chain(files).collect()
+        }
+        Err(LoadError::Invalid(errors)) => errors,
+        Err(other) => return Err(other.into()),
+    };
     let errors = findings.iter().filter(|finding| finding.level() == Level::Error).count();
     let lines: Vec<String> = if arguments.json {
         findings.iter().map(|finding| as_json(finding).to_string()).collect()
@@ -77,6 +80,17 @@ fn in_assets(scenes: &Scenes, arguments: &Check) -> Result<Findings, Failure> {
         return Err(Exit::BadInput.because(format!("--assets must be a folder, and {} is none", folder.display())));
     }
     Ok(intercut_present::check_assets(scenes, &mut Folder(AssetFolder::new(Some(folder), None))))
+}
+
+#[cfg(feature = "window")]
+fn dressing<K: GameAdapter>(scenes: &Scenes, arguments: &Check) -> Dressing<K::Stage> {
+    let folder = arguments.assets.as_deref().map(|folder| crate::assets::AssetFolder::new(Some(folder), None));
+    folder.map(|folder| K::dressing(scenes, &folder)).unwrap_or_default()
+}
+
+#[cfg(not(feature = "window"))]
+fn dressing<K: GameAdapter>(_: &Scenes, _: &Check) -> Dressing<K::Stage> {
+    Dressing::default()
 }
 
 /// A build without the window has no decoders, and no `--assets`.

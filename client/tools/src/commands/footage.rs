@@ -8,6 +8,7 @@ use intercut_sim::Scenario;
 use super::choose_scene;
 use super::reel::Reel;
 use crate::LoadedMap;
+use crate::assets::AssetFolder;
 use crate::flags::{Render, Span};
 use crate::game::GameAdapter;
 use crate::log_file::unreadable;
@@ -15,6 +16,7 @@ use crate::output::Report;
 use crate::output::{Exit, Failure};
 use crate::playback::survey::Survey;
 use crate::playback::{Playback, seconds_of};
+use crate::screen::Viewpoint;
 
 /// A clip from a log has the sounds that outlasted a scene up to this many seconds before it.
 const LEAD_IN: f64 = 10.0;
@@ -31,6 +33,7 @@ impl<'a, K: GameAdapter> Footage<'a, K> {
         adapter: &K,
         arguments: &Render,
         map: Option<&'a LoadedMap>,
+        assets: &AssetFolder,
         report: &Report,
     ) -> Result<(Self, Span), Failure> {
         let comfort = arguments.timing.comfort();
@@ -39,13 +42,14 @@ impl<'a, K: GameAdapter> Footage<'a, K> {
                 return Err(Exit::BadInput.because("--map and --as are for a log, and this is a map"));
             }
             let scene = choose_scene(map.scenes(), arguments.scene.as_deref())?;
-            let reel = Reel::new(map, scene, comfort, arguments.answers.in_scenario(map.setup().scenario())?);
+            let answers = arguments.answers.in_scenario(map.setup().scenario())?;
+            let reel = Reel::new(map, scene, comfort, answers, K::dressing(map.scenes(), assets).told(assets));
             return Ok((Self::Scene(map, Box::new(reel)), Span::of(scene)));
         }
         if !arguments.answers.is_empty() {
             return Err(Exit::BadInput.because("--answer is for a map. A log has its own votes"));
         }
-        let playback = Playback::open(adapter, &arguments.source, &arguments.viewing, report)?;
+        let playback = Playback::open(adapter, &arguments.source, &arguments.viewing, assets, report)?;
         let ticks = [*playback.ticks.start(), playback.ticks.end().next()];
         let Some(id) = &arguments.scene else {
             return Ok((
@@ -86,6 +90,7 @@ impl<'a, K: GameAdapter> Footage<'a, K> {
         let ((frame, world), cuts) = match self {
             Self::Scene(.., reel) => (reel.frame(time, window)?, 0),
             Self::Log(playback, start, comfort) => {
+                playback.look_through(Viewpoint { own: playback.directed(*comfort).0, window, comfort: *comfort });
                 playback.seek(*start + time)?;
                 let cuts = playback.directed(*comfort).1;
                 (playback.frame(window, *comfort), cuts)

@@ -11,6 +11,8 @@ mod reel;
 #[cfg(feature = "window")]
 pub(crate) mod render;
 pub(crate) mod schema;
+#[cfg(feature = "window")]
+mod storyboard;
 pub(crate) mod track;
 pub mod verify;
 

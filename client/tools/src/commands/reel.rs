@@ -2,6 +2,7 @@
 
 use intercut_present::{Comfort, Frame, GameStage, Rehearsal, Scene};
 
+use crate::game::Dressing;
 use crate::{LoadError, LoadedMap};
 
 /// A rehearsal that can also go back, by starting again.
@@ -10,12 +11,19 @@ pub(super) struct Reel<'a, S: GameStage> {
     scene: &'a Scene,
     comfort: Comfort,
     answers: Vec<String>,
+    dressing: Dressing<S>,
     rehearsal: Option<(Rehearsal<S>, f64)>,
 }
 
 impl<'a, S: GameStage> Reel<'a, S> {
-    pub(super) fn new(map: &'a LoadedMap, scene: &'a Scene, comfort: Comfort, answers: Vec<String>) -> Self {
-        Self { map, scene, comfort, answers, rehearsal: None }
+    pub(super) fn new(
+        map: &'a LoadedMap,
+        scene: &'a Scene,
+        comfort: Comfort,
+        answers: Vec<String>,
+        dressing: Dressing<S>,
+    ) -> Self {
+        Self { map, scene, comfort, answers, dressing, rehearsal: None }
     }
 
     pub(super) fn rewind(&mut self) {
@@ -29,7 +37,9 @@ impl<'a, S: GameStage> Reel<'a, S> {
             Some((rehearsal, last)) if last <= time => rehearsal,
             Some((mut rehearsal, _)) => rehearsal.restart(self.scene).map(|()| rehearsal)?,
             None => {
-                Rehearsal::answering(self.map.setup().scenario(), self.scene, &self.answers)?.with_comfort(self.comfort)
+                let mut rehearsal = Rehearsal::answering(self.map.setup().scenario(), self.scene, &self.answers)?;
+                rehearsal.dress(self.dressing.dress());
+                rehearsal.with_comfort(self.comfort)
             }
         };
         Ok(self.rehearsal.insert((rehearsal, time)).0.frame(time, window))

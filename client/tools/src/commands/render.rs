@@ -9,6 +9,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressIterator, ProgressStyle
 use tempfile::NamedTempFile;
 
 use super::footage::Footage;
+use super::storyboard;
 use crate::LoadedMap;
 use crate::assets::AssetFolder;
 use crate::film::{Gif, OffscreenRenderer, Video};
@@ -82,7 +83,8 @@ pub(crate) fn run<K: GameAdapter>(adapter: &K, arguments: &Render) -> Outcome {
 fn film<K: GameAdapter>(adapter: &K, map: Option<LoadedMap>, kind: Kind, arguments: &Render) -> Outcome {
     let (out, report) = (&arguments.out, Report::new(false));
     let map = map.map(|map| map.in_language(&arguments.viewing.language, &report));
-    let (footage, span) = Footage::open(adapter, arguments, map.as_ref(), &report)?;
+    let assets = AssetFolder::new(arguments.assets.as_deref(), arguments.viewing.language.name());
+    let (footage, span) = Footage::open(adapter, arguments, map.as_ref(), &assets, &report)?;
     let is_small = matches!(kind, Kind::Storyboard | Kind::Gif);
     let size = arguments.size.map_or(if is_small { [640, 360] } else { [1280, 720] }, |size| size.0);
     let fps = arguments.fps.unwrap_or(FrameRate(if is_small { 20.0 } else { 30.0 }));
@@ -99,7 +101,6 @@ fn film<K: GameAdapter>(adapter: &K, map: Option<LoadedMap>, kind: Kind, argumen
     };
     complaint.map_or(Ok(()), |complaint| Err(Exit::BadInput.because(complaint)))?;
 
-    let assets = AssetFolder::new(arguments.assets.as_deref(), arguments.viewing.language.name());
     let offscreen = OffscreenRenderer::new(K::painter(), footage.scenario(), assets.clone())
         .map_err(|why| Exit::BadInput.because(why))?;
     let mut job = Job { footage, size, offscreen, assets, report };
@@ -158,21 +159,8 @@ impl<K: GameAdapter> Job<'_, K> {
         Ok(())
     }
 
-    /// One frame from each shot: the middle one of those with a line, or else of them all.
     fn storyboard(&mut self, out: &Path, times: &[f64]) -> Result<usize, Box<dyn Error>> {
-        let glance = |time: &f64| {
-            let (frame, _, cuts) = self.footage.frame(*time, self.size)?;
-            let shot = (frame.playing(), frame.shot_start(), frame.framing().map_or(cuts, |_| 0));
-            let framing = frame.framing().unwrap_or(if cuts == 0 { "player" } else { "director" });
-            Ok((shot, framing, *time, frame.line().is_some()))
-        };
-        let glances: Vec<_> = times.iter().map(glance).collect::<Result<_, Box<dyn Error>>>()?;
-        let shots = glances.chunk_by(|a, b| a.0 == b.0).zip(1..).map(|(shot, number)| {
-            let spoken: Vec<_> = shot.iter().copied().filter(|glance| glance.3).collect();
-            let choices = if spoken.is_empty() { shot } else { &spoken };
-            (choices[choices.len() / 2].2, Some(format!("{number}.  {}  at {:.2} s", shot[0].1, shot[0].2)))
-        });
-        let shots: Vec<_> = shots.collect();
+        let shots = storyboard::panels(&mut self.footage, times, self.size)?;
         let total = shots.len() as u32;
         if u64::from(total) * u64::from(self.size[0]) * u64::from(self.size[1]) > MAX_STORYBOARD_PIXELS {
             return Err(format!(
@@ -182,7 +170,7 @@ impl<K: GameAdapter> Job<'_, K> {
         }
         let columns = if total == 4 { 2 } else { total.min(COLUMNS) };
         let (mut sheet, mut index) = (None, 0);
-        self.film(shots.into_iter(), |image| {
+        self.film(shots.into_iter().map(|(time, label)| (time, Some(label))), |image| {
             let (across, down) = (image.width() + GAP, image.height() + GAP);
             let sheet = sheet.get_or_insert_with(|| {
                 RgbImage::from_pixel(columns * across + GAP, total.div_ceil(columns) * down + GAP, [24; 3].into())

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::time::Duration;
 
-use intercut_present::{Frame, GameStage, Question, Scene, Signal, SoundSource, Sounding, Stage, Subject, Subjects};
+use intercut_present::{Frame, Question, Scene, Signal, SoundSource, Sounding, Stage, Subject, Subjects};
 use serde_json::{Value, json};
 
 use crate::LoadedMap;
@@ -16,17 +16,24 @@ use crate::output::{Exit, Outcome};
 pub(crate) fn run<K: GameAdapter>(adapter: &K, arguments: &Track) -> Outcome {
     let (path, source) = (&arguments.map, K::open(&arguments.map)?);
     if scene_file::is_one(&source) {
-        film::<<K::StandIn as GameAdapter>::Stage>(scene_file::staged::<K>(&source, path)?, arguments)
+        film::<K::StandIn>(scene_file::staged::<K>(&source, path)?, arguments)
     } else {
-        film::<K::Stage>(adapter.read(&source, &mut |name| K::open_beside(path, name))?, arguments)
+        film::<K>(adapter.read(&source, &mut |name| K::open_beside(path, name))?, arguments)
     }
 }
 
-fn film<S: GameStage>(map: LoadedMap, arguments: &Track) -> Outcome {
+fn film<K: GameAdapter>(map: LoadedMap, arguments: &Track) -> Outcome {
     let map = map.in_language(&arguments.language, &Report::new(true));
     let scene = super::choose_scene(map.scenes(), arguments.scene.as_deref())?;
     let answers = arguments.answers.in_scenario(map.setup().scenario())?;
-    let mut reel = super::reel::Reel::<S>::new(&map, scene, arguments.timing.comfort(), answers);
+    #[cfg(feature = "window")]
+    let dressing = {
+        let assets = crate::assets::AssetFolder::new(arguments.assets.as_deref(), None);
+        K::dressing(map.scenes(), &assets).told(&assets)
+    };
+    #[cfg(not(feature = "window"))]
+    let dressing = crate::game::Dressing::<K::Stage>::default();
+    let mut reel = super::reel::Reel::new(&map, scene, arguments.timing.comfort(), answers, dressing);
     let (report, mut out) = (Report::new(true), std::io::stdout().lock());
     let moments = arguments.timing.moments(&Span::of(scene), arguments.fps)?;
     let (length, mut leave_view) = (scene.length().as_secs_f64(), None);
@@ -73,6 +80,7 @@ fn line(time: f64, frame: &Frame<'_>, subjects: Value, stage: &impl Stage) -> Va
         "spans": frame.spans().iter().map(span).collect::<Value>(),
         "acts": acts(frame, stage),
         "audio": frame.audio().iter().map(sounding).collect::<Value>(),
+        "focus": frame.focus().map(|focus| short(focus.distance())),
         "question": frame.question().map(question),
     })
 }

@@ -1,9 +1,10 @@
 //! A [`GameAdapter`] behind a pointer, so that one editor serves every game.
 
 use intercut_present::read::{Findings, Source};
-use intercut_present::{Frame, GameStage, Rehearsal, Scene};
+use intercut_present::{Frame, Rehearsal, Scene};
 use intercut_sim::SetupError;
 
+use crate::assets::AssetFolder;
 use crate::game::{GameAdapter, Open, TriggerFormat};
 use crate::picture::{AnyStage, StagePainter};
 use crate::{LoadError, LoadedMap};
@@ -13,12 +14,13 @@ pub(super) trait AnyGame: Send + Sync {
     fn built_in_file(&self, name: &str) -> Option<&'static str>;
     fn painter(&self) -> Box<dyn StagePainter>;
     fn read(&self, source: &Source, open: Open<'_>) -> Result<LoadedMap, LoadError>;
-    fn check(&self, map: &LoadedMap) -> Result<Findings, SetupError>;
+    fn check(&self, map: &LoadedMap, assets: &AssetFolder) -> Result<Findings, SetupError>;
     fn rehearse(&self, map: &LoadedMap, scene: &Scene) -> Result<Box<dyn AnyRehearsal>, SetupError>;
 }
 
 /// A [`Rehearsal`] of any game.
 pub(super) trait AnyRehearsal: Send {
+    fn dress(&mut self, map: &LoadedMap, assets: &AssetFolder);
     fn restart(&mut self, scene: &Scene) -> Result<(), SetupError>;
     fn frame(&mut self, seconds: f64, window: [u32; 2]) -> (Frame<'_>, &dyn AnyStage);
 }
@@ -40,22 +42,33 @@ impl<K: GameAdapter> AnyGame for K {
         GameAdapter::read(self, source, open)
     }
 
-    fn check(&self, map: &LoadedMap) -> Result<Findings, SetupError> {
-        intercut_present::check::<K::Stage>(map.setup().scenario(), map.scenes())
+    fn check(&self, map: &LoadedMap, assets: &AssetFolder) -> Result<Findings, SetupError> {
+        intercut_present::check_dressed(
+            map.setup().scenario(),
+            map.scenes(),
+            &[],
+            &K::dressing(map.scenes(), assets).dress(),
+        )
     }
 
     fn rehearse(&self, map: &LoadedMap, scene: &Scene) -> Result<Box<dyn AnyRehearsal>, SetupError> {
-        Ok(Box::new(Rehearsal::<K::Stage>::new(map.setup().scenario(), scene)?))
+        Ok(Box::new(RehearsalOf::<K>(Rehearsal::new(map.setup().scenario(), scene)?)))
     }
 }
 
-impl<S: GameStage + Send + 'static> AnyRehearsal for Rehearsal<S> {
+struct RehearsalOf<K: GameAdapter>(Rehearsal<K::Stage>);
+
+impl<K: GameAdapter> AnyRehearsal for RehearsalOf<K> {
+    fn dress(&mut self, map: &LoadedMap, assets: &AssetFolder) {
+        self.0.dress(K::dressing(map.scenes(), assets).told(assets).dress());
+    }
+
     fn restart(&mut self, scene: &Scene) -> Result<(), SetupError> {
-        Rehearsal::restart(self, scene)
+        self.0.restart(scene)
     }
 
     fn frame(&mut self, seconds: f64, window: [u32; 2]) -> (Frame<'_>, &dyn AnyStage) {
-        let (frame, stage) = Rehearsal::frame(self, seconds, window);
+        let (frame, stage) = self.0.frame(seconds, window);
         (frame, stage)
     }
 }

@@ -47,7 +47,6 @@ pub struct Editor {
     project: Project,
     preview: Preview,
     renderer: Option<StageRenderer>,
-    assets: AssetFolder,
     gallery: Gallery,
     speakers: Option<(Mixer, Output)>,
     language: Language,
@@ -91,7 +90,6 @@ impl Editor {
             project,
             preview: Preview::default(),
             renderer: None,
-            assets: AssetFolder::default(),
             gallery: Gallery::new(AssetFolder::default()),
             speakers: None,
             language: Language::default(),
@@ -195,7 +193,12 @@ impl Editor {
         let Some(map) = &self.project.map else { return };
         let scenes = self.language.require(map.scenes()).unwrap_or_else(|_| map.scenes().clone());
         let index = scenes.iter().map(|scene| scene.id()).collect::<Names>().find(&self.scene_id);
-        self.preview.show(&self.project.game, map, index.and_then(|index| scenes.iter().nth(index)).cloned());
+        self.preview.show(
+            &self.project.game,
+            map,
+            &self.project.assets,
+            index.and_then(|index| scenes.iter().nth(index)).cloned(),
+        );
     }
 
     fn toggle_play(&mut self) {
@@ -205,7 +208,7 @@ impl Editor {
             self.is_free = false;
             self.preview.rewind();
             if self.speakers.is_none() {
-                self.speakers = sound::open_speakers(&self.preview.scene, &self.assets, &Report::new(false));
+                self.speakers = sound::open_speakers(&self.preview.scene, &self.project.assets, &Report::new(false));
             }
         }
     }
@@ -286,8 +289,8 @@ pub(crate) fn run(adapter: impl GameAdapter, arguments: &Edit) -> Outcome {
     let mut editor = Editor::new(adapter, &arguments.map)?;
     let report = Report::new(false);
     editor.language = arguments.language.clone();
-    editor.assets = AssetFolder::new(arguments.assets.as_deref(), None);
-    editor.gallery = Gallery::new(editor.assets.clone());
+    editor.project.use_assets(AssetFolder::new(arguments.assets.as_deref(), None));
+    editor.gallery = Gallery::new(editor.project.assets.clone());
     let ids: Names = editor.project.scene_ids().iter().collect();
     let first = arguments.scene.as_ref().map_or(Ok(0), |id| {
         ids.find(id)

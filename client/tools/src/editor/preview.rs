@@ -8,6 +8,7 @@ use intercut_sim::{Scenario, SetupError};
 use super::any_game::{AnyGame, AnyRehearsal};
 use super::job::Job;
 use crate::LoadedMap;
+use crate::assets::AssetFolder;
 use crate::picture::AnyStage;
 
 type Staged = (Box<dyn AnyRehearsal>, Arc<LoadedMap>);
@@ -19,6 +20,8 @@ pub(super) struct Preview {
     asked: Option<(Scenario, Vec<String>)>,
     staging: Job<Result<Staged, SetupError>>,
     staged: Option<Staged>,
+    /// The newest map and where its models are, until the stage has been given them.
+    undressed: Option<(Arc<LoadedMap>, AssetFolder)>,
     /// Why the game could not be played up to the scene.
     pub(super) failure: Option<SetupError>,
     /// The time of the last frame, or none if the next must start afresh.
@@ -27,7 +30,13 @@ pub(super) struct Preview {
 
 impl Preview {
     /// Without a scene, it shows the map as it starts.
-    pub(super) fn show(&mut self, game: &Arc<dyn AnyGame>, map: &Arc<LoadedMap>, scene: Option<Scene>) {
+    pub(super) fn show(
+        &mut self,
+        game: &Arc<dyn AnyGame>,
+        map: &Arc<LoadedMap>,
+        assets: &AssetFolder,
+        scene: Option<Scene>,
+    ) {
         let blank = || Scenes::parse("scenes.' - ' = { length = 1, letterbox = false }").ok()?.iter().next().cloned();
         let Some(scene) = scene.or_else(blank) else { return };
         let needs = scene.subjects().chain([scene.id()]).map(String::from).collect();
@@ -39,6 +48,7 @@ impl Preview {
             self.staging.ask(move || Ok((game.rehearse(&map, &scene)?, map)));
         }
         self.asked = asked;
+        self.undressed = Some((map.clone(), assets.clone()));
         self.scene = Some(scene);
         self.reached = None;
     }
@@ -58,6 +68,11 @@ impl Preview {
             self.reached = None;
         }
         let (rehearsal, map) = self.staged.as_mut()?;
+        let is_staging = self.staging.is_busy();
+        if let Some((map, assets)) = self.undressed.take_if(|_| !is_staging) {
+            rehearsal.dress(&map, &assets);
+            self.reached = None;
+        }
         let scene = self.scene.as_ref()?;
         let time = time.min(scene.length().as_secs_f64() - 0.001);
         if self.reached.replace(time).is_none_or(|reached| time < reached) {

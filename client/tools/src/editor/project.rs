@@ -10,12 +10,14 @@ use intercut_sim::SetupError;
 use super::any_game::AnyGame;
 use super::job::Job;
 use super::text::{Documents, ValuePath};
+use crate::assets::AssetFolder;
 use crate::game::{GameAdapter, TriggerFormat, scene_file};
 use crate::{LoadError, LoadedMap};
 
 pub(super) struct Project {
     pub(super) documents: Documents,
     pub(super) game: Arc<dyn AnyGame>,
+    pub(super) assets: AssetFolder,
     path: PathBuf,
     /// Whether the file is a scene file. The map is then made up, and never saved.
     pub(super) is_scene_file: bool,
@@ -46,6 +48,7 @@ impl Project {
         let mut project = Self {
             documents,
             game: if is_scene_file { Arc::new(K::StandIn::default()) } else { Arc::new(adapter) },
+            assets: AssetFolder::default(),
             path: path.into(),
             is_scene_file,
             map: None,
@@ -57,6 +60,12 @@ impl Project {
         };
         project.catch_up();
         Ok(project)
+    }
+
+    /// The map is checked anew, with the models that are there.
+    pub(super) fn use_assets(&mut self, assets: AssetFolder) {
+        self.assets = assets;
+        self.loaded = None;
     }
 
     /// Reads the text again if it has changed, and says whether there is a new map.
@@ -96,8 +105,8 @@ impl Project {
         self.findings = std::mem::take(&mut self.findings).into_iter().filter(is_warning).collect();
         self.cast = map.cast.clone();
         self.map = Some(map.clone());
-        let game = self.game.clone();
-        self.checking.ask(move || (revision, game.check(&map)));
+        let (game, assets) = (self.game.clone(), self.assets.clone());
+        self.checking.ask(move || (revision, game.check(&map, &assets)));
         true
     }
 

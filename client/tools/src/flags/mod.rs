@@ -72,7 +72,7 @@ pub struct Check {
     /// Fail on warnings too
     #[arg(long)]
     pub strict: bool,
-    /// Also check the sounds, voices and pictures in this folder, in each language
+    /// Also check the sounds, voices, pictures and models in this folder, in each language
     #[cfg(feature = "window")]
     #[arg(long, value_name = "DIR")]
     pub assets: Option<PathBuf>,
@@ -137,7 +137,7 @@ pub struct Edit {
     /// The scene to start on
     #[arg(long, value_name = "ID")]
     pub scene: Option<String>,
-    /// The folder that scenes' sounds and pictures are in
+    /// The folder that the map's sounds, pictures and models are in
     #[arg(long, value_name = "DIR")]
     pub assets: Option<PathBuf>,
     #[command(flatten)]
@@ -163,6 +163,10 @@ pub struct Track {
     pub language: Language,
     #[command(flatten)]
     pub answers: Answers,
+    /// The folder that the map's models are in, whose sizes the cameras then use
+    #[cfg(feature = "window")]
+    #[arg(long, value_name = "DIR")]
+    pub assets: Option<PathBuf>,
     /// Changes nothing: the output is always JSON
     #[arg(long, hide = true)]
     json: bool,
@@ -192,7 +196,7 @@ pub struct Render {
     pub timing: Timing,
     #[command(flatten)]
     pub answers: Answers,
-    /// The folder that scenes' sounds and pictures are in
+    /// The folder that the map's sounds, pictures and models are in
     #[arg(long, value_name = "DIR")]
     pub assets: Option<PathBuf>,
 }

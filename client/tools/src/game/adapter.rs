@@ -10,7 +10,11 @@ use intercut_sim::{Game, PlayerId, Scenario, Simulation};
 
 use super::{LoadError, LoadedMap, map};
 #[cfg(feature = "window")]
-use crate::picture::{StagePainter, StandIns};
+use crate::{
+    assets::AssetFolder,
+    game::Dressing,
+    picture::{StagePainter, StandIns},
+};
 
 /// Gets a file that a map names.
 pub type Open<'a> = &'a mut dyn FnMut(&str) -> io::Result<Source>;
@@ -55,6 +59,12 @@ pub trait GameAdapter: Send + Sync + 'static {
     #[cfg(feature = "window")]
     fn painter() -> Box<dyn StagePainter> {
         Box::<StandIns>::default()
+    }
+
+    /// What the models that a map names add to its stage.
+    #[cfg(feature = "window")]
+    fn dressing(_scenes: &intercut_present::Scenes, _assets: &AssetFolder) -> Dressing<Self::Stage> {
+        Dressing::default()
     }
 
     /// A replay's camera outside scenes. Without one, it is the stage's own view.

@@ -1,14 +1,16 @@
 //! What to draw on one frame: the instances of each mesh, and the camera. It needs no graphics device.
 
 use std::f32::consts::PI;
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec3, Vec4};
+use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 use intercut_present::{Frame, Heading};
 
 use super::mesh::Builder;
 use super::sun::{self, Cascade};
 use super::{Rgb, rgb};
+use crate::model::{Character, Layer, SkinnedMesh};
 
 /// A model gets its fine mesh once a tile at its distance covers this many pixels.
 const FINE_PIXELS: f32 = 26.0;
@@ -86,10 +88,23 @@ pub trait Model: Copy + 'static {
     }
 }
 
+/// One copy of a glTF model, as `skinned.wgsl` reads it.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct SkinnedInstance {
+    first_joint: u32,
+    team: [u8; 4],
+}
+
 /// It is kept from frame to frame, so that its lists are reused.
 pub struct Drawing {
     /// For each model, those of its coarse mesh and then those of its fine one.
     pub(super) instances: Vec<Vec<Instance>>,
+    pub(super) skinned: Vec<(Arc<SkinnedMesh>, Vec<SkinnedInstance>)>,
+    /// The three rows of each joint of each of those.
+    pub(super) joints: Vec<[[f32; 4]; 3]>,
+    /// How far away the sharp plane is, and by how many pixels of radius the horizon blurs.
+    pub(super) blur: [f32; 2],
     pub view_projection: Mat4,
     pub eye: Vec3,
     /// How far away the camera's target is.
@@ -104,6 +119,9 @@ impl Drawing {
     pub fn new<M: Model>() -> Self {
         Self {
             instances: vec![Vec::new(); 2 * M::ALL.len()],
+            skinned: Vec::new(),
+            joints: Vec::new(),
+            blur: [1.0, 0.0],
             view_projection: Mat4::IDENTITY,
             eye: Vec3::ZERO,
             focus: 1.0,
@@ -118,13 +136,19 @@ impl Drawing {
         for instances in &mut self.instances {
             instances.clear();
         }
+        self.skinned.retain_mut(|(_, instances)| instances.drain(..).count() > 0);
+        self.joints.clear();
         let (camera, pose) = (frame.camera(), frame.pose());
         let projection = Mat4::from_cols_array_2d(&camera.projection_matrix());
         self.view_projection = projection * Mat4::from_cols_array_2d(&camera.view_matrix());
         self.eye = pose.eye().into();
         self.cascades = sun::cascades(&pose);
         self.focus = self.eye.distance(pose.target().into());
-        self.fine_within = projection.y_axis.y * frame.picture().window()[1] as f32 / (2.0 * FINE_PIXELS);
+        // How many pixels a tile covers at a distance of 1.
+        let pixels = projection.y_axis.y * frame.picture().window()[1] as f32 / 2.0;
+        self.fine_within = pixels / FINE_PIXELS;
+        self.blur =
+            frame.focus().map_or([1.0, 0.0], |it| [it.distance(), it.aperture() / 2.0 * pixels / it.distance()]);
         let [x, y, w] = [0, 1, 3].map(|row| self.view_projection.row(row));
         self.planes = [w + x, w - x, w + y, w - y].map(|plane| plane / plane.truncate().length());
     }
@@ -144,6 +168,25 @@ impl Drawing {
         if self.sees(Vec4::from(instance.place).truncate(), radius) {
             self.push(model, instance);
         }
+    }
+
+    /// Adds a glTF model, at an instance's place, pitch, size and colour, with its head turned as the instance's is.
+    pub fn push_character(&mut self, character: &Character, instance: Instance, layers: &[Layer]) {
+        let ([x, y, z, yaw], [width, height, depth, pitch]) = (instance.place, instance.scale_and_pitch);
+        let turn = |yaw, pitch| Quat::from_rotation_y(yaw) * Quat::from_rotation_x(pitch);
+        let place = Affine3A::from_scale_rotation_translation(
+            Vec3::new(width, height, depth),
+            turn(yaw, pitch),
+            Vec3::new(x, y, z),
+        );
+        let known = self.skinned.iter().position(|(mesh, _)| Arc::ptr_eq(mesh, &character.mesh));
+        let index = known.unwrap_or(self.skinned.len());
+        if known.is_none() {
+            self.skinned.push((character.mesh.clone(), Vec::new()));
+        }
+        self.skinned[index].1.push(SkinnedInstance { first_joint: self.joints.len() as u32, team: instance.team });
+        let joints = character.pose(place, layers, turn(instance.head[0], instance.head[1]));
+        self.joints.extend(joints.map(|joint| [0, 1, 2].map(|row| Mat4::from(joint).row(row).to_array())));
     }
 
     pub fn push(&mut self, model: impl Model, instance: Instance) {

@@ -50,6 +50,24 @@ impl Gpu {
         texture.create_view(&Default::default())
     }
 
+    /// Each resource is bound to its index.
+    pub(super) fn bind_group<'a>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: impl IntoIterator<Item = impl Into<Option<wgpu::BindingResource<'a>>>>,
+    ) -> wgpu::BindGroup {
+        let entry = |(binding, resource): (u32, Option<_>)| Some(wgpu::BindGroupEntry { binding, resource: resource? });
+        let entries: Vec<_> = (0..).zip(resources.into_iter().map(Into::into)).filter_map(entry).collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    }
+
+    /// A buffer that holds these bytes.
+    pub(super) fn filled_buffer(&self, bytes: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let buffer = self.buffer(bytes.len(), usage);
+        self.queue.write_buffer(&buffer, 0, bytes);
+        buffer
+    }
+
     pub fn buffer(&self, bytes: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
         let usage = usage | wgpu::BufferUsages::COPY_DST;
         self.device.create_buffer(&wgpu::BufferDescriptor {

@@ -1,5 +1,6 @@
 //! The 3D picture. `drawing.rs` says what to draw from a `Frame`, and `renderer.rs` draws it.
 
+mod blur;
 mod drawing;
 mod gpu;
 mod ground;
@@ -7,6 +8,7 @@ pub mod mesh;
 mod painter;
 mod pipelines;
 mod renderer;
+mod skinned;
 mod stand_ins;
 mod sun;
 

@@ -1,19 +1,22 @@
-//! Draws a [`Drawing`]: two shadow maps, then the world and the sky, with one instanced call for each mesh.
+//! Draws a [`Drawing`]: two shadow maps, then the world and the sky with one instanced call for each mesh, then the blur.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use eframe::{egui, egui_wgpu, wgpu};
 use glam::{Mat4, Vec3};
 use intercut_present::Heading;
 
+use super::blur::{self, Blur, BlurTextures};
 use super::drawing::Instance;
 use super::mesh::Builder;
 use super::pipelines::{COLOUR, DEPTH, Pipelines, SAMPLES};
+use super::skinned::SkinnedRenderer;
 use super::sun::{self, SHADOW_SIDE};
 use super::{Drawing, Gpu, Ground, MAX_SIDE, Model};
 
 /// The floats in the shader's `Globals`.
-const GLOBALS: usize = 4 * 16 + 4 * 4;
+const GLOBALS: usize = 4 * 16 + 5 * 4;
 
 /// A texture to draw into, which egui can then show.
 pub struct Target {
@@ -21,6 +24,7 @@ pub struct Target {
     samples: wgpu::TextureView,
     depth: wgpu::TextureView,
     resolved: wgpu::TextureView,
+    blurred: OnceCell<BlurTextures>,
     pub id: egui::TextureId,
 }
 
@@ -36,7 +40,7 @@ impl Target {
                 [COLOUR, DEPTH].map(|format| gpu.texture(size, format, SAMPLES, wgpu::TextureUsages::empty()));
             let resolved = gpu.texture(size, COLOUR, 1, wgpu::TextureUsages::TEXTURE_BINDING);
             let id = egui.register_native_texture(&gpu.device, &resolved, wgpu::FilterMode::Nearest);
-            Self { size, samples, depth, resolved, id }
+            Self { size, samples, depth, resolved, blurred: OnceCell::new(), id }
         })
     }
 }
@@ -44,6 +48,8 @@ impl Target {
 pub struct Renderer {
     gpu: Gpu,
     pipelines: Pipelines,
+    skinned: SkinnedRenderer,
+    blur: Blur,
     bounds: [[f32; 2]; 2],
     /// Every mesh, one after the other, and then the ground.
     vertices: wgpu::Buffer,
@@ -68,8 +74,7 @@ impl Renderer {
             meshes.push(all.len() as u32..(all.len() + mesh.len()) as u32);
             all.extend(mesh);
         }
-        let vertices = gpu.buffer(size_of_val(&all[..]), wgpu::BufferUsages::VERTEX);
-        gpu.queue.write_buffer(&vertices, 0, bytemuck::cast_slice(&all));
+        let vertices = gpu.filled_buffer(bytemuck::cast_slice(&all), wgpu::BufferUsages::VERTEX);
 
         let pipelines = Pipelines::new(&gpu.device);
         let globals = gpu.buffer(GLOBALS * size_of::<f32>(), wgpu::BufferUsages::UNIFORM);
@@ -83,24 +88,18 @@ impl Renderer {
             min_filter: linear,
             ..Default::default()
         });
-        let group = |layout, resources: Vec<wgpu::BindingResource<'_>>| {
-            let entries: Vec<_> = resources
-                .into_iter()
-                .zip(0..)
-                .map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource })
-                .collect();
-            gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
-        };
         let maps = shadow_maps
             .iter()
             .map(wgpu::BindingResource::TextureView)
             .chain([wgpu::BindingResource::Sampler(&sampler)]);
         let groups = [
-            group(&pipelines.globals, vec![globals.as_entire_binding()]),
-            group(&pipelines.shadow_maps, maps.collect()),
+            gpu.bind_group(&pipelines.globals, [globals.as_entire_binding()]),
+            gpu.bind_group(&pipelines.shadow_maps, maps),
         ];
         let instances = gpu.buffer(size_of::<Instance>(), wgpu::BufferUsages::VERTEX);
         Self {
+            skinned: SkinnedRenderer::default(),
+            blur: Blur::new(&gpu),
             gpu,
             pipelines,
             bounds: ground.bounds,
@@ -119,19 +118,23 @@ impl Renderer {
     }
 
     pub fn draw(&mut self, drawing: &Drawing, target: &Target) {
-        let batches = self.upload(drawing);
+        let widest_blur = blur::widest_radius(drawing.blur[1], target.size[1]);
+        let blurred = widest_blur.map(|_| target.blurred.get_or_init(|| BlurTextures::new(&self.gpu, target.size)));
+        let batches = self.upload(drawing, widest_blur);
+        self.skinned.upload(&self.gpu, &self.pipelines, drawing);
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        for (map, pipeline) in self.shadow_maps.iter().zip(&self.pipelines.shadows) {
-            let mut pass = self.begin(&mut encoder, &[], map, pipeline);
+        for (cascade, map) in self.shadow_maps.iter().enumerate() {
+            let mut pass = self.begin(&mut encoder, &[], map, &self.pipelines.shadows[cascade]);
             for (mesh, copies) in batches.iter().filter(|(mesh, _)| self.casts_shadow[*mesh]) {
                 pass.draw(self.meshes[*mesh].clone(), copies.clone());
             }
+            self.skinned.draw(&mut pass, &self.pipelines.skinned_shadows[cascade]);
         }
         let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Discard };
         let colour = wgpu::RenderPassColorAttachment {
             view: &target.samples,
             depth_slice: None,
-            resolve_target: Some(&target.resolved),
+            resolve_target: Some(blurred.map_or(&target.resolved, |it| &it.sharp)),
             ops,
         };
         let mut pass = self.begin(&mut encoder, &[Some(colour)], &target.depth, &self.pipelines.world);
@@ -139,14 +142,18 @@ impl Renderer {
         for (mesh, copies) in batches {
             pass.draw(self.meshes[mesh].clone(), copies);
         }
+        self.skinned.draw(&mut pass, &self.pipelines.skinned);
         pass.set_pipeline(&self.pipelines.sky);
         pass.draw(0..3, 0..1);
         drop(pass);
+        if let Some((widest, textures)) = widest_blur.zip(blurred) {
+            self.blur.draw(&self.gpu, &mut encoder, widest, textures, &target.resolved);
+        }
         self.gpu.queue.submit([encoder.finish()]);
     }
 
     /// Sends the camera and the instances, and gives each mesh's run of them.
-    fn upload(&mut self, drawing: &Drawing) -> Vec<(usize, Range<u32>)> {
+    fn upload(&mut self, drawing: &Drawing, widest_blur: Option<f32>) -> Vec<(usize, Range<u32>)> {
         let unproject = (drawing.view_projection * Mat4::from_translation(drawing.eye)).inverse();
         let [near, far] = drawing.cascades;
         let texels = [near, far].map(|cascade| 2.0 * cascade.radius / SHADOW_SIDE as f32);
@@ -154,7 +161,10 @@ impl Renderer {
             [drawing.view_projection, unproject, near.matrix, far.matrix].map(|matrix| matrix.to_cols_array());
         let eye = drawing.eye.extend(drawing.focus).to_array();
         let sun = sun::direction().extend(0.0).to_array();
-        let globals = [matrices.as_flattened(), &eye, &sun, self.bounds.as_flattened(), &texels, &[0.0; 2]].concat();
+        let [focus, horizon] = drawing.blur;
+        let blur = widest_blur.map_or([0.0, 0.0, 1.0, 0.0], |widest| [focus, horizon / widest, 0.0, 0.0]);
+        let globals =
+            [matrices.as_flattened(), &eye, &sun, self.bounds.as_flattened(), &texels, &[0.0; 2], &blur].concat();
         self.gpu.queue.write_buffer(&self.globals, 0, bytemuck::cast_slice(&globals));
 
         let ground = [Instance::new(Vec3::ZERO, Heading::from_degrees(180.0))];

@@ -13,6 +13,8 @@ struct Globals {
     bounds: vec4f,
     // The size of a texel in each shadow map.
     texels: vec4f,
+    // How far away the sharp plane is, the horizon's blur as a share of the widest, and 1 if nothing blurs.
+    blur: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> globals: Globals;
@@ -170,16 +172,21 @@ fn sunlit(position: vec3f, normal: vec3f) -> f32 {
     return mix(lit_in(far_map, far), 1.0, fading);
 }
 
-// A soft shoulder for the highlights, then sRGB.
-fn developed(light: vec3f) -> vec4f {
+// A soft shoulder for the highlights, then sRGB. For `blur.wgsl`, alpha is a half where it is sharp, and less before that.
+fn developed(light: vec3f, inverse_depth: f32) -> vec4f {
     let over = max(light - 0.75, vec3f(0.0));
-    return vec4f(pow(light - over + over / (1.0 + 4.0 * over), vec3f(1.0 / 2.2)), 1.0);
+    let spread = 0.5 + 0.5 * globals.blur.y * (1.0 - globals.blur.x * inverse_depth);
+    return vec4f(pow(light - over + over / (1.0 + 4.0 * over), vec3f(1.0 / 2.2)), max(saturate(spread), globals.blur.z));
 }
 
 @fragment
 fn shade(surface: Surface) -> @location(0) vec4f {
+    return shaded(surface);
+}
+
+fn shaded(surface: Surface) -> vec4f {
     if surface.part == GLOW {
-        return developed(surface.colour * 1.2);
+        return developed(surface.colour * 1.2, surface.clip.w);
     }
     let normal = normalize(surface.normal);
     let distance = length(globals.eye.xyz - surface.position);
@@ -198,7 +205,7 @@ fn shade(surface: Surface) -> @location(0) vec4f {
         light += SUNLIGHT * sun * sunlit(surface.position, normal);
     }
     let haze = 1.0 - exp(-max(distance - globals.eye.w - 12.0, 0.0) / 260.0);
-    return developed(mix(colour * light, HAZE, haze));
+    return developed(mix(colour * light, HAZE, haze), surface.clip.w);
 }
 
 struct Backdrop {
@@ -235,5 +242,5 @@ fn sky(backdrop: Backdrop) -> @location(0) vec4f {
         colour = mix(colour, mix(HAZE, vec3f(0.42, 0.53, 0.68), foot), saturate((1.4 * ridge(around, 3.0) - way.y) / edge));
         colour = mix(colour, mix(HAZE, vec3f(0.31, 0.44, 0.52), foot), saturate((0.7 * ridge(around, 11.0) - way.y) / edge));
     }
-    return developed(colour);
+    return developed(colour, 0.0);
 }

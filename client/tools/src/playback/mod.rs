@@ -8,11 +8,12 @@ use std::path::Path;
 use intercut_net::{LogError, Tape, setup_differences};
 use intercut_present::read::Names;
 use intercut_present::{Comfort, Frame, GameStage, Hint, Pose, Scenes};
-use intercut_sim::{Game, PlayerId, Scenario, Simulation, Skips, TICKS_PER_SECOND, Tick};
+use intercut_sim::{Game, PlayerId, Playing, Scenario, Simulation, Skips, TICKS_PER_SECOND, Tick};
 
 use crate::LoadedMap;
+use crate::assets::AssetFolder;
 use crate::flags::Viewing;
-use crate::game::{GameAdapter, ReplayCamera, SentScenes};
+use crate::game::{Dressing, GameAdapter, ReplayCamera, SentScenes};
 use crate::log_file::unreadable;
 use crate::output::Report;
 use crate::output::{Exit, Failure};
@@ -20,6 +21,10 @@ use crate::screen::{Screen, ScreenPresenter, Viewpoint};
 
 /// A move forward by no more ticks than this is played through, so that the cameras see every one.
 const PLAYED_THROUGH: u32 = 40;
+/// A seek into a scene lets the cameras see it from this long before its start, in which a scene before it may have
+/// ended or someone have died. They see no more than the longest run-up, so that a seek stays quick.
+const LEAD_IN: u32 = 3 * TICKS_PER_SECOND;
+const LONGEST_RUN_UP: u32 = 600 * TICKS_PER_SECOND;
 
 pub struct Playback<K: GameAdapter> {
     pub tape: Tape<K::Game>,
@@ -31,12 +36,15 @@ pub struct Playback<K: GameAdapter> {
     seat: Option<PlayerId>,
     pub skips: Skips,
     world: K::Stage,
+    dressing: Dressing<K::Stage>,
     presenter: ScreenPresenter,
     /// Another game has its own view outside scenes.
     director: Option<Box<dyn ReplayCamera<K::Stage>>>,
     fraction: f32,
     /// Whether the next seek starts afresh, wherever it goes.
     is_rewound: bool,
+    /// Whether it has yet to be given a viewpoint.
+    is_unseen: bool,
 }
 
 pub fn seconds_of(tick: Tick) -> f64 {
@@ -45,7 +53,13 @@ pub fn seconds_of(tick: Tick) -> f64 {
 
 impl<K: GameAdapter> Playback<K> {
     /// On the log's first tick.
-    pub fn open(adapter: &K, path: &Path, viewing: &Viewing, report: &Report) -> Result<Self, Failure> {
+    pub fn open(
+        adapter: &K,
+        path: &Path,
+        viewing: &Viewing,
+        assets: &AssetFolder,
+        report: &Report,
+    ) -> Result<Self, Failure> {
         let mut tape = Tape::<K::Game>::open(path).map_err(|error| unreadable(path, &error))?;
         if let Some(damage) = tape.damage() {
             report.notice(&format!("the log plays up to where {damage}"));
@@ -64,7 +78,8 @@ impl<K: GameAdapter> Playback<K> {
         };
         let scenes = viewing.language.apply(&scenes, report);
         let seat = viewing.player.as_deref().map(|name| find_seat(tape.setup().scenario(), name)).transpose()?;
-        let world = K::Stage::new(tape.simulation());
+        let (mut world, dressing) = (K::Stage::new(tape.simulation()), K::dressing(&scenes, assets).told(assets));
+        dressing.apply(&mut world);
         let presenter = ScreenPresenter::new(scenes.clone(), tape.setup().scenario());
         let director = K::replay_camera(&world, seat);
         Ok(Self {
@@ -76,10 +91,12 @@ impl<K: GameAdapter> Playback<K> {
             seat,
             skips: Skips::new(),
             world,
+            dressing,
             presenter,
             director,
             fraction: 0.0,
             is_rewound: false,
+            is_unseen: true,
         })
     }
 
@@ -111,19 +128,16 @@ impl<K: GameAdapter> Playback<K> {
         let ticks = seconds * f64::from(TICKS_PER_SECOND) + 1e-6;
         let now = self.simulation().tick();
         let tick = Tick::new(ticks as u32).clamp(*self.ticks.start(), *self.ticks.end());
-        if std::mem::take(&mut self.is_rewound) || tick < now || (tick - now).get() > PLAYED_THROUGH {
-            // The tick before shows how everyone is moving.
-            self.tape.seek(tick.previous().unwrap_or(tick))?;
-            self.world = K::Stage::new(self.simulation());
-            self.presenter.forget();
-            self.presenter.glance_at(&self.world);
-            if self.simulation().tick() < tick && self.tape.step()? {
-                self.world.capture(self.tape.simulation());
-            }
-            self.director = K::replay_camera(&self.world, self.seat);
-            self.skips = if tick < now { Skips::new() } else { std::mem::take(&mut self.skips) };
+        if self.is_rewound || tick < now || (tick - now).get() > PLAYED_THROUGH {
+            self.leap_to(tick)?;
+        } else if tick > now {
+            let (presenter, screen) = self.presenter_and_screen();
+            presenter.catch_up(&screen);
         }
-        while self.simulation().tick() < tick && self.step()? {}
+        while self.simulation().tick() < tick && self.step()? {
+            let (presenter, screen) = self.presenter_and_screen();
+            presenter.catch_up(&screen);
+        }
         self.fraction = if self.simulation().tick().get() == ticks as u32 {
             ticks.fract() as f32
         } else {
@@ -153,6 +167,11 @@ impl<K: GameAdapter> Playback<K> {
 
     pub fn look_through(&mut self, viewpoint: Viewpoint) {
         self.presenter.look_through(viewpoint);
+        // A seek from before there was a window was made without the cameras, so it is made again. It read the log then.
+        if std::mem::take(&mut self.is_unseen) && self.simulation().tick() > *self.ticks.start() {
+            self.rewind();
+            _ = self.leap_to(self.simulation().tick());
+        }
     }
 
     /// The screen's one presenter, and what it takes its frames from.
@@ -173,12 +192,47 @@ impl<K: GameAdapter> Playback<K> {
             return Ok(false);
         }
         self.world.capture(self.tape.simulation());
-        if let Some(director) = &mut self.director {
+        if self.scene_start() == Some(self.simulation().tick()) {
+            // A scene may show this camera, which must then owe nothing to where a seek began.
+            self.director = K::replay_camera(&self.world, self.seat);
+        } else if let Some(director) = &mut self.director {
             director.watch(&self.world, self.seat);
         }
-        let (presenter, screen) = self.presenter_and_screen();
-        presenter.catch_up(&screen);
         Ok(true)
+    }
+
+    /// When the playing that is for this screen started.
+    fn scene_start(&self) -> Option<Tick> {
+        let playings = self.simulation().ledger().playings().iter();
+        playings.filter(|it| self.seat.is_none_or(|seat| it.audience().contains(seat))).map(Playing::start).max()
+    }
+
+    /// Goes to a tick as if by playing through to it, and shows nothing of the way.
+    fn leap_to(&mut self, tick: Tick) -> Result<(), LogError> {
+        let (now, was_rewound) = (self.simulation().tick(), std::mem::take(&mut self.is_rewound));
+        if tick < now {
+            self.skips = Skips::new();
+        }
+        self.tape.seek(tick)?;
+        let run_up = self.scene_start().map_or(1, |start| ((tick - start).get() + LEAD_IN).min(LONGEST_RUN_UP));
+        // Within the run-up, the cameras can go on from where they are.
+        let goes_on = !was_rewound && tick > now && (tick - now).get() <= run_up;
+        let from = if goes_on { now } else { Tick::new(tick.get().saturating_sub(run_up)).max(*self.ticks.start()) };
+        self.tape.seek(from)?;
+        if !goes_on {
+            self.world = K::Stage::new(self.simulation());
+            self.dressing.apply(&mut self.world);
+            self.director = K::replay_camera(&self.world, self.seat);
+            self.presenter.forget();
+        }
+        while self.simulation().tick() < tick {
+            let (presenter, screen) = self.presenter_and_screen();
+            presenter.pass_over(&screen);
+            if !self.step()? {
+                break;
+            }
+        }
+        Ok(())
     }
 }
 
