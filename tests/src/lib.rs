@@ -4,6 +4,7 @@ pub mod api;
 pub mod author;
 pub mod escort;
 pub mod fuzz;
+pub mod gltf;
 pub mod hall;
 pub mod imports;
 pub mod lot;

@@ -25,11 +25,13 @@ pub struct Actor {
     pub height: f32,
     /// Whether they count as off the ground.
     pub airborne: bool,
+    /// Whether they have died, and are no longer on the stage.
+    pub is_gone: bool,
 }
 
 /// An actor 1.4 high, who stands still.
 pub fn actor(name: &str, at: Vec2) -> Actor {
-    Actor { name: name.into(), at, velocity: Vec2::ZERO, height: 1.4, airborne: false }
+    Actor { name: name.into(), at, velocity: Vec2::ZERO, height: 1.4, airborne: false, is_gone: false }
 }
 
 /// Sloping ground with actors and round props on it.
@@ -39,8 +41,12 @@ pub struct Lot {
     pub actors: Vec<Actor>,
     /// The rise for each tile east and south.
     pub slope: Vec2,
+    /// A straight cliff: a place on it, the direction in which the ground is higher, and by how much.
+    pub cliff: Option<(Vec2, Vec2, f32)>,
     /// Each a place, a radius and a height.
     pub props: Vec<(Vec2, f32, f32)>,
+    /// Whether it answers every probe for the present, as a game may.
+    pub ignores_the_future: bool,
     /// The last tick.
     pub tick: u32,
 }
@@ -54,7 +60,7 @@ impl Lot {
     /// An actor's feet, `fraction` of the way through the last tick.
     pub fn feet(&self, actor: usize, fraction: f32) -> Vec3 {
         let at = self.actors[actor].at + self.actors[actor].velocity * (self.tick as f32 + fraction - 1.0) / 20.0;
-        Vec3::new(at.x, self.slope.dot(at), at.y)
+        Vec3::new(at.x, self.ground(at.into()), at.y)
     }
 
     /// Makes the last tick take an actor from one place to another.
@@ -75,16 +81,33 @@ impl Lot {
         let near: Vec<_> = self.props.iter().filter(|prop| prop.0.distance(from.midpoint(to).xz()) < reach).collect();
         (0..=steps).map(|step| from.lerp(to, step as f32 / steps as f32)).any(|at| {
             let is_inside = |(middle, radius, height): &&(Vec2, f32, f32)| {
-                at.xz().distance(*middle) < *radius && at.y < self.slope.dot(*middle) + height
+                at.xz().distance(*middle) < *radius && at.y < self.ground((*middle).into()) + height
             };
-            at.y < self.slope.dot(at.xz()) || near.iter().any(is_inside)
+            at.y < self.ground(at.xz().into()) || near.iter().any(is_inside)
         })
+    }
+
+    /// Whether the body of anyone but `spared` is between two points, which may be the same.
+    pub fn has_figure_between(&self, [from, to]: [Vec3; 2], spared: Option<usize>, fraction: f32) -> bool {
+        let others = (0..self.actors.len()).filter(|index| Some(*index) != spared && !self.actors[*index].is_gone);
+        others.into_iter().any(|index| {
+            let (feet, way) = (self.feet(index, fraction), to - from);
+            let share = ((feet - from).xz().dot(way.xz()) / way.xz().length_squared().max(1e-9)).clamp(0.0, 1.0);
+            let nearest = from + way * share - feet;
+            nearest.xz().length() < 0.3 && (0.0..self.actors[index].height).contains(&nearest.y)
+        })
+    }
+
+    /// Gives an actor another velocity from this tick on.
+    pub fn turn(&mut self, actor: usize, velocity: Vec2) {
+        let from = self.feet(actor, 0.0).xz();
+        self.step(actor, from, from + velocity / 20.0);
     }
 }
 
 impl Stage for Lot {
     fn subjects(&self, name: &str, out: &mut Subjects) {
-        for (id, _) in (0..).zip(&self.actors).filter(|(_, actor)| actor.name == name) {
+        for (id, _) in (0..).zip(&self.actors).filter(|(_, actor)| actor.name == name && !actor.is_gone) {
             out.push(self.subject(id).unwrap());
         }
     }
@@ -103,20 +126,25 @@ impl Stage for Lot {
     }
 
     fn ground(&self, at: [f32; 2]) -> f32 {
-        self.slope.dot(at.into())
+        let step = |(place, way, height): (Vec2, Vec2, f32)| {
+            height * ((Vec2::from(at) - place).dot(way) / 0.4).clamp(0.0, 1.0)
+        };
+        self.slope.dot(at.into()) + self.cliff.map_or(0.0, step)
     }
 
     fn cast(&self, probe: &Probe) -> Option<Hit> {
         let (from, way) = (Vec3::from(probe.from()), Vec3::from(probe.to()) - Vec3::from(probe.from()));
-        let figures = (0..self.actors.len()).filter(|index| probe.stops_at(*index as u64));
-        let figures = figures.map(|index| (self.feet(index, 1.0).xz(), 0.3, self.actors[index].height));
+        let figures =
+            (0..self.actors.len()).filter(|index| probe.stops_at(*index as u64) && !self.actors[*index].is_gone);
+        let fraction = 1.0 + if self.ignores_the_future { 0.0 } else { 20.0 * probe.seconds_ahead() };
+        let figures = figures.map(|index| (self.feet(index, fraction).xz(), 0.3, self.actors[index].height));
         let hits = self.props.iter().copied().chain(figures).filter_map(|(middle, radius, height)| {
             let (along, length) = (way.xz().normalize_or(Vec2::X), way.xz().length().max(1e-6));
             let half_chord = ((radius + probe.radius()).powi(2) - along.perp_dot(middle - from.xz()).powi(2)).sqrt();
             let [enters, leaves] =
                 [-half_chord, half_chord].map(|half| (along.dot(middle - from.xz()) + half) / length);
             let lowest = (from.y + way.y * enters.max(0.0)).min(from.y + way.y * leaves.min(1.0));
-            (enters < 1.0 && leaves > 0.0 && lowest < self.slope.dot(middle) + height + probe.radius())
+            (enters < 1.0 && leaves > 0.0 && lowest < self.ground(middle.into()) + height + probe.radius())
                 .then_some(enters.max(0.0) * way.length())
         });
         hits.reduce(f32::min).map(Hit::at)

@@ -5,9 +5,11 @@
 //! ```
 
 mod desktop;
+mod direction;
 mod editor;
 mod embedding;
 mod film;
+mod models;
 mod replay;
 mod sound;
 mod soundtrack;

@@ -278,7 +278,7 @@ fn track_gives_the_reference_path() {
     let expected = json!({
         "t": 2.5, "shot": 0, "framing": "path", "eye": [41.375, 3.25, 50.625], "target": [24.4375, 1.0625, 31.875], "fov": 47.5,
         "roll": 0.0, "picture": [0, 138, 1920, 804], "locked": true, "line": null, "subjects": {}, "fade": 0.0,
-        "signals": [], "spans": [], "acts": {}, "audio": [], "question": null,
+        "signals": [], "spans": [], "acts": {}, "audio": [], "focus": null, "question": null,
     });
     assert_eq!(frames[150], expected);
     assert_eq!(

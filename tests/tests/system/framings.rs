@@ -10,7 +10,7 @@ use intercut_tests::lot::{Actor, Lot, Shoot, WINDOWS, actor, on_screen};
 const DIRECTIONS: [f32; 5] = [90.0, 270.0, 0.0, 180.0, 37.0];
 const WIDE_SCREEN: [u32; 2] = [1920, 804];
 
-fn way(degrees: f32) -> Vec2 {
+pub(crate) fn way(degrees: f32) -> Vec2 {
     Vec3::from(Heading::from_degrees(degrees).direction()).xz()
 }
 
@@ -173,7 +173,7 @@ const LINES: &str = "lines = [
     { at = 7, hold = 1, text = 'one', framing = 'point_of_view' }, { at = 8, hold = 1, text = 'one', framing = 'single' },
 ]";
 
-fn random_lot(rng: &mut Rng, has_props: bool) -> Lot {
+pub(crate) fn random_lot(rng: &mut Rng, has_props: bool) -> Lot {
     let mut between = |low: f32, high: f32| low + (high - low) * rng.fraction().to_bits() as f32 / 65536.0;
     let mut lot = pair(between(0.0, 360.0), 0.8 * 25f32.powf(between(0.0, 1.0)));
     let (apart, walks) = (lot.actors[0].at.distance(lot.actors[1].at), f32::from(between(0.0, 1.0) < 0.5));
