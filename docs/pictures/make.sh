@@ -8,6 +8,7 @@ intercut=../../target/release/intercut
 if [[ ${1:-} != record ]]; then
   $intercut render demo --scene meeting --out meeting.jpg
   $intercut render council --scene council --size 560x315 --out council.jpg
+  $intercut render toll --scene briefing --size 560x315 --out drama.jpg
   $intercut render showreel --scene six --size 560x315 --out six.jpg
   cargo run --release --example lantern -- render ../../client/examples/lantern/quay.toml --out lantern.jpg
   exec xvfb-run -a -s "-screen 0 1000x500x24" ./make.sh record

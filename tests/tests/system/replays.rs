@@ -72,7 +72,7 @@ fn a_seek_gives_the_frame_of_playing_there_for_shots_without_memory() {
             let view = View::new(A, Pose::default(), [1280, 720]).with_fraction(0.4);
             let frame = presenter.frame(sim.ledger(), &Skips::new(), &world, &view);
             let pose = Some(frame.pose()).filter(|_| frame.framing() == Some("path"));
-            // Bars that are still in from the scene before are the one thing that a seek cannot know of.
+            // Without `pass_over`, a presenter cannot know of bars that are still in from the scene before.
             let is_opening = frame.time().is_some_and(|it| it.as_millis() < 350);
             (
                 pose,

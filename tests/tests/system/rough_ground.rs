@@ -242,3 +242,36 @@ fn smooth_conversations_break_no_rule() {
     film(220, "smooth = true");
     film(220, "smooth = true, style = 'drama'");
 }
+
+#[test]
+fn a_game_whose_probes_do_not_look_ahead_gets_no_strobe_whip_or_crossing() {
+    let (mut verdict, keys) = (Verdict::default(), keys("style = 'drama'"));
+    for number in 0..110 {
+        let mut shoot = stage(TROUBLES[number % TROUBLES.len()], &mut Rng::new(number as u64), &keys, WINDOWS[2]);
+        shoot.lot.ignores_the_future = true;
+        judge(&mut shoot, &format!("seed {number}"), &mut verdict);
+    }
+    println!("{verdict:#?}");
+    // Someone may walk into such a camera, or through its view, before it may cut.
+    verdict.faults.remove("eye in a solid");
+    assert!(verdict.faults.is_empty() && verdict.blocked * 20 < verdict.frames, "{verdict:#?}");
+}
+
+#[test]
+fn the_judge_finds_what_an_author_does_on_purpose() {
+    let pair = "subject = 'A', between = ['A', 'B']";
+    let keys = format!(
+        "length = {LENGTH}\nlines = [{{ at = 0, hold = 4, speaker = 'A', text = 'one' }}]\nshots = [
+          {{ at = 0, kind = 'single', {pair}, side = 1, rise = 55 }},
+          {{ at = 4, kind = 'single', {pair}, side = -1 }},
+          {{ at = 6, kind = 'path', focus = 'A', keys = [{{ at = 0, eye = [0, 1, 9], target = [0, 1, 0] }}, {{ at = 0.5, eye = [0, 1, 9], target = [30, 1, 9] }}] }},
+          {{ at = 15.5, kind = 'path', focus = 'A', keys = [{{ at = 0, eye = [0, 1, 9], target = [0, 1, 0] }}] }},
+        ]"
+    );
+    let lot = Lot { props: vec![(Vec2::new(0.0, 9.0), 1.0, 3.0)], ..Lot::of([actor("A", Vec2::ZERO), actor("B", Vec2::X * 3.0)]) };
+    let mut verdict = Verdict::default();
+    judge(&mut Shoot::new(lot, &keys, WINDOWS[2]), "", &mut verdict);
+    let found: Vec<_> = verdict.faults.into_keys().collect();
+    assert_eq!(found, ["crosses the line", "eye in a solid", "short last shot", "steep", "whip"]);
+    assert!(verdict.blocked > 0);
+}
