@@ -8,6 +8,7 @@ use super::{Filmed, Moment, ShotEvaluator, TAKES, continued_turn};
 use crate::camera::action::Action;
 use crate::camera::curve::smooth;
 use crate::camera::focus::FocalPoint;
+use crate::camera::lens::on_screen;
 use crate::camera::sight::{STEEPEST, above_ground, bubble, is_inside, steepness};
 use crate::camera::spring::STEP;
 use crate::{Pose, Probe, Seconds, Subject};
@@ -77,14 +78,16 @@ impl ShotEvaluator {
         let is_clear = |arch: &f32| {
             let (mut turn, mut last) = (None, None);
             steps.iter().all(|(ends, share, seconds_ahead)| {
-                let wanted = between(ends, *share, *arch, &mut turn, moment.aspect).eye;
-                let eye = above_ground(wanted, moment.stage);
+                let pose = between(ends, *share, *arch, &mut turn, moment.aspect);
+                let (wanted, eye) = (pose.eye, above_ground(pose.eye, moment.stage));
                 let (last_wanted, last_eye): (Vec3, Vec3) = last.replace((wanted, eye)).unwrap_or((wanted, eye));
                 // It rides over a hill, but would leap up a cliff.
                 let heave = ((eye.y - wanted.y) - (last_eye.y - last_wanted.y)).abs();
                 let meets_cliff = heave > 0.5 + 1.5 * wanted.distance(last_wanted);
                 let swept = Probe::new(last_eye.into(), eye.into()).with_radius(GAP);
-                !meets_cliff && moment.stage.cast(&swept).is_none() && suits_a_pair(ends, eye, *seconds_ahead, moment)
+                !meets_cliff
+                    && moment.stage.cast(&swept).is_none()
+                    && suits_a_pair(ends, Pose { eye, ..pose }, *seconds_ahead, moment)
             })
         };
         let route =
@@ -102,15 +105,21 @@ impl ShotEvaluator {
     }
 }
 
-/// A move within a conversation also keeps out of figures, and gets no steeper than its ends may be.
-fn suits_a_pair(ends: &[Filmed; 2], eye: Vec3, seconds_ahead: f32, moment: &Moment<'_>) -> bool {
+/// A move within a conversation also keeps out of figures, and shows neither of the pair more steeply than its ends do.
+fn suits_a_pair(ends: &[Filmed; 2], pose: Pose, seconds_ahead: f32, moment: &Moment<'_>) -> bool {
     let (Some(_), Some(action)) = (ends[0].of, ends[1].action) else { return true };
     let is_someones_eyes = ends.iter().any(|end| end.framing == Some("point_of_view"));
     let suits = |figure: Subject| {
-        let steepest = ends.iter().map(|end| steepness(end.pose.eye, &figure)).fold(STEEPEST - 1.5, f32::max);
-        steepness(eye, &figure) <= steepest + 0.5 && !is_inside(eye, &figure, 0.05)
+        let seen_at = |pose: &Pose, reach: f32| {
+            let is_shown =
+                on_screen(pose, moment.aspect, figure.eyes()).is_some_and(|at| at.abs().max_element() < reach);
+            if is_shown { steepness(pose.eye, &figure) } else { 0.0 }
+        };
+        let steepest = ends.iter().map(|end| seen_at(&end.pose, 1.0)).fold(STEEPEST - 1.5, f32::max);
+        // Between two steps, someone may come in from well outside the picture.
+        seen_at(&pose, 2.5) <= steepest + 0.5 && !is_inside(pose.eye, &figure, 0.05)
     };
     let suits_them = action.figures().all(suits);
-    let probe = bubble(eye, 0.5 * GAP).with_figures_but(action.ids()).ahead(seconds_ahead);
+    let probe = bubble(pose.eye, 0.5 * GAP).with_figures_but(action.ids()).ahead(seconds_ahead);
     (suits_them || is_someones_eyes) && moment.stage.cast(&probe).is_none()
 }

@@ -62,8 +62,8 @@ impl ShotEvaluator {
         take: &mut Take,
         moment: &Moment<'_>,
     ) -> Option<Filmed> {
-        let subject = self.followed(directed.subject, take, moment)?;
-        let moment = &Moment { stage: &StageFor { subject, stage: moment.stage }, ..*moment };
+        let (subject, moment) = self.followed(directed.subject, take, moment)?;
+        let moment = &Moment { stage: &StageFor { subject, stage: moment.stage }, ..moment };
         if take.direction.asked_on.replace(moment.ticks) != Some(moment.ticks) {
             self.direct(index, directed, &subject, take, moment);
         }

@@ -173,7 +173,9 @@ impl ShotEvaluator {
             }
         }
         let members = &self.scratch.0[..];
-        let ids = [members.first()?.id, members.last()?.id];
+        let Some(ids) = members.first().zip(members.last()).map(|(first, last)| [first.id, last.id]) else {
+            return Some(Filmed { pose: take.steady.last()?, ..take.last? });
+        };
         let scout = GroupScout { group, members, speaker, shot: &moment.list.shots[take.index], moment };
 
         if take.is_due {

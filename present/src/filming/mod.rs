@@ -143,6 +143,8 @@ pub(crate) struct Take {
     steady: steady::Steady,
     pairing: Option<pair_take::Pairing>,
     grouping: group_take::Grouping,
+    /// Whom a rig last followed, and on which tick.
+    followed: Option<(Subject, u32)>,
     zoning: rig_take::Zoning,
     direction: director_take::Direction,
 }

@@ -171,11 +171,9 @@ impl ShotEvaluator {
                 is_threatened,
             );
         }
-        if let Some((name, partner)) = framed.partner.zip(action.partner)
-            && (setup.framing.shows_both() || !self.shown.is_established())
-        {
+        if let Some(name) = framed.partner.filter(|_| setup.framing.shows_both() || !self.shown.is_established()) {
             self.shown.establish(framed.subject, &action.subject);
-            self.shown.establish(name, &partner);
+            action.partner.inspect(|partner| self.shown.establish(name, partner));
         }
     }
 

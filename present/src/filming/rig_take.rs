@@ -108,8 +108,8 @@ impl ShotEvaluator {
         take: &mut Take,
         moment: &Moment<'_>,
     ) -> Option<Filmed> {
-        let subject = self.followed(followed.subject, take, moment)?;
-        let moment = &Moment { stage: &StageFor { subject, stage: moment.stage }, ..*moment };
+        let (subject, moment) = self.followed(followed.subject, take, moment)?;
+        let moment = &Moment { stage: &StageFor { subject, stage: moment.stage }, ..moment };
         if followed.zones.len() > 1 && take.zoning.stepped != Some(moment.ticks) {
             // Each zone's camera is clear of the scenery, but a blend of two needs a boom of its own.
             let wanted = self.blend_zones(index, followed, subject, take, &Moment { fraction: 1.0, ..*moment })?.0.eye;
@@ -126,20 +126,27 @@ impl ShotEvaluator {
         Some(Filmed::of_one(pose, name, &subject.between_ticks(moment.fraction)))
     }
 
-    /// Whom a rig follows. When the name passes to someone else, the shot holds still until it may cut to them.
-    pub(super) fn followed(&mut self, name: NameId, take: &mut Take, moment: &Moment<'_>) -> Option<Subject> {
-        let subject = self.lead(name, moment)?;
-        if take.last.and_then(|last| last.of).is_some_and(|[id, _]| id != subject.id) {
-            if !take.timing.may_cut {
-                return None;
-            }
+    /// Whom a rig follows, and when. Once they have gone, or their name has passed to someone else whom it may not yet
+    /// cut to, it goes to the end of their last tick and holds there, so that no frame rate changes where.
+    pub(super) fn followed<'a>(
+        &mut self,
+        name: NameId,
+        take: &mut Take,
+        moment: &Moment<'a>,
+    ) -> Option<(Subject, Moment<'a>)> {
+        let is_another = |subject: &Subject| take.last.and_then(|last| last.of).is_some_and(|[id, _]| id != subject.id);
+        let Some(subject) = self.lead(name, moment).filter(|it| take.timing.may_cut || !is_another(it)) else {
+            return take.followed.take().map(|(subject, ticks)| (subject, Moment { ticks, fraction: 1.0, ..*moment }));
+        };
+        if is_another(&subject) {
             take.cuts += 1;
             take.zoning = Zoning::default();
             for slot in &mut self.slots[take.index % super::TAKES] {
                 slot.cut(false);
             }
         }
-        Some(subject)
+        take.followed = Some((subject, moment.ticks));
+        Some((subject, *moment))
     }
 
     /// Each zone's camera, laid over those before it as far as the subject is in it, and the name of the uppermost.

@@ -125,8 +125,11 @@ impl Scout<'_> {
         let fixed = [Framing::TwoShot, Framing::Single].into_iter().flat_map(move |framing| {
             bearings.clone().flat_map(move |bearing| FIXED_RISES.map(|rise| self.fixed(framing, bearing, rise)))
         });
-        let near = fixed.clone().filter(|it| it.framing == Framing::Single);
-        let near = near.map(|it| Setup { tweak: Tweak { near: true, ..it.tweak }, ..it });
+        let singles = fixed.clone().filter(|it| it.framing == Framing::Single);
+        // For someone in a nook.
+        let near = [Framing::Single, Framing::CloseUp].into_iter().flat_map(move |framing| {
+            singles.clone().map(move |it| Setup { framing, tweak: Tweak { near: true, size: None, ..it.tweak }, ..it })
+        });
         PROFILES.map(|dodge| self.setup(Framing::Single, dodge)).into_iter().chain(fixed).chain(near)
     }
 

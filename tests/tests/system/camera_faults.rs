@@ -80,8 +80,9 @@ fn styles(name: &str, changes: &[(&str, &str)]) -> [Film; 2] {
 #[test]
 fn a_marching_company_makes_no_strobe_and_one_passer_is_waited_out() {
     for changes in [&[][..], &[("count = 40", "count = 120")], &[("[8, 26]", "[14, 27]"), ("[44, 26]", "[44, 27]")]] {
-        for film in styles("passers-by-strobe-the-camera", changes) {
-            film.assert_calm(5);
+        // A drama plans two more shots, for its reaction.
+        for (film, most_shots) in styles("passers-by-strobe-the-camera", changes).into_iter().zip([4, 6]) {
+            film.assert_calm(most_shots);
             film.assert_one_side();
             assert!(
                 !film.warnings.iter().any(|code| code == "short-shot" || code == "flashing"),
@@ -234,8 +235,9 @@ fn the_maps_of_the_first_release_film_as_they_did_and_gain_no_warning() {
     assert!(scenes.len() >= 20);
     for map in maps {
         let warnings = intercut(&folder, ["check", map, "--json"]).ends_with(0).json();
-        let is_about_cameras =
-            |it: &&Value| !["unreached", "skip-trap", "interrupts"].contains(&it["code"].as_str().unwrap());
+        let is_about_cameras = |it: &&Value| {
+            !["unreached", "skip-trap", "interrupts", "untranslated"].contains(&it["code"].as_str().unwrap())
+        };
         assert_eq!(warnings.iter().find(is_about_cameras), None, "{map}");
     }
 }

@@ -171,3 +171,26 @@ fn the_circuit_plays_its_three_scenes_and_its_director_cuts_at_the_jump() {
         assert_eq!(frames[landing]["framing"], "orbit");
     }
 }
+
+#[test]
+fn a_director_and_a_script_start_afresh_after_a_seek() {
+    struct Counter(u32);
+    impl Director for Counter {
+        fn choose(&mut self, _: &Happening) -> Option<Choice> {
+            self.0 += 1;
+            Some(Choice::cut(if self.0 % 40 < 20 { SubjectShot::Chase } else { SubjectShot::Orbit }))
+        }
+
+        fn restart(&mut self) {
+            self.0 = 0;
+        }
+    }
+    let (mut scripted, mut in_rust) = (directed("script = 'd.rhai'", |_| false), directed("", |_| false));
+    reload(&mut scripted, COUNTING);
+    in_rust.presenter = in_rust.presenter.with_director(Counter(0));
+    for mut shoot in [scripted, in_rust] {
+        assert_eq!(watch(&mut shoot, 0..30), ["0 chase", "19 orbit"]);
+        shoot.presenter.forget();
+        assert_eq!(watch(&mut shoot, 30..60).last().unwrap(), "49 orbit");
+    }
+}

@@ -268,7 +268,10 @@ fn the_judge_finds_what_an_author_does_on_purpose() {
           {{ at = 15.5, kind = 'path', focus = 'A', keys = [{{ at = 0, eye = [0, 1, 9], target = [0, 1, 0] }}] }},
         ]"
     );
-    let lot = Lot { props: vec![(Vec2::new(0.0, 9.0), 1.0, 3.0)], ..Lot::of([actor("A", Vec2::ZERO), actor("B", Vec2::X * 3.0)]) };
+    let lot = Lot {
+        props: vec![(Vec2::new(0.0, 9.0), 1.0, 3.0)],
+        ..Lot::of([actor("A", Vec2::ZERO), actor("B", Vec2::X * 3.0)])
+    };
     let mut verdict = Verdict::default();
     judge(&mut Shoot::new(lot, &keys, WINDOWS[2]), "", &mut verdict);
     let found: Vec<_> = verdict.faults.into_keys().collect();

@@ -109,8 +109,10 @@ impl Reader {
         let at = AT.get(hill).and_then(|at| self.place(at));
         let radius = RADIUS.given_number(hill).map(fixed);
         let height = HEIGHT.given_number(hill).map(fixed);
+        // The author's decimals are compared, and not what fixed point makes of them.
         let widest = radius.map_or(MAX_MAP_SIDE.into(), |radius| f64::from(float(radius)) - 0.5);
-        let flat = FLAT.get(hill).and_then(|flat| flat.number_in(0.0..=widest)).map(fixed).unwrap_or_default();
+        let flat = FLAT.get(hill).and_then(|flat| flat.number_in(0.0..=widest.max((widest * 1e4).round() / 1e4)));
+        let flat = fixed(flat.unwrap_or_default().min(widest));
         Some(Hill { at: at?, radius: radius?, flat, height: height? })
     }
 
