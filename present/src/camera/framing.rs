@@ -18,6 +18,8 @@ const SMALLEST_HEAD: f32 = 0.102;
 const LONGEST_SIZED_LENS: f32 = 6.0;
 /// The most that a shoulder shot stands off the line, in degrees as seen from the listener.
 const WIDEST_SHOULDER: f32 = 55.0;
+/// The least degrees between a camera and the line.
+pub(crate) const NEAREST_THE_LINE: f32 = 1.0;
 /// The lens of a camera that has had to come in close.
 const NEAR_LENS: f32 = 52.0;
 /// The degrees by which a camera rises to look down on someone who has fallen.
@@ -119,6 +121,16 @@ impl Set<'_> {
         Lens::new(if self.tweak.near { NEAR_LENS } else { self.tweak.fov_degrees.unwrap_or(fov_degrees) }, self.aspect)
     }
 
+    /// The way to the camera: so many degrees off the line, or else its fixed bearing. A crowd can shove the line up
+    /// to that, and then takes it along.
+    fn level(&self, degrees: f32) -> Vec3 {
+        let Some(fixed) = self.tweak.bearing.map(Bearing::vector) else { return self.action.outward(degrees) };
+        if self.action.partner.is_none() || fixed.dot(self.action.across) > NEAREST_THE_LINE.to_radians().sin() {
+            return fixed;
+        }
+        self.action.outward(90.0 - (90.0 - NEAREST_THE_LINE).copysign(fixed.dot(self.action.along)))
+    }
+
     /// Both whole, from the side. At a `scale` of 1 they stand on the thirds, unless they are too close for that.
     fn both(&self, scale: f32, elevation: f32) -> Pose {
         let action = self.action;
@@ -127,7 +139,7 @@ impl Set<'_> {
         let rake =
             if self.tweak.is_raked { 70.0 * smooth((action.length / action.subject.height - 2.5) / 3.0) } else { 0.0 };
         let degrees = (if action.partner.is_some() { 90.0 - rake } else { 40.0 } + self.tweak.swing).max(8.0);
-        let level = self.tweak.bearing.map_or_else(|| action.outward(degrees), Bearing::vector);
+        let level = self.level(degrees);
         let outward = raised(level, elevation + self.tweak.rise);
         let is_broadside = self.tweak.bearing.is_none() && !self.tweak.is_raked;
         let on_thirds = if is_broadside { 1.5 * action.length / lens.half_size().x } else { 0.0 };
@@ -140,7 +152,7 @@ impl Set<'_> {
         let (action, lens) = (self.action, self.lens(24.0));
         let upper = |it: Subject| (it.feet + Vec3::Y * 0.25 * it.height, 1.3 * it.radius, 0.8 * it.height);
         let middle = action.figures().map(|it| it.feet + Vec3::Y * 0.65 * it.height).sum::<Vec3>() / 2.0;
-        let outward = raised(self.tweak.bearing.map_or(action.across, Bearing::vector), 3.0 + self.tweak.rise);
+        let outward = raised(self.level(90.0), 3.0 + self.tweak.rise);
         let distance = lens.distance_to_hold_boxes(middle, outward, 0.85, action.figures().map(upper));
         lens.aim(above_ground(middle + outward * distance, self.stage), middle, Vec2::ZERO)
     }
@@ -159,7 +171,7 @@ impl Set<'_> {
         // Only a swing that is itself wide goes round behind the subject's profile.
         let swing = self.tweak.swing.abs();
         let round = (degrees.max(clear_of_partner) + swing).min(if swing > 60.0 { 150.0 } else { 100.0 });
-        let level = self.tweak.bearing.map_or_else(|| action.outward(round), Bearing::vector);
+        let level = self.level(round);
         let eye = above_ground(eyes + raised(level, 2.0 + 0.4 * gaze + self.tweak.rise) * distance, self.stage);
         let room_in_front = (0.25 * self.aspect - 0.05).clamp(0.05, 0.25);
         let place = Vec2::new(-room_in_front * action.side.sign(), EYE_LINE);

@@ -18,6 +18,8 @@ use crate::{Bearing, Pose, Seconds, Subject};
 
 /// The ticks for which someone who passes in front of a face is waited out.
 pub(super) const PATIENCE: f32 = 8.0;
+/// Once it has cut by itself, passers-by drive it off no sooner than this many ticks later.
+const CROWD_PATIENCE: u32 = 3 * SHORTEST_SHOT;
 /// After finding nothing better, it looks again after so many ticks.
 pub(super) const RETRY: u32 = 5;
 /// The seconds ahead at which a camera that may not cut looks for someone who will walk into it.
@@ -200,15 +202,17 @@ impl ShotEvaluator {
         if pairing.is_outdated || is_lost || speaker_changed || has_new_wish || next.broken + next.steep > 0 {
             return true;
         }
-        if next.hidden == 0 && !timing.is_last_chance() {
+        // In the thick of a crowd the next place would be no better than this one, which was itself a way out.
+        let waits = take.cuts > 0 && timing.age < CROWD_PATIENCE && next.walled_in == 0;
+        if (next.hidden == 0 || waits) && !timing.is_last_chance() {
             return false;
         }
         // A game that does not look ahead has anyone who is in the way stay there, so they are given time to pass.
         let may_pass = next.hidden == next.moments && next.walled_in == 0;
         let ahead = scout.forecast(&setup, 1..=SHORTEST_SHOT);
         (timing.is_last_chance() && ahead.broken + ahead.steep > 0)
-            || pairing.hidden_ticks > PATIENCE
-            || (ahead.hidden as f32 > PATIENCE / 2.0 && (!may_pass || timing.is_last_chance()))
+            || (!waits && pairing.hidden_ticks > PATIENCE)
+            || (!waits && ahead.hidden as f32 > PATIENCE / 2.0 && (!may_pass || timing.is_last_chance()))
     }
 
     /// Chooses a setup, and says whether it found one that is better than what is on.

@@ -7,7 +7,7 @@ use super::pair_take::Framed;
 use super::shot::Shot;
 use super::steady::FASTEST_TURN;
 use crate::camera::action::Action;
-use crate::camera::framing::{Framing, Tweak};
+use crate::camera::framing::{Framing, NEAREST_THE_LINE, Tweak};
 use crate::camera::sight::{CLEARANCE, STEEPEST, StageFor, bubble, is_clear, is_inside, is_over_ground, steepness};
 use crate::camera::spring::STEP;
 use crate::{Bearing, Pose, Probe, Stage, Subject};
@@ -41,6 +41,8 @@ const PROFILES: [(f32, f32, bool); 6] = [
 /// Those past 90 are across the line, and serve only for someone alone.
 const FIXED_TURNS: [f32; 12] = [0.0, 30.0, -30.0, 55.0, -55.0, 75.0, -75.0, 105.0, -105.0, 140.0, -140.0, 180.0];
 const FIXED_RISES: [f32; 2] = [8.0, 22.0];
+/// Two are passing each other if they would close their distance within so many seconds.
+const PASSING_TIME: f32 = 2.5;
 /// A view is taken only if it is clear by the first share of a head, and kept until it is not by the second.
 pub(super) const MARGINS: [f32; 2] = [0.5, 0.2];
 /// A forecast looks at every second tick, and wants no more than this share of the fastest turn.
@@ -66,8 +68,9 @@ pub(super) struct Forecast {
     /// It has no answer or no room, is across the line, or turns too fast.
     pub(super) broken: u32,
     pub(super) steep: u32,
-    /// Whoever it is of is hidden, or else only the near figure of a shoulder shot.
+    /// Whoever it is of is hidden.
     pub(super) hidden: u32,
+    /// Only the near figure of a shoulder shot is, or it shows the back of a head, which counts thrice.
     spoiled: u32,
     /// The subject is hidden by what will not move away.
     pub(super) walled_in: u32,
@@ -118,7 +121,9 @@ impl Scout<'_> {
     fn unusual(&self) -> impl Iterator<Item = Setup> + Clone {
         let action = self.action;
         let broadside = Bearing::of(if action.partner.is_some() { action.across } else { action.outward(40.0) }.into());
-        let passing = action.partner.and_then(|it| (it.velocity() - action.subject.velocity()).try_normalize());
+        // These stand near the line, so they are not for two whom a crowd only jostles.
+        let relative = action.partner.map(|it| it.velocity() - action.subject.velocity());
+        let passing = relative.filter(|it| it.length() * PASSING_TIME > action.length).and_then(Vec3::try_normalize);
         let passing = passing.map(|way| Bearing::of((way * way.dot(action.across).signum()).into()));
         let passing = passing.into_iter().flat_map(|bearing| [8.0, -8.0, 0.0].map(|turn| bearing.turned(turn)));
         let bearings = FIXED_TURNS.map(|turn| broadside.turned(turn)).into_iter().chain(passing);
@@ -215,7 +220,7 @@ impl Scout<'_> {
                         || (setup.framing.shows_both() && !sees_partner);
                     forecast.hidden += u32::from(is_hidden);
                     forecast.walled_in += u32::from(is_hidden && view.is_walled_in());
-                    forecast.spoiled += u32::from(!sees_partner);
+                    forecast.spoiled += u32::from(!sees_partner) + 3 * u32::from(view.is_from_behind());
                 }
                 None => forecast.broken += 1,
             }
@@ -280,8 +285,9 @@ impl Sightlines<'_> {
     }
 
     fn is_on_its_side(&self) -> bool {
-        let offside = (self.eye - self.action.subject.feet).dot(self.action.across);
-        self.setup.tweak.bearing.is_none() || self.action.partner.is_none() || offside > 0.05
+        let is_clear_of_the_line =
+            |it: Bearing| it.vector().dot(self.action.across) > NEAREST_THE_LINE.to_radians().sin();
+        self.action.partner.is_none() || self.setup.tweak.bearing.is_none_or(is_clear_of_the_line)
     }
 
     fn has_room(&self) -> bool {
@@ -296,6 +302,11 @@ impl Sightlines<'_> {
         let mut shown = self.action.figures().take(1 + usize::from(self.setup.framing.shows_both()));
         !self.is_someones_eyes()
             && shown.any(|it| !it.is_fallen && steepness(self.eye, &it) > STEEPEST - 1.0 + rise.abs())
+    }
+
+    fn is_from_behind(&self) -> bool {
+        let toward_eye = (self.eye - self.action.subject.feet).with_y(0.0).normalize_or_zero();
+        !self.setup.framing.shows_both() && self.action.partner.is_some() && toward_eye.dot(self.action.along) < -0.4
     }
 
     fn is_walled_in(&self) -> bool {

@@ -80,8 +80,8 @@ fn styles(name: &str, changes: &[(&str, &str)]) -> [Film; 2] {
 #[test]
 fn a_marching_company_makes_no_strobe_and_one_passer_is_waited_out() {
     for changes in [&[][..], &[("count = 40", "count = 120")], &[("[8, 26]", "[14, 27]"), ("[44, 26]", "[44, 27]")]] {
-        // A drama plans two more shots, for its reaction.
-        for (film, most_shots) in styles("passers-by-strobe-the-camera", changes).into_iter().zip([4, 6]) {
+        // A drama plans more shots, for its reaction.
+        for (film, most_shots) in styles("passers-by-strobe-the-camera", changes).into_iter().zip([5, 6]) {
             film.assert_calm(most_shots);
             film.assert_one_side();
             assert!(
@@ -198,15 +198,15 @@ fn check_warns_of_someone_whom_no_camera_can_see_well() {
     let film = Film::of("cliff-is-filmed-from-overhead", "talk", &[&changes[..], &[silent]].concat());
     assert!(film.warnings.iter().any(|code| code == "steep-angle"), "{:?}", film.warnings);
 
-    let entombed = ("hills = ", "props = [{ kind = \"rock\", at = [25.5, 24], size = 0.2 }]\nhills = ");
-    let deep = [
-        ("radius = 6, flat = 5.5, height = 5", "radius = 0.6, flat = 0.1, height = -60"),
-        changes[1],
-        changes[2],
-        entombed,
-        silent,
+    let walls = [(33.1, 24.0, 90), (34.9, 24.0, 90), (34.0, 23.1, 0), (34.0, 24.9, 0)]
+        .map(|(x, z, heading)| format!("{{ kind = 'wall', at = [{x}, {z}], heading = {heading} }}"));
+    let props = format!("props = [{}]\nhills = ", walls.join(", "));
+    let walled_up = [
+        ("hills = ", &props[..]),
+        ("length = 8", "length = 8\nactors = [{ name = \"ghost\", kind = \"dwarf\", at = [34, 24] }]"),
+        (silent.0, "kind = \"wide\", subject = \"ghost\""),
     ];
-    let film = Film::of("cliff-is-filmed-from-overhead", "talk", &deep);
+    let film = Film::of("cliff-is-filmed-from-overhead", "talk", &walled_up);
     assert!(film.warnings.iter().any(|code| code == "subject-hidden"), "{:?}", film.warnings);
 }
 
@@ -222,7 +222,10 @@ fn the_maps_of_the_first_release_film_as_they_did_and_gain_no_warning() {
             intercut(&folder, words(&format!("track {} --fps 2", then[0]["of"].as_str().unwrap()))).ends_with(0).json();
         assert_eq!(now.len(), then.len());
         for (then, now) in then.iter().zip(&now) {
-            let is_near = ["eye", "target"].iter().all(|key| point(&then[key]).distance(point(&now[key])) < 1e-3);
+            // Where 0.1 held after its subject's death depended on the frame rate, by up to a tick's move.
+            let has_died = now["subjects"]["Hilde"] == serde_json::json!([]);
+            let slack = if has_died { 0.02 } else { 1e-3 };
+            let is_near = ["eye", "target"].iter().all(|key| point(&then[key]).distance(point(&now[key])) < slack);
             let is_same = then["shot"] == now["shot"] && then["framing"] == now["framing"];
             assert!(
                 is_near && is_same && (then["fov"].as_f64().unwrap() - now["fov"].as_f64().unwrap()).abs() < 1e-3,

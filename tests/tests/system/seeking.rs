@@ -75,7 +75,7 @@ fn in_every_built_in_scene_a_seek_gives_the_pose_of_playing_through() {
         ("circuit", &["--ticks 1400"]),
         ("council", &[""]),
         ("showreel", &[""]),
-        ("course", &[]),
+        ("course", &["--bot 4 --ticks 600"]),
         ("battle", &[]),
     ];
     for (map, runs) in maps {

@@ -20,7 +20,7 @@ struct SkinnedVertex {
 
 struct Skin {
     @builtin(position) clip: vec4f,
-    @location(0) @interpolate(perspective, centroid) position: vec3f,
+    @location(0) position: vec3f,
     @location(1) @interpolate(perspective, centroid) normal: vec3f,
     @location(2) uv: vec2f,
     @location(3) colour: vec4f,

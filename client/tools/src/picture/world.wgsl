@@ -55,7 +55,7 @@ struct Vertex {
 
 struct Surface {
     @builtin(position) clip: vec4f,
-    @location(0) @interpolate(perspective, centroid) position: vec3f,
+    @location(0) position: vec3f,
     @location(1) @interpolate(perspective, centroid) normal: vec3f,
     @location(2) @interpolate(flat, either) colour: vec3f,
     @location(3) @interpolate(flat, either) part: u32,
