@@ -14,6 +14,9 @@ use crate::rig::{Rig, RigState, StepContext};
 use crate::subject_names::{Anchor, NameId};
 use crate::{Pose, Stage, Subject};
 
+/// The ticks in which a camera comes to rest once it has lost its subject.
+const SETTLING: f32 = 4.0;
+
 /// A subject, and one rig for each zone that it may walk into.
 #[derive(Clone, Debug)]
 pub(crate) struct Followed {
@@ -127,7 +130,7 @@ impl ShotEvaluator {
     }
 
     /// Whom a rig follows, and when. Once they have gone, or their name has passed to someone else whom it may not yet
-    /// cut to, it goes to the end of their last tick and holds there, so that no frame rate changes where.
+    /// cut to, it settles where their last tick began and holds there, so that no frame rate changes where.
     pub(super) fn followed<'a>(
         &mut self,
         name: NameId,
@@ -136,7 +139,10 @@ impl ShotEvaluator {
     ) -> Option<(Subject, Moment<'a>)> {
         let is_another = |subject: &Subject| take.last.and_then(|last| last.of).is_some_and(|[id, _]| id != subject.id);
         let Some(subject) = self.lead(name, moment).filter(|it| take.timing.may_cut || !is_another(it)) else {
-            return take.followed.take().map(|(subject, ticks)| (subject, Moment { ticks, fraction: 1.0, ..*moment }));
+            let (subject, ticks) = take.followed?;
+            let settled = (moment.ticks.saturating_sub(ticks + 1) as f32 + moment.fraction) / SETTLING;
+            take.followed = take.followed.filter(|_| settled < 1.0);
+            return Some((subject, Moment { ticks, fraction: 1.0 - smooth(settled), ..*moment }));
         };
         if is_another(&subject) {
             take.cuts += 1;

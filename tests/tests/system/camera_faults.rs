@@ -222,10 +222,7 @@ fn the_maps_of_the_first_release_film_as_they_did_and_gain_no_warning() {
             intercut(&folder, words(&format!("track {} --fps 2", then[0]["of"].as_str().unwrap()))).ends_with(0).json();
         assert_eq!(now.len(), then.len());
         for (then, now) in then.iter().zip(&now) {
-            // Where 0.1 held after its subject's death depended on the frame rate, by up to a tick's move.
-            let has_died = now["subjects"]["Hilde"] == serde_json::json!([]);
-            let slack = if has_died { 0.02 } else { 1e-3 };
-            let is_near = ["eye", "target"].iter().all(|key| point(&then[key]).distance(point(&now[key])) < slack);
+            let is_near = ["eye", "target"].iter().all(|key| point(&then[key]).distance(point(&now[key])) < 1e-3);
             let is_same = then["shot"] == now["shot"] && then["framing"] == now["framing"];
             assert!(
                 is_near && is_same && (then["fov"].as_f64().unwrap() - now["fov"].as_f64().unwrap()).abs() < 1e-3,

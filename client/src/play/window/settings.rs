@@ -48,10 +48,15 @@ impl Settings {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui) {
-        for (switch, label) in SWITCHES {
-            let mut is_on = self.comfort.is_on(switch);
-            ui.checkbox(&mut is_on, label);
-            self.comfort = self.comfort.with_switch(switch, is_on);
+        // Two to a row, so that the page fits a small window.
+        for row in [&SWITCHES[..1], &SWITCHES[1..3], &SWITCHES[3..]] {
+            ui.horizontal(|ui| {
+                for (switch, label) in row.iter().copied() {
+                    let mut is_on = self.comfort.is_on(switch);
+                    ui.checkbox(&mut is_on, label);
+                    self.comfort = self.comfort.with_switch(switch, is_on);
+                }
+            });
         }
         ui.spacing_mut().slider_width = 200.0;
         Grid::new("dials").show(ui, |ui| {

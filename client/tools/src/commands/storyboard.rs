@@ -10,6 +10,8 @@ use crate::game::GameAdapter;
 
 /// The stops of a move get a frame each, unless they are closer than this many seconds.
 const CLOSEST_STOPS: f64 = 0.95;
+/// A camera that has moved fewer tiles than this is where it was.
+const STILL: f32 = 0.1;
 
 #[derive(Clone, Copy)]
 struct Glance {
@@ -73,7 +75,15 @@ fn at_stops(shot: &[Glance], stops: &[Duration]) -> Vec<Glance> {
     let frame = shot.get(1).map_or(Duration::ZERO, |second| second.place.saturating_sub(first));
     for stop in stops.iter().filter(|stop| **stop + frame > first && **stop < last + frame.mul_f32(0.99)) {
         let glance = shot[shot.partition_point(|glance| glance.place < *stop).min(shot.len() - 1)];
-        if found.last().is_none_or(|last| glance.time - last.time >= CLOSEST_STOPS && glance.pose != last.pose) {
+        let has_moved = |last: &Glance| {
+            glance
+                .pose
+                .as_flattened()
+                .iter()
+                .zip(last.pose.as_flattened())
+                .any(|(now, then)| (now - then).abs() > STILL)
+        };
+        if found.last().is_none_or(|last| glance.time - last.time >= CLOSEST_STOPS && has_moved(last)) {
             found.push(glance);
         }
     }
