@@ -134,7 +134,8 @@ impl MatchSetup {
     }
 
     /// Checks all that a relay can check.
-    pub(crate) fn check(&self) -> Result<(), SetupError> {
+    #[doc(hidden)]
+    pub fn check(&self) -> Result<(), SetupError> {
         self.scenario.check()?;
         if self.protocol > NEWEST_PROTOCOL_VERSION {
             return Err(SetupError::new(format!("this build does not speak protocol version {}", self.protocol)));

@@ -90,7 +90,7 @@ pub use presenter::Presenter;
 pub use probe::{Hit, Probe};
 pub use question::Question;
 #[doc(hidden)]
-pub use rehearsal::Dress;
+pub use rehearsal::{Dress, Variation};
 pub use rehearsal::{GameStage, Rehearsal, ScenePart};
 pub use rig::subject::SubjectShot;
 #[doc(hidden)]

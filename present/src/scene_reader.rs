@@ -10,7 +10,7 @@ use crate::format::paths::inside_folder;
 use crate::format::portraits;
 use crate::format::scene::{self, FILE, LANGUAGE, SCENE_IN_FILE, TRANSLATIONS, scene_keys};
 use crate::format::table::expecting;
-use crate::language::tidy;
+use crate::language::{needs_0_2, tidy};
 use crate::read::{Document, Finding, Findings, Names, Place, Source, Table, Value};
 use crate::scene::Catalogue;
 use crate::{Scene, Scenes};
@@ -124,9 +124,11 @@ impl<'a> SceneReader<'a> {
             }
         }
         all.catalogues = self.read_translations(document);
-        // Intercut 0.1 refuses a PO file that has plural forms.
-        let has_plurals = all.catalogues.iter().any(|it| it.source.text().contains("msgid_plural"));
-        all.has_new_keys = document.has_new_keys() || has_plurals;
+        // Intercut 0.1 takes `sr` and `sr@latin` for one language.
+        let stems: Names = all.catalogues.iter().filter_map(|it| it.language.split('@').next()).map(tidy).collect();
+        all.has_new_keys = document.has_new_keys()
+            || stems.spellings().len() < all.catalogues.len()
+            || all.catalogues.iter().any(|it| needs_0_2(it.source.text()));
         // Other players have no use for the folder that the host keeps it in.
         let name = Path::new(document.source().name()).file_name().unwrap_or_default().to_string_lossy();
         all.files = [(name.into(), document.source().clone())].into_iter().chain(self.opened).collect();

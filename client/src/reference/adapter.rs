@@ -25,6 +25,12 @@ impl GameAdapter for Reference {
 
     const MAP: Option<&'static TableFormat> = Some(&map::reader::MAP);
     const TRIGGERS: Option<&'static TriggerFormat> = Some(&map::triggers::FOR_EDITOR);
+    const WORDS: &'static [(&'static str, &'static [&'static str])] = &[
+        ("clip", &["point", "nod", "shake_head", "kneel", "cheer", "shrug", "strike", "fall"]),
+        ("mood", &["angry", "sad", "happy", "afraid", "surprised"]),
+        ("signal", &["burst", "ping", "mark", "hide", "hide_hud", "reveal"]),
+        ("kind", &["dwarf", "goblin", "archer", "buggy"]),
+    ];
 
     fn read(&self, source: &Source, open: Open<'_>) -> Result<LoadedMap, LoadError> {
         map::reader::read(source, open)

@@ -29,6 +29,32 @@ impl AssetFolder {
         self.folder.as_ref().is_some_and(|folder| folder.join(name).exists())
     }
 
+    pub(crate) fn is_given(&self) -> bool {
+        self.folder.is_some()
+    }
+
+    /// The names of its files that end in one of these, and of those up to two folders down.
+    pub(crate) fn list(&self, extensions: &[&str]) -> Vec<String> {
+        const MOST: usize = 5000;
+        let (mut names, mut folders) =
+            (Vec::new(), Vec::from_iter(self.folder.clone().map(|top| (top, String::new()))));
+        while let Some((folder, prefix)) = folders.pop().filter(|_| names.len() < MOST) {
+            for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+                let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
+                if entry.path().is_dir() {
+                    folders.extend((prefix.matches('/').count() < 2).then(|| (entry.path(), name + "/")));
+                } else if name
+                    .rsplit_once('.')
+                    .is_some_and(|(_, end)| extensions.contains(&end.to_lowercase().as_str()))
+                {
+                    names.push(name);
+                }
+            }
+        }
+        names.sort();
+        names
+    }
+
     /// Where a file is, or why it cannot be had.
     pub(crate) fn find(&self, name: &str) -> Result<PathBuf, String> {
         let folder = self.folder.as_ref().ok_or("no --assets folder was given")?;

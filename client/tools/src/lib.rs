@@ -2,7 +2,7 @@
 //! inspects and compares its logs. It needs neither the relay nor the reference game.
 
 // Only the editor and `render` read all that the rest gathers.
-#![cfg_attr(not(feature = "window"), allow(dead_code))]
+#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 
 // The hidden modules are what `intercut-client` is built on. They are no part of the API.
 #[cfg(feature = "window")]
@@ -48,6 +48,10 @@ pub mod sound;
 
 #[cfg(feature = "window")]
 mod film;
+#[cfg(feature = "window")]
+mod interchange;
+mod story;
+mod text;
 mod tools;
 mod writing;
 

@@ -26,9 +26,12 @@ pub enum Tool {
     /// Make and change scenes in a window
     #[cfg(feature = "window")]
     Edit(Edit),
-    /// Make a scene file from a Fountain screenplay, or from SRT or WebVTT subtitles
+    /// Re-time scenes to their longest recordings, in any language
+    #[cfg(feature = "window")]
+    Fit(Fit),
+    /// Make a scene file from a Fountain screenplay, from SRT or WebVTT subtitles, or from a glTF camera
     Import(Import),
-    /// Write a scene's subtitles, a PO file for a translator, or a map with its conversations baked
+    /// Write subtitles, a PO file, a recording script, the story's graph, a scene as glTF, or a map with its conversations baked
     Export(Export),
     /// Print a scene's camera, one JSON line per frame
     Track(Track),
@@ -58,10 +61,15 @@ const EXAMPLES: &[&str] = &[
     "diff red.iclog blue.iclog",
     "check map.toml --strict",
     "edit map.toml --scene meeting",
-    "import script.fountain --out meeting.toml",
+    "fit map.toml --assets voices",
+    "import script.fountain --moods --out meeting.toml",
+    "import shot.glb --out flight.toml",
     "import film.srt --time 60 --until 90 --out meeting.toml",
     "export map.toml --scene meeting --out meeting.srt",
     "export map.toml --lang de --out de.po",
+    "export map.toml --out lines.csv",
+    "export map.toml --out story.dot",
+    "export map.toml --scene meeting --out meeting.glb",
     "track map.toml --scene meeting --fps 30",
     "render map.toml --scene meeting --out storyboard.png",
     "render match.iclog --time 60 --until 75 --out clip.mp4",
@@ -79,6 +87,8 @@ impl Tool {
             Self::Check(arguments) => commands::check::run(&adapter, arguments),
             #[cfg(feature = "window")]
             Self::Edit(arguments) => crate::editor::run(adapter, arguments),
+            #[cfg(feature = "window")]
+            Self::Fit(arguments) => commands::fit::run(adapter, arguments),
             Self::Import(arguments) => commands::import::run(arguments),
             Self::Export(arguments) => commands::export::run(&adapter, arguments),
             Self::Track(arguments) => commands::track::run(&adapter, arguments),

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use crate::Seconds;
+use crate::time::{INSTANT, Seconds};
 
 /// A number or a point.
 pub(crate) trait Blendable:
@@ -10,6 +10,49 @@ pub(crate) trait Blendable:
 {
 }
 impl<T: Copy + PartialEq + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> Blendable for T {}
+
+/// How a value goes from one key to the next. All but the first go straight there.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[allow(missing_docs, reason = "it is no part of the API")]
+pub enum Ease {
+    /// On a curve through its neighbours.
+    #[default]
+    Smooth,
+    Linear,
+    /// From rest, to rest, and both.
+    In,
+    Out,
+    InOut,
+    /// It stays, and jumps at the next key.
+    Hold,
+}
+
+#[allow(missing_docs, reason = "it is no part of the API")]
+impl Ease {
+    pub const NAMED: &[(&str, Self)] = &[
+        ("smooth", Self::Smooth),
+        ("linear", Self::Linear),
+        ("in", Self::In),
+        ("out", Self::Out),
+        ("in_out", Self::InOut),
+        ("hold", Self::Hold),
+    ];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMED[self as usize].0
+    }
+
+    /// Its speeds as it sets off and as it arrives, as multiples of the mean, if those are its own.
+    fn speeds(self) -> Option<[f32; 2]> {
+        match self {
+            Self::Smooth | Self::Hold => None,
+            Self::Linear => Some([1.0, 1.0]),
+            Self::In => Some([0.0, 2.0]),
+            Self::Out => Some([2.0, 0.0]),
+            Self::InOut => Some([0.0, 0.0]),
+        }
+    }
+}
 
 /// A Hermite spline whose knots are its keys' own times. Before its first key and after its last it holds still.
 #[derive(Clone, Debug)]
@@ -19,45 +62,70 @@ pub(crate) struct Curve<T> {
     period: Option<Seconds>,
 }
 
+/// A key, and the way to the next.
 #[derive(Clone, Copy, Debug)]
 struct Knot<T> {
     at: Seconds,
     value: T,
-    /// Change per second.
-    tangent: T,
+    change: T,
+    /// Change per second, at each end.
+    tangents: [T; 2],
 }
 
 impl<T: Blendable> Curve<T> {
     /// There must be a key, the times must rise, and a period must be longer than they span.
     pub(crate) fn new(keys: &[(Seconds, T)], period: Option<Seconds>) -> Self {
-        let (first, last) = (keys[0], keys[keys.len() - 1]);
-        let knot = |(index, &(at, value)): (usize, &(Seconds, T))| {
-            let before =
-                index.checked_sub(1).map(|index| keys[index]).or(period.map(|period| (last.0 - period, last.1)));
-            let after = keys.get(index + 1).copied().or(period.map(|period| (first.0 + period, first.1)));
-            // A hold must not drift.
-            let holds = [before, after].iter().flatten().any(|neighbour| neighbour.1 == value);
-            let before = before.unwrap_or((at, value));
-            let after = after.unwrap_or((at, value));
-            let per_second = if holds || after.0 <= before.0 { 0.0 } else { (after.0 - before.0).recip() };
-            Knot { at, value, tangent: (after.1 - before.1) * per_second as f32 }
+        Self::eased(keys, |_| Ease::Smooth, period)
+    }
+
+    /// `ease_of` is asked with the index of each key.
+    pub(crate) fn eased(keys: &[(Seconds, T)], ease_of: impl Fn(usize) -> Ease, period: Option<Seconds>) -> Self {
+        let count = keys.len() as isize;
+        let ease = |index: isize| ease_of(index.rem_euclid(count) as usize);
+        let key = |index: isize| {
+            let (laps, (at, value)) = (index.div_euclid(count), keys[index.rem_euclid(count) as usize]);
+            if laps == 0 { Some((at, value)) } else { period.map(|period| (at + period * laps as f64, value)) }
         };
-        let mut knots: Vec<_> = keys.iter().enumerate().map(knot).collect();
-        knots.extend(period.map(|period| Knot { at: first.0 + period, ..knots[0] }));
-        Self { knots, period }
+        // The two keys of the stretch that starts at one, unless that is a jump.
+        let stretch = |index: isize| Some([key(index)?, key(index + 1)?]).filter(|_| ease(index) != Ease::Hold);
+        let slope = |[from, to]: [(Seconds, T); 2]| (to.1 - from.1) * (to.0 - from.0).recip() as f32;
+        let own_tangents = |index: isize| {
+            let slope = slope(stretch(index)?);
+            Some(ease(index).speeds()?.map(|speed| slope * speed))
+        };
+        let rest = keys[0].1 * 0.0;
+        // A smooth stretch takes up the speed of an eased neighbour.
+        let smooth_tangent = |index: isize| {
+            let (before, after) = (stretch(index - 1), stretch(index));
+            // A hold must not drift.
+            let holds = [before, after].iter().flatten().any(|[from, to]| from.1 == to.1);
+            let chord = before.or(after).zip(after.or(before)).map(|(first, last)| slope([first[0], last[1]]));
+            let taken_up = own_tangents(index - 1).map(|it| it[1]).or(own_tangents(index).map(|it| it[0]));
+            taken_up.or(chord).filter(|_| !holds).unwrap_or(rest)
+        };
+        let knot = |index: isize| {
+            let (at, value) = key(index)?;
+            let Some([_, (_, next)]) = stretch(index) else {
+                return Some(Knot { at, value, change: rest, tangents: [rest; 2] });
+            };
+            let tangents = own_tangents(index).unwrap_or_else(|| [index, index + 1].map(smooth_tangent));
+            Some(Knot { at, value, change: next - value, tangents })
+        };
+        Self { knots: (0..=count).filter_map(knot).collect(), period }
     }
 
     #[inline]
     pub(crate) fn at(&self, time: Seconds) -> T {
         let start = self.knots[0].at;
         let time = self.period.map_or(time, |period| start + (time - start).rem_euclid(period));
-        let next = self.knots.partition_point(|knot| knot.at <= time);
+        // A frame that falls on a jump must not be rounded to before it.
+        let next = self.knots.partition_point(|knot| knot.at <= time + INSTANT);
         let from = &self.knots[next.saturating_sub(1)];
         let Some(to) = self.knots.get(next).filter(|_| next > 0) else { return from.value };
         let span = (to.at - from.at) as f32;
         let s = (time - from.at) as f32 / span;
-        let bend = from.tangent * (1.0 - s) - to.tangent * s;
-        from.value + (to.value - from.value) * smooth(s) + bend * (s * (1.0 - s) * span)
+        let bend = from.tangents[0] * (1.0 - s) - from.tangents[1] * s;
+        from.value + from.change * smooth(s) + bend * (s * (1.0 - s) * span)
     }
 }
 
@@ -72,7 +140,8 @@ impl<T: Copy> Curve<T> {
         let knots = self.knots.iter().zip(other.knots).map(|(first, second)| Knot {
             at: first.at,
             value: join(first.value, second.value),
-            tangent: join(first.tangent, second.tangent),
+            change: join(first.change, second.change),
+            tangents: [0, 1].map(|end| join(first.tangents[end], second.tangents[end])),
         });
         Curve { knots: knots.collect(), period: self.period }
     }

@@ -66,13 +66,15 @@ impl<'a> Story<'a> {
         run: Run<G>,
         only: Option<&Scene>,
     ) -> Result<Run<G>, SetupError> {
-        let watched = self.play(run, only.is_none(), true);
-        let skipping = |skips: Skipping| Run::<G>::new(scenario, watched.audience.skipping(skips));
+        let mut watched = self.play(run, only.is_none(), true);
+        let audience = watched.audience.clone();
+        let skipping = |skips: Skipping| Run::<G>::new(scenario, audience.skipping(skips));
         let skips = only.map_or(Skipping::Everything, |scene| Skipping::Scene(scene.id().into()));
-        let skipped = self.play(skipping(skips)?, only.is_none(), false);
-        let differs = |mark: &String, run: &Run<G>| watched.marks.contains_key(mark) != run.marks.contains_key(mark);
-        let traps: Vec<_> =
-            watched.marks.iter().chain(&skipped.marks).filter(|(mark, _)| differs(mark, &skipped)).collect();
+        let mut skipped = self.play(skipping(skips)?, only.is_none(), false);
+        let ticks: BTreeMap<_, _> = skipped.marks.clone().into_iter().chain(watched.marks.clone()).collect();
+        let marks: Vec<_> = ticks.keys().collect();
+        let unwatched = watched.lacks(&marks)?;
+        let traps = [skipped.lacks(&marks)?, unwatched.clone()].concat();
         if traps.is_empty() {
             return Ok(watched);
         }
@@ -86,10 +88,11 @@ impl<'a> Story<'a> {
             .scenes
             .iter()
             .filter(is_suspect)
-            .map(|scene| Ok((scene, skipping(Skipping::Scene(scene.id().into()))?.play(|_| true))));
+            .map(|scene| Ok((scene, skipping(Skipping::Scene(scene.id().into()))?.lacks(&traps)?)));
         let suspects: Vec<_> = suspects.collect::<Result<_, SetupError>>()?;
-        for (mark, tick) in traps {
-            let Some((scene, _)) = suspects.iter().find(|(_, run)| differs(mark, run)).or(suspects.first()) else {
+        for mark in traps {
+            let differs = |lacking: &[&String]| lacking.contains(&mark) != unwatched.contains(&mark);
+            let Some((scene, _)) = suspects.iter().find(|(_, lacking)| differs(lacking)).or(suspects.first()) else {
                 continue;
             };
             let (does, does_not) =
@@ -97,7 +100,7 @@ impl<'a> Story<'a> {
             let message = format!(
                 "`{mark}` fires at {} when everyone {does} scene `{}`, but never when everyone {does_not} it. \
                  Let it follow the scene's end, whatever the reason and the time",
-                when(*tick),
+                when(ticks[mark]),
                 scene.id()
             );
             self.found.entry((Warning::SkipTrap, mark.clone())).or_insert(Warning::SkipTrap.at(

@@ -1,10 +1,11 @@
-//! Warnings that the lines show by themselves.
+//! Warnings that lines and scripts show by themselves.
 
 use std::collections::HashSet;
 
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::Warning;
+use crate::director::script::unknown_fields;
 use crate::language::{Kind, messages};
 use crate::read::{Finding, Names};
 use crate::scene::reading::{FASTEST_READING, MOST_ROWS, ROW_LENGTH, SHORTEST_LINE, most_characters, rows};
@@ -36,6 +37,13 @@ pub(super) fn check(scene: &Scene) -> impl Iterator<Item = Finding> {
                 .flatten()
         })
         .chain(too_tight(scene))
+        .chain(
+            scene
+                .scripts
+                .iter()
+                .flat_map(|script| unknown_fields(&script.1))
+                .filter_map(|fault| Warning::Script.at(scene, &fault.place, None, fault.message)),
+        )
 }
 
 fn too_tight(scene: &Scene) -> Option<Finding> {

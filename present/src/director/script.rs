@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use rhai::packages::{
     ArithmeticPackage, BasicArrayPackage, BasicIteratorPackage, BasicMapPackage, BasicMathPackage, BasicStringPackage,
-    LogicPackage, Package,
+    LogicPackage, MoreStringPackage, Package,
 };
 use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, Map, Scope};
 
@@ -15,6 +15,8 @@ use crate::read::{Names, Place, Source};
 
 /// The most that a script's text, list or map may hold, with everything inside it.
 const MAX_VALUE_SIZE: usize = 256;
+
+const FIELDS: [&str; 7] = ["shot", "age", "took_off", "landed", "airborne", "speed", "landmark_distance"];
 
 /// What is wrong with a script, and where.
 #[derive(Clone, Debug)]
@@ -43,6 +45,7 @@ fn sandbox() -> Engine {
         LogicPackage::new().as_shared_module(),
         BasicMathPackage::new().as_shared_module(),
         BasicStringPackage::new().as_shared_module(),
+        MoreStringPackage::new().as_shared_module(),
         BasicIteratorPackage::new().as_shared_module(),
         BasicArrayPackage::new().as_shared_module(),
         BasicMapPackage::new().as_shared_module(),
@@ -56,6 +59,12 @@ fn sandbox() -> Engine {
         .set_max_expr_depths(32, 32)
         .set_max_variables(256);
     engine.set_max_string_size(4 * MAX_VALUE_SIZE).set_max_array_size(MAX_VALUE_SIZE).set_max_map_size(MAX_VALUE_SIZE);
+    // A function in Rhai cannot see the script's constants by itself. They come as the call's tag.
+    #[allow(deprecated, reason = "Rhai marks this as open to change, and keeps it")]
+    engine.on_var(|name, _, context| {
+        let constants = context.tag().read_lock::<Map>().filter(|_| !context.scope().contains(name));
+        Ok(constants.and_then(|constants| constants.get(name).cloned()))
+    });
     // A curried function hides what it holds from those limits.
     engine.disable_symbol("eval").disable_symbol("curry").set_optimization_level(rhai::OptimizationLevel::None);
     engine
@@ -100,7 +109,8 @@ impl Script {
     pub(crate) fn choose(&mut self, action: &Happening) -> Option<Option<Choice>> {
         while let Some((source, ast)) = self.versions.last() {
             let mut state = self.state.clone();
-            let options = CallFnOptions::new().eval_ast(false).bind_this_ptr(&mut state);
+            let constants: Map = ast.iter_literal_variables(true, false).map(|it| (it.0.into(), it.2)).collect();
+            let options = CallFnOptions::new().eval_ast(false).bind_this_ptr(&mut state).with_tag(constants);
             let answer =
                 SANDBOX.call_fn_with_options::<Dynamic>(options, &mut Scope::new(), ast, "choose", (as_map(action),));
             let answer = answer.and_then(|answer| SANDBOX.ensure_data_size_within_limits(&state).map(|()| answer));
@@ -124,17 +134,51 @@ impl Script {
     }
 }
 
+/// Each field that a script asks of its `action`, and that has none of. Rhai gives `()` for those in silence.
+pub(crate) fn unknown_fields(source: &Source) -> Vec<Fault> {
+    let Some(ast) = (source.text().len() <= MAX_SCRIPT_BYTES).then(|| SANDBOX.compile(source.text()).ok()).flatten()
+    else {
+        return Vec::new();
+    };
+    let chooser = ast.iter_functions().find(|function| function.name == "choose");
+    let parameter = chooser.and_then(|function| function.params.first().copied()).unwrap_or("action");
+    let is_in_a_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let (mut fields, mut faults) = (FIELDS.to_vec(), Vec::new());
+    for (row, number) in source.text().lines().zip(1..) {
+        let code = row.split("//").next().unwrap_or_default();
+        for (at, _) in code.match_indices(parameter) {
+            let (before, after) = (&code[..at], code[at + parameter.len()..].trim_start_matches('?'));
+            let Some(after) = after.strip_prefix('.').or(after.strip_prefix("[\"")) else { continue };
+            let (field, rest) = after.split_at(after.find(|letter| !is_in_a_name(letter)).unwrap_or(after.len()));
+            let rest = rest.trim_start_matches(['"', ']', ' ']);
+            let is_other = before.ends_with(|letter| is_in_a_name(letter) || letter == '.') || rest.starts_with('(');
+            if is_other || field.is_empty() || fields.contains(&field) {
+                continue;
+            }
+            fields.push(field);
+            if !rest.starts_with('=') || rest.starts_with("==") {
+                let advice = FIELDS.into_iter().collect::<Names>().advice(field);
+                faults.push(Fault {
+                    message: format!("`{parameter}` has no `{field}`. {advice}"),
+                    place: source.line(number),
+                });
+            }
+        }
+    }
+    faults
+}
+
 fn as_map(action: &Happening) -> Map {
-    let fields: [(&str, Dynamic); 7] = [
-        ("shot", action.shot.map_or("", SubjectShot::name).into()),
-        ("age", action.age.as_secs_f64().into()),
-        ("took_off", action.took_off.into()),
-        ("landed", action.landed.into()),
-        ("airborne", action.airborne.into()),
-        ("speed", f64::from(action.speed).into()),
-        ("landmark_distance", action.landmark_distance.map_or(f64::INFINITY, f64::from).into()),
+    let values: [Dynamic; 7] = [
+        action.shot.map_or("", SubjectShot::name).into(),
+        action.age.as_secs_f64().into(),
+        action.took_off.into(),
+        action.landed.into(),
+        action.airborne.into(),
+        f64::from(action.speed).into(),
+        action.landmark_distance.map_or(f64::INFINITY, f64::from).into(),
     ];
-    fields.into_iter().map(|(name, value)| (name.into(), value)).collect()
+    FIELDS.into_iter().map(Into::into).zip(values).collect()
 }
 
 fn line_of(text: &str, source: &Source) -> Option<usize> {
@@ -146,6 +190,10 @@ fn explain(error: EvalAltResult) -> (Option<usize>, String) {
         EvalAltResult::ErrorInFunctionCall(_, _, inner, _) => explain(*inner),
         EvalAltResult::ErrorTooManyOperations(at) => {
             (at.line(), format!("it does not answer within {MAX_SCRIPT_OPERATIONS} operations"))
+        }
+        EvalAltResult::ErrorVariableNotFound(name, at) => {
+            let advice = "A function or a closure sees only its own variables, and each `const` that is a plain value";
+            (at.line(), format!("there is no `{name}` here. {advice}"))
         }
         mut other => (other.take_position().line(), other.to_string()),
     }

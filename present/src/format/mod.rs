@@ -28,3 +28,6 @@ pub use scene::{LENGTH, MAP_KEYS, SCENE_IN_FILE, VOTING_TIME, scene_keys, scene_
 pub use table::{Kind, TableFormat};
 pub use track::{Extent, NewEntry, TextOf, Track};
 pub use tracks::TRACKS;
+
+pub use crate::camera::curve::Ease;
+pub use crate::camera::path::{Path as CameraPath, PathKey};

@@ -1,5 +1,6 @@
 //! Translations. They change what lines say and never when they show, so every language gets the same cuts.
 
+mod locale;
 mod plural_forms;
 mod po;
 mod template;
@@ -7,6 +8,8 @@ mod template;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+pub(crate) use self::locale::tidy;
+pub(crate) use self::po::needs_0_2;
 use crate::read::{Finding, Place, Source};
 use crate::scene::{Catalogue, Translated, Translation, Wording};
 use crate::{Line, Scene, Scenes};
@@ -157,11 +160,6 @@ pub(crate) fn messages<'a>(scene: &'a Scene, scenes: &'a Scenes) -> impl Iterato
     all.into_iter().filter(|message| !message.text.trim().is_empty())
 }
 
-/// `pt_BR.UTF-8` is `pt-br`.
-pub(crate) fn tidy(language: &str) -> String {
-    language.trim().split(['.', '@']).next().unwrap_or_default().replace('_', "-").to_lowercase()
-}
-
 impl Scenes {
     /// The language that they are written in, if the file names it, and then those of their translations.
     pub fn languages(&self) -> impl Iterator<Item = &str> {
@@ -169,17 +167,11 @@ impl Scenes {
     }
 
     /// The same scenes for a reader of `language`, such as `de` or `pt-BR`. Failing that very one, another form of the
-    /// same language serves. A text with no translation stays as it is, and no time or cut changes.
+    /// same language serves, in the same script if there is one. A text with no translation stays as it is, and no time or cut changes.
     ///
     /// It gives none if they are neither written in that language nor translated into it.
     pub fn translated(&self, language: &str) -> Option<Self> {
-        let wanted = tidy(language);
-        let family = |language: &str| language.split('-').next().unwrap_or_default().to_owned();
-        let likeness = |other: &str| {
-            let other = tidy(other);
-            [other == wanted, other == family(&wanted), family(&other) == family(&wanted)].iter().position(|it| *it)
-        };
-        let best = self.languages().filter_map(|other| Some((likeness(other)?, other))).min_by_key(|it| it.0)?.1;
+        let best = locale::best_for(language, self.languages())?;
         let mut scenes = self.clone();
         if let Some(catalogue) = self.catalogues.iter().find(|it| it.language == best) {
             let labels = Arc::new(catalogue.labels());

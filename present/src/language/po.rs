@@ -43,9 +43,13 @@ impl Entry {
 
     pub(super) fn write(&self, out: &mut String) {
         let mark = if self.is_obsolete { "#~ " } else { "" };
-        for comment in &self.comments {
-            *out += comment;
-            out.push('\n');
+        // gettext wants the rows with the text that was there before to come last, and to be obsolete with their entry.
+        let previous = |comment: &String| comment.strip_prefix("#|").or(comment.strip_prefix("#~|")).map(String::from);
+        for comment in self.comments.iter().filter(|comment| previous(comment).is_none()) {
+            let _ = writeln!(out, "{comment}");
+        }
+        for row in self.comments.iter().filter_map(previous) {
+            let _ = writeln!(out, "{}|{row}", if self.is_obsolete { "#~" } else { "#" });
         }
         let fields =
             [("msgctxt", self.context.as_ref()), ("msgid", Some(&self.source)), ("msgid_plural", self.plural.as_ref())];
@@ -89,20 +93,42 @@ fn quoted(text: &str) -> String {
 }
 
 fn unquoted(text: &str) -> Result<String, String> {
-    let mut characters = text.strip_prefix('"').ok_or("this text must be in straight quotes")?.chars();
-    let mut out = String::new();
+    let mut rest = text.strip_prefix('"').ok_or("this text must be in straight quotes")?;
+    let mut out = Vec::new();
     loop {
-        match characters.next().ok_or("this text has no closing quote")? {
-            '"' if characters.as_str().trim().is_empty() => return Ok(out),
-            '"' => return Err("there is more after the closing quote. A quote inside a text is written \\\"".into()),
-            '\\' => {
-                let letter = characters.next().unwrap_or(' ');
-                let escape = ESCAPES.iter().find(|escape| escape.0 == letter);
-                out.push(escape.ok_or(format!("`\\{letter}` is not an escape. Write a backslash as \\\\"))?.1);
+        let (plain, special) = rest.split_at(rest.find(['"', '\\']).ok_or("this text has no closing quote")?);
+        out.extend(plain.bytes());
+        match special.strip_prefix('\\') {
+            Some(escape) => {
+                let (byte, length) = unescaped(escape)?;
+                out.push(byte);
+                rest = &escape[length..];
             }
-            other => out.push(other),
+            None if special[1..].trim().is_empty() => {
+                return String::from_utf8(out).map_err(|_| {
+                    "its numbered escapes are not UTF-8. Convert the file: msgconv --to-code=UTF-8".into()
+                });
+            }
+            None => return Err("there is more after the closing quote. A quote inside a text is written \\\"".into()),
         }
     }
+}
+
+/// The byte that what follows a backslash stands for, and how much of that it takes.
+fn unescaped(text: &str) -> Result<(u8, usize), String> {
+    let letter = text.chars().next().unwrap_or(' ');
+    let (start, radix, most) = if letter == 'x' { (1, 16, 2) } else { (0, 8, 3) };
+    let end = start + text[start..].chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
+    let numbered = u8::from_str_radix(&text[start..end], radix).ok().map(|byte| (byte, end));
+    let named = ESCAPES.iter().find(|escape| escape.0 == letter).map(|escape| (escape.1 as u8, 1));
+    numbered.or(named).ok_or(format!("`\\{letter}` is not an escape. Write a backslash as \\\\"))
+}
+
+/// Whether a file has what Intercut 0.1 refuses: plural forms, or a numbered escape.
+pub(crate) fn needs_0_2(text: &str) -> bool {
+    let is_numbered = |escape: &str| escape.starts_with(|letter: char| letter.is_digit(8) || letter == 'x');
+    let mut rows = text.lines().filter(|row| !row.starts_with('#') || row.starts_with("#~"));
+    text.contains("msgid_plural") || rows.any(|row| row.replace("\\\\", "").split('\\').skip(1).any(is_numbered))
 }
 
 /// In the order in which they come in an entry.

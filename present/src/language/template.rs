@@ -30,6 +30,8 @@ impl Scenes {
         let by_key: HashMap<_, _> = by_key.into_iter().map(|entry| (key(entry), entry)).collect();
 
         let mut entries = vec![by_key.get(&(None, String::new())).map_or_else(|| header(language), |it| (*it).clone())];
+        declare_utf8(&mut entries[0]);
+        let mut texts = HashSet::new();
         let mut written = HashSet::from([key(&entries[0])]);
         let has_plurals = self.iter().flat_map(|scene| &scene.lines).any(|line| line.wording.plural.is_some());
         let forms = if has_plurals { plural_forms::declare(&mut entries[0]) } else { 1 };
@@ -39,13 +41,19 @@ impl Scenes {
                 let mut entry = fresh(scene, &message, last_line, forms);
                 last_line = if let Kind::Line(_) = message.kind { Some(message.text) } else { last_line };
                 let old = by_key.get(&key(&entry));
-                if let Some(old) = old.or(by_key.get(&(None, entry.source.clone()))) {
+                let for_all = by_key.get(&(None, entry.source.clone()));
+                texts.insert(message.text);
+                // An entry of its own would stand in the way of the one that serves wherever this text appears.
+                if old.is_none() && for_all.is_some_and(|it| it.is_finished() && it.plural == entry.plural) {
+                    continue;
+                }
+                if let Some(old) = old.or(for_all) {
                     let (own, flags): (Vec<_>, Vec<_>) = old
                         .comments
                         .iter()
                         .filter(|comment| !comment.starts_with("#.") && !comment.starts_with("#:"))
                         .cloned()
-                        .partition(|comment| !comment.starts_with("#,") && !comment.starts_with("#|"));
+                        .partition(|comment| !comment.starts_with("#,"));
                     entry.comments = [own, entry.comments, flags].concat();
                     entry.take_forms_from(old);
                 }
@@ -57,8 +65,12 @@ impl Scenes {
         let unused = earlier.iter().filter(|entry| !entry.forms.concat().is_empty() && written.insert(key(entry)));
         // Any name may be the label of someone who is cast.
         let has_roles = self.iter().any(|scene| !scene.rule.roles().is_empty());
-        let is_in_use = |entry: &Entry| has_roles && !entry.is_obsolete && entry.context.as_deref() == Some(SPEAKERS);
-        entries.extend(unused.map(|entry| Entry { is_obsolete: !is_in_use(entry), ..entry.clone() }));
+        let is_in_use = |entry: &Entry| match entry.context.as_deref() {
+            None => has_roles || texts.contains(entry.source.as_str()),
+            Some(context) => has_roles && context == SPEAKERS,
+        };
+        entries.extend(unused.map(|it| Entry { is_obsolete: it.is_obsolete || !is_in_use(it), ..it.clone() }));
+        entries.sort_by_key(|entry| entry.is_obsolete);
         let mut text = String::new();
         for entry in &entries {
             entry.write(&mut text);
@@ -75,6 +87,16 @@ fn header(language: Option<&str>) -> Entry {
         language.unwrap_or_default().replace('-', "_")
     );
     Entry { forms: vec![translation], ..Entry::default() }
+}
+
+/// Whatever the file was in before, it is written in UTF-8.
+fn declare_utf8(header: &mut Entry) {
+    const FIELD: &str = "Content-Type: text/plain; charset=UTF-8";
+    let text = header.forms.concat();
+    let is_it = |row: &str| row.trim().to_lowercase().starts_with("content-type");
+    let rows = text.lines().map(|row| if is_it(row) { FIELD } else { row });
+    let added = (!text.lines().any(is_it)).then_some(FIELD);
+    header.forms = vec![rows.chain(added).flat_map(|row| [row, "\n"]).collect()];
 }
 
 impl Entry {

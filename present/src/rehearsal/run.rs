@@ -10,6 +10,10 @@ use intercut_sim::{
 /// How long a game is played in the hope that something happens: ten minutes.
 const PATIENCE: Tick = Tick::new(600 * TICKS_PER_SECOND);
 
+/// A run that lacks something which another had gets this long outside scenes, and the second in all.
+const FREE_PATIENCE: u32 = 660 * TICKS_PER_SECOND;
+const UTMOST_PATIENCE: Tick = Tick::new(3 * 3600 * TICKS_PER_SECOND);
+
 /// What every player does. It follows from the ledger alone, so a run can go on from any snapshot.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Audience {
@@ -83,6 +87,8 @@ pub(crate) struct Run<G: Game> {
     /// The first tick of each mark, beat and answer, and of each scene.
     pub(crate) marks: BTreeMap<String, Tick>,
     pub(crate) starts: BTreeMap<String, Tick>,
+    /// The ticks on which no scene was playing.
+    free_ticks: u32,
 }
 
 /// Where a run stood, for another audience to go on from.
@@ -91,20 +97,34 @@ pub(crate) struct Bookmark {
     snapshot: Vec<u8>,
     marks: BTreeMap<String, Tick>,
     starts: BTreeMap<String, Tick>,
+    free_ticks: u32,
 }
 
 impl<G: Game> Run<G> {
     pub(crate) fn new(scenario: &Scenario, audience: Audience) -> Result<Self, SetupError> {
-        Ok(Self { sim: Simulation::start(scenario)?, audience, marks: BTreeMap::new(), starts: BTreeMap::new() })
+        Ok(Self {
+            sim: Simulation::start(scenario)?,
+            audience,
+            marks: BTreeMap::new(),
+            starts: BTreeMap::new(),
+            free_ticks: 0,
+        })
     }
 
     pub(crate) fn bookmark(&self) -> Bookmark {
-        Bookmark { snapshot: self.sim.snapshot().to_vec(), marks: self.marks.clone(), starts: self.starts.clone() }
+        Bookmark {
+            snapshot: self.sim.snapshot().to_vec(),
+            marks: self.marks.clone(),
+            starts: self.starts.clone(),
+            free_ticks: self.free_ticks,
+        }
     }
 
-    pub(crate) fn go_to(&mut self, Bookmark { snapshot, marks, starts }: Bookmark) -> Result<(), SetupError> {
-        (self.marks, self.starts) = (marks, starts);
-        self.sim.restore(&snapshot).map_err(SetupError::new)
+    pub(crate) fn go_to(&mut self, bookmark: Bookmark) -> Result<(), SetupError> {
+        self.marks = bookmark.marks;
+        self.starts = bookmark.starts;
+        self.free_ticks = bookmark.free_ticks;
+        self.sim.restore(&bookmark.snapshot).map_err(SetupError::new)
     }
 
     /// Plays until the game ends, ten minutes pass, or `goes_on` says no.
@@ -117,12 +137,33 @@ impl<G: Game> Run<G> {
         }
     }
 
+    /// Those of these marks that it never gets. It plays on for them, since watching scenes may only have put it behind.
+    pub(crate) fn lacks<'m>(&mut self, marks: &[&'m String]) -> Result<Vec<&'m String>, SetupError> {
+        let (mut lacking, bookmark) = (marks.to_vec(), self.bookmark());
+        loop {
+            lacking.retain(|mark| !self.marks.contains_key(*mark));
+            let is_over =
+                self.sim.is_finished() || self.free_ticks >= FREE_PATIENCE || self.sim.tick() >= UTMOST_PATIENCE;
+            if lacking.is_empty() || is_over {
+                return self.go_to(bookmark).map(|()| lacking);
+            }
+            self.step();
+        }
+    }
+
     pub(crate) fn until(self, scene: &str) -> Self {
         self.play(|run| !run.starts.contains_key(scene))
     }
 
     pub(crate) fn step(&mut self) {
-        self.sim.step(&self.audience.turn(self.sim.ledger()));
+        self.step_with(Vec::new());
+    }
+
+    /// With some records beside the audience's own.
+    pub(crate) fn step_with(&mut self, mut records: Vec<Record>) {
+        records.extend(self.audience.turn(self.sim.ledger()));
+        self.sim.step(&records);
+        self.free_ticks += u32::from(self.sim.ledger().is_idle());
         let now = self.sim.tick();
         for mark in self.sim.marks() {
             self.marks.entry(mark.clone()).or_insert(now);

@@ -107,6 +107,20 @@ impl Line {
         self.mood.as_deref()
     }
 
+    /// Its recording's name in the assets folder.
+    #[doc(hidden)]
+    pub fn voice(&self) -> Option<&str> {
+        self.voice.as_deref()
+    }
+
+    /// The least time in which each form of its text can be read.
+    #[doc(hidden)]
+    pub fn least_hold(&self) -> Duration {
+        let Wording { source, plural, translation, .. } = &self.wording;
+        let forms = plural.iter().map(|it| &it.0).chain(translation.iter().flat_map(|it| &it.forms)).chain([source]);
+        Duration::from_secs_f64(forms.map(|text| reading::least_time(text)).fold(0.0, f64::max))
+    }
+
     /// The author's own label for it.
     pub fn id(&self) -> Option<&str> {
         self.id.as_deref()

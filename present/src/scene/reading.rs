@@ -18,6 +18,10 @@ pub(crate) fn reading_time(text: &str) -> Seconds {
     (text.graphemes(true).count() as f64 / READING_SPEED).max(SHORTEST_HOLD)
 }
 
+pub(crate) fn least_time(text: &str) -> Seconds {
+    (text.graphemes(true).count() as f64 / FASTEST_READING).max(SHORTEST_HOLD)
+}
+
 /// How long a line's text can be, for its time.
 pub(crate) fn most_characters(line: &Line) -> usize {
     let room = if line.look == Look::Page { usize::MAX } else { ROW_LENGTH * MOST_ROWS };

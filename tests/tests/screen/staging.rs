@@ -52,6 +52,8 @@ fn every_clip_and_signal_changes_the_picture_and_a_double_replaces_its_unit() {
         .map(|signal| format!("signals = [{{ at = 0.3, on = 'Hilde', name = {signal} }}]"));
     let others = [
         "",
+        // Whoever has a part stops glancing about.
+        "acts = [{ at = 0.15, who = 'Hilde', play = 'tumble' }]",
         "actors = [{ name = 'herald', kind = 'goblin', at = [14, 16] }]",
         "acts = [{ at = 0, who = 'Hilde', look = [9, 1, 30] }]",
     ];
@@ -64,7 +66,7 @@ fn every_clip_and_signal_changes_the_picture_and_a_double_replaces_its_unit() {
         still(
             folder.path(),
             "signals = [{ at = 0.3, name = 'unheard of' }]\nacts = [{ at = 0, who = 'Hilde', play = 'juggle' }]"
-        ) == stills[0]
+        ) == stills[1]
     );
     assert!(
         still(folder.path(), "actors = [{ name = 'Hilde', double = true, at = [2, 30] }]") == stills[stills.len() - 1]

@@ -16,7 +16,7 @@ const SPAWN: Key = Key::new("spawn", Shape::Table(&UNIT), "It adds these units."
 const ORDER: Key =
     Key::new("order", Shape::Name(Among::Units), "It commands this unit or group, with one of the other three keys.")
         .required();
-const MOVE: Key = Key::new("move", Shape::Place, "They go there, past any enemy.");
+const MOVE: Key = Key::new("move", Shape::Place, "They go there, past any enemy.").suggested();
 const ATTACK: Key = Key::new("attack", Shape::Place, "They go there, fighting whoever comes in sight.");
 const PATROL: Key = Key::new(
     "patrol",

@@ -108,6 +108,7 @@ pub(crate) const FOR_EDITOR: TriggerFormat = TriggerFormat {
     ],
     play: super::play::OPTIONS,
     region: &REGION,
+    actions: ACTIONS,
 };
 
 /// A trigger whose shape is checked, and whose names are declared.

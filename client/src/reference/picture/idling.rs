@@ -48,10 +48,9 @@ pub(super) fn converse(part: &Performance<'_>, clock: f32, instance: &mut Instan
         Some("sad" | "afraid") => 0.45,
         _ => 1.0,
     };
-    for limb in 0..3 {
+    for (limb, angle) in instance.limbs[1..].iter_mut().enumerate() {
         let gesture = |turn: i32| GESTURES[(scatter(turn, 4) * GESTURES.len() as f32) as usize][limb];
-        instance.limbs[limb + 1] +=
-            talk * force * wandering(clock, GESTURE, 0.4, gesture) * (1.0 + 0.1 * (clock * 6.8).sin());
+        *angle += talk * force * wandering(clock, GESTURE, 0.4, gesture) * (1.0 + 0.1 * (clock * 6.8).sin());
     }
     instance.scale_and_pitch[3] += talk * 0.03 * force;
     if part.gaze().is_some() {

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 use intercut_present::read::Names;
-use intercut_present::{Bearing, GameStage, Hit, Pose, Probe, Scene, ScenePart, Stage, Subject, Subjects};
+use intercut_present::{Bearing, GameStage, Hit, Outline, Pose, Probe, Scene, ScenePart, Stage, Subject, Subjects};
 use intercut_sim::limits::MAX_PLAYERS;
 use intercut_sim::skirmish::story::{FIRST_PROP_ID, Remains};
 use intercut_sim::skirmish::{Arrow, Map, Name, Prop, Skirmish, Terrain, UnitId};
@@ -375,6 +375,15 @@ impl Stage for World {
             .chain(figures.flat_map(|(figure, feet)| Solid::of_figure(figure, feet)))
             .filter_map(|solid| solid.stops(probe));
         stops.reduce(f32::min).map(|share| Hit::at(share * from.distance(to)))
+    }
+
+    fn outline(&self, out: &mut Outline) {
+        for solid in self.land.props.iter().flat_map(|prop| Solid::of_prop(prop, &self.terrain)) {
+            solid.outline(out);
+        }
+        for figure in &self.figures {
+            out.figure(figure.subject(), [170; 3]);
+        }
     }
 
     fn bounds(&self) -> Option<[[f32; 2]; 2]> {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
-use intercut_present::Probe;
+use intercut_present::{Heading, Outline, Probe};
 use intercut_sim::skirmish::{Map, Prop, Terrain};
 
 use super::{Figure, float, floats};
@@ -58,7 +58,16 @@ impl Solids {
 }
 
 impl Solid {
-    fn of_prop(prop: &Prop, terrain: &Terrain) -> impl Iterator<Item = Self> + use<> {
+    pub(super) fn outline(&self, out: &mut Outline) {
+        let ([bottom, top], colour) = (self.heights, [160, 152, 140]);
+        let (foot, Vec2 { x: width, y: depth }) = ([self.at.x, bottom, self.at.y], 2.0 * self.half);
+        match self.forward {
+            Some(way) => out.block(foot, [width, top - bottom, depth], Heading::of([way.x, 0.0, way.y]), colour),
+            None => out.cylinder(foot, self.half.x, top - bottom, colour),
+        }
+    }
+
+    pub(super) fn of_prop(prop: &Prop, terrain: &Terrain) -> impl Iterator<Item = Self> + use<> {
         let ground = float(terrain.ground(prop.at));
         let forward = floats(prop.heading.direction());
         let is_thin = prop.kind.is_thin();

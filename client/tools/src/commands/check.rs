@@ -21,7 +21,7 @@ pub(crate) fn run<K: GameAdapter>(adapter: &K, arguments: &Check) -> Outcome {
             let dressing = dressing::<K>(map.scenes(), arguments);
             let played = intercut_present::check_dressed(scenario, map.scenes(), &answers, &dressing.dress());
             let files = in_assets(map.scenes(), arguments)?.into_iter().chain(dressing.findings);
-            played.map_err(LoadError::from)?.into_iter().chain(files).collect()
+            played.map_err(LoadError::from)?.into_iter().chain(files).chain(map.unfit_to_host()).collect()
         }
         Ok(Authored::Scene(scenes)) => {
             let files = in_assets(&scenes, arguments)?.into_iter().chain(dressing::<K>(&scenes, arguments).findings);
@@ -76,10 +76,7 @@ fn in_assets(scenes: &Scenes, arguments: &Check) -> Result<Findings, Failure> {
     }
 
     let Some(folder) = &arguments.assets else { return Ok(Findings::default()) };
-    if !folder.is_dir() {
-        return Err(Exit::BadInput.because(format!("--assets must be a folder, and {} is none", folder.display())));
-    }
-    Ok(intercut_present::check_assets(scenes, &mut Folder(AssetFolder::new(Some(folder), None))))
+    Ok(intercut_present::check_assets(scenes, &mut Folder(super::assets_folder(folder)?)))
 }
 
 #[cfg(feature = "window")]

@@ -4,6 +4,8 @@ pub(crate) mod check;
 pub(crate) mod diff;
 pub(crate) mod export;
 #[cfg(feature = "window")]
+pub(crate) mod fit;
+#[cfg(feature = "window")]
 mod footage;
 pub(crate) mod import;
 pub(crate) mod inspect;
@@ -21,7 +23,7 @@ use std::path::Path;
 use intercut_present::read::{Names, Source};
 use intercut_present::{Scene, Scenes};
 
-use crate::output::{Exit, Failure};
+use crate::output::{Exit, Failure, plain};
 
 /// The scene that `--scene` names, in any case. A map's only scene needs no naming.
 fn choose_scene<'a>(scenes: &'a Scenes, id: Option<&str>) -> Result<&'a Scene, Failure> {
@@ -40,15 +42,28 @@ fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// Fails if the file holds anything but this text. A TOML file is likely to be someone's own work.
-fn refuse_to_replace(path: &Path, text: &str) -> Result<(), Failure> {
-    if Source::open(path).map_or(path.is_file(), |there| there.text() != text) {
+/// Fails if the file holds anything else, which may be someone's own work.
+fn refuse_to_replace(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    let is_same_text = || Source::open(path).is_ok_and(|there| there.text().as_bytes() == bytes);
+    if path.is_file() && !is_same_text() && !std::fs::read(path).is_ok_and(|there| there.is_empty() || there == bytes) {
         return Err(Exit::BadInput.because(format!("{} exists. Add --force to replace it", path.display())));
     }
     Ok(())
 }
 
-fn write(path: &Path, text: &str) -> Result<(), Failure> {
-    let written = intercut_present::save_file(path, text.as_bytes());
+fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    let written = intercut_present::save_file(path, bytes);
     written.map_err(|error| Exit::BadInput.because(format!("cannot write {}: {error}", path.display())))
+}
+
+fn warn(message: &str) {
+    eprintln!("warning: {}", plain(message));
+}
+
+#[cfg(feature = "window")]
+fn assets_folder(folder: &Path) -> Result<crate::assets::AssetFolder, Failure> {
+    if !folder.is_dir() {
+        return Err(Exit::BadInput.because(format!("--assets must be a folder, and {} is none", folder.display())));
+    }
+    Ok(crate::assets::AssetFolder::new(Some(folder), None))
 }

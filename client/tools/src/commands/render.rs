@@ -106,7 +106,13 @@ fn film<K: GameAdapter>(adapter: &K, map: Option<LoadedMap>, kind: Kind, argumen
     let mut job = Job { footage, size, offscreen, assets, report };
     let unwritable = |error: Box<dyn Error>| Exit::BadInput.because(format!("cannot write {}: {error}", out.display()));
     out.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|error| unwritable(error.into()))?;
-    let frames = job.make(kind, arguments, fps, &times).map_err(unwritable)?;
+    let is_new = !out.exists();
+    let made = job.make(kind, arguments, fps, &times);
+    if made.is_err() && is_new {
+        // Half a film would be taken for a whole one.
+        _ = std::fs::remove_file(out);
+    }
+    let frames = made.map_err(unwritable)?;
     job.report.text(&format!("Wrote {}: {}.", out.display(), count(frames, "frame")));
     Ok(Exit::Success)
 }
@@ -133,6 +139,7 @@ impl<K: GameAdapter> Job<'_, K> {
             Kind::Video => {
                 let sound = self.sound(times, fps)?;
                 let mut video = Video::create(out, self.size, fps.0, sound)?;
+                self.report.text(&format!("Encoding with {}, in BT.709.", video.encoding));
                 self.film(moments, |image| video.add(&image))?;
                 video.finish()?;
             }

@@ -1,20 +1,19 @@
 //! What the editor's buttons do to the text.
 
-use glam::Vec3;
 use intercut_present::Pose;
-use intercut_present::format::{Extent, NewEntry, Shape, TRACKS, Track, VOTING_TIME};
+use intercut_present::format::{Extent, NewEntry, Shape, TRACKS, Track};
 use intercut_present::read::Names;
 use toml_edit::{Array, Value};
 
 use super::formats::end_of;
-use super::text::{Node, ValuePath, names, number, point, quoted, table};
 use super::{Editor, on_tick};
+use crate::text::{Node, ValuePath, names, number, point, quoted, table};
 use crate::writing::{pacing, seconds};
 
 /// Keys that mean the same in every kind of shot that has them.
 const SHARED: &[&str] = &["subject", "time"];
 
-fn pose_keys(pose: &Pose) -> Vec<(&'static str, Value)> {
+pub(super) fn pose_keys(pose: &Pose) -> Vec<(&'static str, Value)> {
     let tenths = |degrees: f32| number((f64::from(degrees) * 10.0).round() / 10.0);
     let mut keys =
         vec![("eye", point(pose.eye())), ("target", point(pose.target())), ("fov", tenths(pose.fov_degrees()))];
@@ -28,14 +27,14 @@ impl Editor {
         scene.get("length").number().or(scene.implied).unwrap_or(1.0).clamp(0.05, 3600.0)
     }
 
-    fn lengthen_to(&mut self, end: f64) {
+    pub(super) fn lengthen_to(&mut self, end: f64) {
         if end > self.length() {
             self.project.documents.set(&self.scene().key("length"), number((end * 10.0).ceil() / 10.0));
         }
     }
 
     /// The shot that is on at the playhead.
-    fn current_shot(&self) -> Option<ValuePath> {
+    pub(super) fn current_shot(&self) -> Option<ValuePath> {
         let list = self.scene().key("shots");
         let shots = self.project.documents.at(&list);
         shots.items().iter().rposition(|shot| shot.at() <= on_tick(self.playhead) + 1e-6).map(|index| list.item(index))
@@ -69,7 +68,7 @@ impl Editor {
             "path" => format!("Key set at {:.2} s. Move the playhead and the camera for the next.", self.playhead),
             _ => format!("The {kind} shot is now a path, with a key from your view. Undo brings it back."),
         };
-        self.selected = Some(key);
+        self.select(key);
     }
 
     pub(super) fn take_view(&mut self, key: &ValuePath) {
@@ -83,14 +82,15 @@ impl Editor {
     pub(super) fn bake(&mut self) -> bool {
         self.refresh();
         let map = self.project.map.clone().filter(|_| self.project.is_sound());
-        let baked = map.as_ref().and_then(|map| map.scenes().get(self.preview.scene.as_ref()?.id())?.bake());
+        let baked = map.as_ref().and_then(|map| map.scenes().get(self.preview.scene()?.id())?.bake());
         let Some((document, text)) = baked.and_then(|it| Some((self.project.documents.named(it.0.name())?, it.1)))
         else {
             self.status = "Fix the errors first: only a scene that loads can be baked.".into();
             return false;
         };
-        self.project.documents.replace(document, &text);
+        self.project.documents.rewrite(document, text);
         self.selected = self.current_shot();
+        self.also_selected.clear();
         self.status = "Baked: each cut is now a shot that you can change.".into();
         true
     }
@@ -111,93 +111,6 @@ impl Editor {
         }
         self.project.documents.set(&entry.key("kind"), kind.into());
         self.complete(entry, &people);
-    }
-
-    /// Gives an entry a value for each key that it needs and lacks.
-    fn complete(&mut self, entry: &ValuePath, [first, second]: &[String; 2]) {
-        let keys = self.keys_of(entry);
-        // The first is the subject, so the second is whoever else a kind wants.
-        let has_subject = keys.iter().any(|key| key.name == "subject");
-        let eye = Vec3::from(self.view.eye());
-        let target = Vec3::from(self.view.target());
-        for key in keys.iter().filter(|key| key.is_required || key.is_suggested) {
-            let location = entry.key(key.name);
-            let value = match *key.shape.first() {
-                _ if self.project.documents.at(&location).exists() => continue,
-                Shape::Name(_) => quoted(if has_subject && key.name != "subject" { second } else { first }),
-                Shape::Names(_, least, _) if least > 1 || !has_subject => names(&[first.clone(), second.clone()]),
-                Shape::Names(..) | Shape::List(Shape::Names(..), ..) => names(std::slice::from_ref(second)),
-                Shape::List(Shape::Point, ..) => {
-                    let along = (target - eye).cross(Vec3::Y).normalize_or(Vec3::X) * 6.0;
-                    [eye - along, eye, eye + along].map(|at| point(at.to_array())).into_iter().collect()
-                }
-                Shape::List(Shape::Table(_), ..) => {
-                    self.add_entry(&location);
-                    continue;
-                }
-                Shape::Point => point(target.to_array()),
-                Shape::Place => point([target.x, target.z]),
-                Shape::Number(least, most) => number(key.default_number().clamp(least, most)),
-                Shape::Whole(least, most) => number(key.default_number().clamp(least as f64, most as f64)),
-                Shape::Word(words) => words()[0].into(),
-                Shape::Text | Shape::Prose => quoted(key.name),
-                // The reader's error then says what it takes.
-                _ => continue,
-            };
-            self.project.documents.set(&location, value);
-        }
-    }
-
-    /// Two to film: those already named, or else those picked, or else the first of the cast.
-    fn people(&self, known: impl Iterator<Item = String>) -> [String; 2] {
-        let all: Names = known.chain(self.picked.clone()).chain(self.project.cast.spellings().to_vec()).collect();
-        [0, 1].map(|index| all.spellings().get(index).cloned().unwrap_or_default())
-    }
-
-    /// Gives the scene a question, which has its 30 s after the last line.
-    pub(super) fn add_question(&mut self) {
-        let option = |id: &str, text: &str| table([("id", quoted(id)), ("text", quoted(text))]);
-        let options = [option("yes", "Yes."), option("no", "No.")].into_iter().collect();
-        let ask = self.scene().key("ask");
-        self.project
-            .documents
-            .set(&ask, table([("text", quoted("Shall we?")), ("options", options), ("default", quoted("no"))]));
-        self.lengthen_to(self.project.documents.at(&ask).at() + VOTING_TIME - 0.1);
-    }
-
-    /// Adds a key, a zone, an actor or an option to its list.
-    pub(super) fn add_entry(&mut self, list: &ValuePath) {
-        let documents = &mut self.project.documents;
-        let owner = documents.at(&list.parent());
-        let entries = documents.at(list);
-        let mut at = (on_tick(self.playhead) - owner.at()).max(0.0);
-        while entries.items().iter().any(|key| (key.at() - at).abs() < 0.02) {
-            at += 0.5;
-        }
-        let [x, _, z] = self.view.target();
-        let along = entries.items().last().and_then(|key| key.get("along").number()).map_or(0.0, |it| (it + 1.0) / 2.0);
-        match (list.name(), owner.kind().as_str()) {
-            ("options", _) => {
-                let id =
-                    Self::fresh_name("option", &entries.items().iter().flat_map(|it| it.get("id").texts()).collect());
-                documents.push(list, table([("id", quoted(&id)), ("text", quoted("New option"))]))
-            }
-            ("actors", _) => {
-                let name =
-                    Self::fresh_name("actor", &entries.items().iter().flat_map(|it| it.get("name").texts()).collect());
-                let kind =
-                    documents.at(&ValuePath::top(0)).get("units").items().first().map_or("figure".into(), Node::kind);
-                documents.push(list, table([("name", quoted(&name)), ("kind", quoted(&kind)), ("at", point([x, z]))]))
-            }
-            ("zones", _) if entries.items().is_empty() => documents.push(list, table([("kind", "chase".into())])),
-            ("zones", _) => {
-                let corners = [("from", point([x - 4.0, z - 4.0])), ("to", point([x + 4.0, z + 4.0]))];
-                documents.push(list, table([("kind", "overhead".into())].into_iter().chain(corners)))
-            }
-            (_, "path") => documents.insert_at(list, at, pose_keys(&self.view)),
-            (_, "rail") => documents.push(list, table([("along", number(along))])),
-            _ => documents.insert_at(list, at, Vec::new()),
-        };
     }
 
     /// Adds an entry to a track at the playhead, or as soon after it as there is room.
@@ -229,7 +142,7 @@ impl Editor {
         self.playhead = at;
         self.complete(&entry, &self.people(std::iter::empty()));
         self.wants_text = self.keys_of(&entry).iter().any(|key| matches!(key.shape, Shape::Prose));
-        self.selected = Some(entry);
+        self.select(entry);
     }
 
     /// Each row of the script is a line. The picked take turns, unless a row starts with one's name and a colon.
@@ -271,15 +184,28 @@ impl Editor {
     }
 
     pub(super) fn delete_selected(&mut self) {
-        let Some(mut entry) = self.selected.take() else { return };
-        // A path cannot do without keys.
-        let owner = entry.parent().parent();
-        if self.project.documents.at(&entry.parent()).items().len() == 1
-            && self.project.documents.at(&owner).kind() == "path"
-        {
-            entry = owner;
+        let mut doomed = self.selection();
+        self.selected = None;
+        self.also_selected.clear();
+        // Keys go before their shots, whose indices then still hold.
+        while let Some(entry) = doomed.iter().find(|it| it.name() == "keys").or(doomed.first()).cloned() {
+            let list = entry.parent();
+            let indices: Vec<_> = doomed.extract_if(.., |it| it.parent() == list).filter_map(|it| it.index()).collect();
+            let documents = &mut self.project.documents;
+            if entry == list {
+                continue;
+            } else if entry.index().is_none() {
+                documents.remove(&entry);
+            } else if indices.len() == documents.at(&list).items().len()
+                && documents.at(&list.parent()).kind() == "path"
+            {
+                // A path cannot do without keys.
+                doomed.retain(|it| *it != list.parent());
+                doomed.push(list.parent());
+            } else {
+                documents.remove_items(&list, indices);
+            }
         }
-        self.project.documents.remove(&entry);
     }
 
     /// A name that is not among `taken`: the stem, or else the stem and a number.
@@ -294,5 +220,6 @@ impl Editor {
         let id = Self::fresh_name(stem, &self.project.scene_ids().iter().collect());
         self.project.documents.set(&ValuePath::top(0).key("scenes").key(&id), table([("length", number(10.0))]));
         self.switch_to(id);
+        self.shows_story = false;
     }
 }

@@ -2,39 +2,45 @@
 
 mod any_game;
 mod authoring;
+mod fit;
 mod formats;
 mod free_camera;
 mod job;
 mod panels;
 mod preview;
-mod project;
-mod text;
+pub(crate) mod project;
+mod speakers;
+mod starting;
+mod vocabulary;
+mod waveforms;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use eframe::egui::{self, Context, Key, Modifiers, Ui, ViewportCommand};
 use eframe::egui_wgpu::RenderState;
-use intercut_present::Pose;
 use intercut_present::read::Names;
+use intercut_present::{Pose, Scenes};
 use intercut_sim::TICKS_PER_SECOND;
 
-use self::preview::Preview;
+use self::preview::{Preview, Setting};
 use self::project::Project;
-use self::text::ValuePath;
+use self::speakers::Speakers;
+use self::waveforms::Waveforms;
 use crate::LoadError;
 use crate::assets::AssetFolder;
 use crate::flags::Edit;
-use crate::flags::Language;
 use crate::game::GameAdapter;
 use crate::output::Report;
 use crate::output::{Exit, Outcome};
 use crate::overlay::Gallery;
 use crate::picture::StageRenderer;
-use crate::sound::{self, Mixer, Output};
+use crate::text::ValuePath;
 
 /// How often the files on disk are looked at.
 const LOOK_EVERY: Duration = Duration::from_millis(400);
+/// The seconds past its end for which a scene is previewed after a skip or an answer.
+const AFTERWARDS: f64 = 10.0;
 const TICK: f64 = 1.0 / TICKS_PER_SECOND as f64;
 
 /// The nearest time that falls on a tick.
@@ -48,11 +54,14 @@ pub struct Editor {
     preview: Preview,
     renderer: Option<StageRenderer>,
     gallery: Gallery,
-    speakers: Option<(Mixer, Output)>,
-    language: Language,
+    speakers: Speakers,
+    waveforms: Waveforms,
+    trial: panels::Trial,
     /// The id of the scene being edited, as the map spells it.
     scene_id: String,
+    /// What the inspector shows, and the other entries that are selected with it.
     selected: Option<ValuePath>,
+    also_selected: Vec<ValuePath>,
     /// The names that were clicked, in order.
     picked: Vec<String>,
     playhead: f64,
@@ -61,7 +70,11 @@ pub struct Editor {
     view: Pose,
     is_free: bool,
     shows_thirds: bool,
+    tool: panels::Tool,
     timeline: panels::Timeline,
+    arranging: panels::Arranging,
+    shows_story: bool,
+    story: panels::StoryView,
     /// What has been typed for a conversation, and for a new scene's name.
     script: String,
     new_scene_name: String,
@@ -91,17 +104,23 @@ impl Editor {
             preview: Preview::default(),
             renderer: None,
             gallery: Gallery::new(AssetFolder::default()),
-            speakers: None,
-            language: Language::default(),
+            speakers: Speakers::default(),
+            waveforms: Waveforms::default(),
+            trial: panels::Trial::default(),
             scene_id: String::new(),
             selected: None,
+            also_selected: Vec::new(),
             picked: Vec::new(),
             playhead: 0.0,
             is_playing: false,
             view: Pose::default(),
             is_free: false,
             shows_thirds: true,
+            tool: panels::Tool::Look,
             timeline: panels::Timeline::default(),
+            arranging: panels::Arranging::default(),
+            shows_story: false,
+            story: panels::StoryView::default(),
             script: String::new(),
             new_scene_name: String::new(),
             wants_text: false,
@@ -114,9 +133,15 @@ impl Editor {
         Ok(editor)
     }
 
-    /// Whether the game is still being played up to the scene, or checked.
+    /// Gives it the folder of the map's sounds, pictures and models.
+    pub fn use_assets(&mut self, folder: &Path) {
+        self.project.use_assets(AssetFolder::new(Some(folder), None));
+        self.gallery = Gallery::new(self.project.assets.clone());
+    }
+
+    /// Whether the game is still being played up to the scene, or checked, or a sound is being decoded.
     pub fn is_busy(&self) -> bool {
-        self.preview.is_busy() || self.project.is_checking()
+        self.preview.is_busy() || self.project.is_checking() || self.waveforms.is_busy()
     }
 
     /// Shows one frame. Without a graphics device, the viewport has all but its picture.
@@ -125,6 +150,7 @@ impl Editor {
         let (now, seconds, is_held) = context.input(|it| (it.time, f64::from(it.stable_dt), it.pointer.any_down()));
         if now - self.looked_at_disk >= LOOK_EVERY.as_secs_f64() && !is_held {
             self.looked_at_disk = now;
+            self.waveforms.look_at_disk(&self.project.assets);
             match self.project.documents.look_at_disk(false) {
                 Ok(false) => {}
                 Ok(true) => {
@@ -136,8 +162,10 @@ impl Editor {
         }
         if self.is_playing {
             self.playhead += seconds.min(0.5);
-            self.is_playing = self.playhead < self.length();
+            self.is_playing = self.playhead < self.horizon();
         }
+        self.preview.poll();
+        self.waveforms.work(&self.project.assets);
         // A drag, or the typing in one box, is one step to undo.
         let focus = context.memory(|memory| memory.focused());
         let is_typing = std::mem::replace(&mut self.focus, focus) == focus && context.text_edit_focused();
@@ -154,7 +182,7 @@ impl Editor {
                 "That change has no place in the file as it is written. Fix its errors in a text editor.".into();
         }
         let is_moving = self.is_playing || revision != self.project.documents.revision;
-        let wait = if self.is_busy() { Duration::from_millis(40) } else { LOOK_EVERY };
+        let wait = if self.is_busy() || self.speakers.is_sounding() { Duration::from_millis(40) } else { LOOK_EVERY };
         context.request_repaint_after(if is_moving { Duration::ZERO } else { wait });
     }
 
@@ -166,9 +194,26 @@ impl Editor {
         self.project.documents.at(&self.scene()).exists()
     }
 
+    /// How far the playhead can go. After a skip or an answer, the match goes on for a while.
+    fn horizon(&self) -> f64 {
+        self.length() + if self.preview.setting.as_ref().is_some_and(|it| it.goes_on()) { AFTERWARDS } else { 0.0 }
+    }
+
+    fn select(&mut self, location: ValuePath) {
+        self.selected = Some(location);
+        self.also_selected.clear();
+    }
+
+    fn selection(&self) -> Vec<ValuePath> {
+        self.selected.iter().chain(&self.also_selected).cloned().collect()
+    }
+
     fn switch_to(&mut self, id: String) {
         self.scene_id = id;
         self.selected = None;
+        self.tool = panels::Tool::Look;
+        self.trial.leave_scene();
+        self.speakers.heard = 0.0;
         self.playhead = 0.0;
         self.is_playing = false;
         self.is_free = false;
@@ -186,31 +231,39 @@ impl Editor {
             }
         }
         self.selected.take_if(|location| !self.project.documents.at(location).exists());
-        self.playhead = self.playhead.clamp(0.0, self.length());
+        self.also_selected.retain(|location| self.selected.is_some() && self.project.documents.at(location).exists());
+        self.playhead = self.playhead.clamp(0.0, self.horizon());
     }
 
+    /// Without a scene, it shows the map as it starts.
     fn update_preview(&mut self) {
-        let Some(map) = &self.project.map else { return };
-        let scenes = self.language.require(map.scenes()).unwrap_or_else(|_| map.scenes().clone());
+        let Some(map) = self.project.map.clone() else { return };
+        let translated = self.trial.language.as_ref().and_then(|language| map.scenes().translated(language));
+        let scenes = translated.unwrap_or_else(|| map.scenes().clone());
         let index = scenes.iter().map(|scene| scene.id()).collect::<Names>().find(&self.scene_id);
-        self.preview.show(
-            &self.project.game,
-            map,
-            &self.project.assets,
-            index.and_then(|index| scenes.iter().nth(index)).cloned(),
-        );
+        let blank = || Scenes::parse("scenes.' - ' = { length = 1, letterbox = false }").ok()?.iter().next().cloned();
+        let Some(scene) = index.and_then(|index| scenes.iter().nth(index)).cloned().or_else(blank) else { return };
+        let (answers, variation) = self.trial.of(scene.id());
+        let (game, assets) = (self.project.game.clone(), self.project.assets.clone());
+        self.preview.show(Setting { game, map, assets, scenes, scene, answers, variation });
     }
 
     fn toggle_play(&mut self) {
         self.is_playing ^= true;
         if self.is_playing {
-            self.playhead = if self.playhead >= self.length() - TICK { 0.0 } else { self.playhead };
+            self.playhead = if self.playhead >= self.horizon() - TICK { 0.0 } else { self.playhead };
             self.is_free = false;
-            self.preview.rewind();
-            if self.speakers.is_none() {
-                self.speakers = sound::open_speakers(&self.preview.scene, &self.project.assets, &Report::new(false));
-            }
+            self.shows_story = false;
         }
+    }
+
+    fn fit_to_voices(&mut self) {
+        let id = self.preview.scene().map(|scene| scene.id().to_owned());
+        self.status = match self.project.fit(|scene| Some(scene.id()) == id.as_deref()) {
+            Ok(fitted) => [fitted.summaries, fitted.warnings].concat().join(" "),
+            Err(why) => why,
+        };
+        self.update_preview();
     }
 
     /// Says whether all is on disk now.
@@ -224,6 +277,8 @@ impl Editor {
     fn go(&mut self, back: bool) {
         self.project.documents.go(back);
         self.status.clear();
+        self.also_selected.clear();
+        self.tool = panels::Tool::Look;
     }
 
     fn shortcuts(&mut self, context: &Context) {
@@ -245,9 +300,13 @@ impl Editor {
         if context.egui_wants_keyboard_input() || !self.has_scene() {
             return;
         }
+        self.clipboard(context);
+        if [Key::Escape, Key::Enter].into_iter().any(|key| context.input(|input| input.key_pressed(key))) {
+            self.tool = panels::Tool::Look;
+        }
         let moves = [(Key::ArrowLeft, -TICK), (Key::ArrowRight, TICK), (Key::Home, -3600.0), (Key::End, 3600.0)];
         for (_, by) in moves.into_iter().filter(|(key, _)| pressed(Modifiers::NONE, *key)) {
-            self.playhead = on_tick(self.playhead + by).clamp(0.0, self.length());
+            self.playhead = on_tick(self.playhead + by).clamp(0.0, self.horizon());
             self.is_playing = false;
         }
         let actions: [(_, fn(&mut Self)); 4] = [
@@ -288,9 +347,10 @@ impl eframe::App for Window<'_> {
 pub(crate) fn run(adapter: impl GameAdapter, arguments: &Edit) -> Outcome {
     let mut editor = Editor::new(adapter, &arguments.map)?;
     let report = Report::new(false);
-    editor.language = arguments.language.clone();
-    editor.project.use_assets(AssetFolder::new(arguments.assets.as_deref(), None));
-    editor.gallery = Gallery::new(editor.project.assets.clone());
+    editor.trial.language = arguments.language.name().map(String::from);
+    if let Some(folder) = &arguments.assets {
+        editor.use_assets(folder);
+    }
     let ids: Names = editor.project.scene_ids().iter().collect();
     let first = arguments.scene.as_ref().map_or(Ok(0), |id| {
         ids.find(id)

@@ -9,15 +9,15 @@ use intercut_sim::SetupError;
 
 use super::any_game::AnyGame;
 use super::job::Job;
-use super::text::{Documents, ValuePath};
 use crate::assets::AssetFolder;
 use crate::game::{GameAdapter, TriggerFormat, scene_file};
+use crate::text::{Documents, ValuePath};
 use crate::{LoadError, LoadedMap};
 
-pub(super) struct Project {
-    pub(super) documents: Documents,
+pub(crate) struct Project {
+    pub(crate) documents: Documents,
     pub(super) game: Arc<dyn AnyGame>,
-    pub(super) assets: AssetFolder,
+    pub(crate) assets: AssetFolder,
     path: PathBuf,
     /// Whether the file is a scene file. The map is then made up, and never saved.
     pub(super) is_scene_file: bool,
@@ -34,7 +34,7 @@ pub(super) struct Project {
 }
 
 impl Project {
-    pub(super) fn open<K: GameAdapter>(adapter: K, path: &Path) -> Result<Self, LoadError> {
+    pub(crate) fn open<K: GameAdapter>(adapter: K, path: &Path) -> Result<Self, LoadError> {
         let new = K::new_map(path);
         let mut documents = Documents::default();
         let unreadable = |error| LoadError::Unreadable(path.into(), error);
@@ -106,7 +106,7 @@ impl Project {
         self.cast = map.cast.clone();
         self.map = Some(map.clone());
         let (game, assets) = (self.game.clone(), self.assets.clone());
-        self.checking.ask(move || (revision, game.check(&map, &assets)));
+        self.checking.ask(move || (revision, map.setup().check().and_then(|()| game.check(&map, &assets))));
         true
     }
 

@@ -87,7 +87,8 @@ pub struct Check {
 pub struct Export {
     /// A map, or a scene file
     pub map: PathBuf,
-    /// A .srt, a .vtt, or a .po, whose translations are kept. With --bake, a TOML file, which may be the map itself
+    /// Subtitles (.srt, .vtt), a translation (.po), a recording script (.csv), the story's graph (.dot) or a filmed
+    /// scene (.glb). With --bake, a TOML file, which may be the map itself
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
     /// Only this scene. A PO file also keeps the entries that it has
@@ -96,30 +97,41 @@ pub struct Export {
     /// Replace each conversation with the shots that it makes
     #[arg(long)]
     pub bake: bool,
-    /// Let --bake replace a file other than the map itself
-    #[arg(long, requires = "bake")]
+    /// Replace a .csv, a .dot, a .glb, or a TOML file other than the map itself
+    #[arg(long)]
     pub force: bool,
     /// Give subtitles the captions of sounds too
     #[arg(long, conflicts_with = "bake")]
     pub captions: bool,
+    /// Keyframes a second, for a .glb [default: 24]
+    #[arg(long)]
+    pub fps: Option<FrameRate>,
+    #[command(flatten)]
+    pub answers: Answers,
     #[command(flatten)]
     pub language: Language,
 }
 
 #[derive(Args)]
 pub struct Import {
-    /// A .fountain, .srt or .vtt file
+    /// A .fountain, .srt or .vtt file, or a .glb or .gltf file with a camera
     pub file: PathBuf,
     /// The scene file to write
     #[arg(long, value_name = "SCENE")]
     pub out: PathBuf,
-    /// Only what is under this heading of a screenplay: its number, or some of its words
+    /// Only what is under this heading of a screenplay: its number, or some of its words. In glTF, only this animation
     #[arg(long, value_name = "HEADING")]
     pub scene: Option<String>,
-    /// Only the subtitles from this time on, which becomes the scene's start
+    /// Make each parenthetical of a screenplay its line's mood, or its gesture
+    #[arg(long)]
+    pub moods: bool,
+    /// The camera, if a glTF file has several
+    #[arg(long, value_name = "NAME")]
+    pub camera: Option<String>,
+    /// Only the subtitles or the animation from this time on, which becomes the scene's start
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub time: Option<Duration>,
-    /// Only the subtitles before this time
+    /// Only what comes before this time
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub until: Option<Duration>,
     /// Replace the scene file if it exists
@@ -142,6 +154,18 @@ pub struct Edit {
     pub assets: Option<PathBuf>,
     #[command(flatten)]
     pub language: Language,
+}
+
+#[derive(Args)]
+pub struct Fit {
+    /// A map or a scene file, which is changed in place
+    pub map: PathBuf,
+    /// The folder that the recordings are in
+    #[arg(long, value_name = "DIR")]
+    pub assets: PathBuf,
+    /// Only this scene
+    #[arg(long, value_name = "ID")]
+    pub scene: Option<String>,
 }
 
 #[derive(Args)]

@@ -3,12 +3,13 @@
 use std::io;
 use std::path::Path;
 
-use intercut_present::format::{Key, TableFormat};
+use intercut_present::format::{Key, Shape, TableFormat};
 use intercut_present::read::{Names, Source, Table};
 use intercut_present::{Comfort, GameStage, Hint, Pose, SceneReader};
 use intercut_sim::{Game, PlayerId, Scenario, Simulation};
 
 use super::{LoadError, LoadedMap, map};
+use crate::text::Node;
 #[cfg(feature = "window")]
 use crate::{
     assets::AssetFolder,
@@ -30,6 +31,8 @@ pub trait GameAdapter: Send + Sync + 'static {
     const MAP: Option<&'static TableFormat> = None;
     /// How its maps' triggers are written, if it has units and triggers that the editor can change.
     const TRIGGERS: Option<&'static TriggerFormat> = None;
+    /// The words that it knows for a `clip`, a `mood`, a `signal` and an actor's `kind`, for the editor to offer.
+    const WORDS: &'static [(&'static str, &'static [&'static str])] = &[];
 
     fn read(&self, source: &Source, open: Open<'_>) -> Result<LoadedMap, LoadError>;
 
@@ -114,6 +117,14 @@ pub struct TriggerFormat {
     /// The keys that it offers beside `play`.
     pub play: &'static [Key],
     pub region: &'static TableFormat,
+    /// What can be in a `do`. Each is a table whose first key gives its kind.
+    pub actions: &'static [Shape],
+}
+
+impl TriggerFormat {
+    pub(crate) fn action_of(&self, action: &Node) -> Option<&'static TableFormat> {
+        action.format_among(self.actions)
+    }
 }
 
 /// One kind of `when`.

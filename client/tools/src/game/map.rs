@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use intercut_net::MatchSetup;
-use intercut_present::read::{Findings, Names, Source};
+use intercut_present::read::{Document, Finding, Findings, Names, Source};
 use intercut_present::{Hint, Scenes};
 use intercut_sim::{Scenario, SetupError};
 
@@ -99,6 +99,12 @@ impl LoadedMap {
     /// Its hints and landmarks, for a follow camera.
     pub fn hints(&self) -> &[Hint] {
         &self.hints
+    }
+
+    /// The error that a host would get for it, as when its files are too large together.
+    pub(crate) fn unfit_to_host(&self) -> Option<Finding> {
+        let error = self.setup.check().err()?;
+        Some(Finding::error("limit", error.to_string(), Document::parse(self.scenes.source()?).root().place()))
     }
 
     /// The same map, with its scenes' text for a reader of this language.

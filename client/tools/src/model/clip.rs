@@ -1,7 +1,7 @@
 //! One animation of a model.
 
 use glam::{Quat, Vec4, Vec4Swizzles};
-use gltf::accessor::{DataType, Dimensions};
+use gltf::accessor::{DataType, Dimensions, Iter};
 use gltf::animation::util::ReadOutputs;
 use gltf::animation::{Interpolation, Property};
 
@@ -20,11 +20,11 @@ pub struct Clip {
     channels: Vec<Channel>,
 }
 
-struct Channel {
-    node: usize,
-    property: Property,
-    interpolation: Interpolation,
-    times: Vec<f32>,
+pub(super) struct Channel {
+    pub(super) node: usize,
+    pub(super) property: Property,
+    pub(super) interpolation: Interpolation,
+    pub(super) times: Vec<f32>,
     /// For a cubic, each time has three: the tangent in, the value, and the tangent out.
     values: Vec<Vec4>,
 }
@@ -50,18 +50,42 @@ impl Clip {
     /// Moves a pose `weight` of the way to the clip's at a time.
     pub(super) fn apply(&self, time: f32, weight: f32, locals: &mut [Transform]) {
         for channel in &self.channels {
-            let (value, local) = (channel.at(time), &mut locals[channel.node]);
-            match channel.property {
-                Property::Translation => local.translation = local.translation.lerp(value.xyz(), weight),
-                Property::Scale => local.scale = local.scale.lerp(value.xyz(), weight),
-                _ => local.rotation = local.rotation.lerp(Quat::from_vec4(value.normalize_or(Vec4::W)), weight),
-            }
+            channel.apply(time, weight, &mut locals[channel.node]);
         }
     }
 }
 
 impl Channel {
-    fn read(
+    pub(super) fn apply(&self, time: f32, weight: f32, local: &mut Transform) {
+        let value = self.at(time);
+        match self.property {
+            Property::Translation => local.translation = local.translation.lerp(value.xyz(), weight),
+            Property::Scale => local.scale = local.scale.lerp(value.xyz(), weight),
+            _ => local.rotation = local.rotation.lerp(rotation(value), weight),
+        }
+    }
+
+    /// One that moves a single number, which is the first part of its values. It belongs to no node.
+    pub(super) fn of_number(sampler: &gltf::animation::Sampler<'_>, buffers: Buffers<'_>) -> Result<Self, String> {
+        let [times, numbers] = [(sampler.input(), "times"), (sampler.output(), "keyframes")].map(|(accessor, what)| {
+            buffers.check(&accessor, &[Dimensions::Scalar], FLOAT, what)?;
+            Ok::<Vec<f32>, String>(Iter::new(accessor, |buffer| buffers.get(buffer)).into_iter().flatten().collect())
+        });
+        let (interpolation, values) = (sampler.interpolation(), numbers?.into_iter().map(Vec4::splat).collect());
+        Self { node: 0, property: Property::MorphTargetWeights, interpolation, times: times?, values }.checked()
+    }
+
+    fn checked(self) -> Result<Self, String> {
+        let Self { times, values, .. } = &self;
+        let per_key = if self.interpolation == Interpolation::CubicSpline { 3 } else { 1 };
+        let is_sound = !times.is_empty() && times.is_sorted() && times.iter().all(|time| time.is_finite());
+        if !is_sound || values.len() != per_key * times.len() || !values.iter().all(|value| value.is_finite()) {
+            return Err("its keyframes are damaged".into());
+        }
+        Ok(self)
+    }
+
+    pub(super) fn read(
         channel: &gltf::animation::Channel<'_>,
         buffers: Buffers<'_>,
         keyframes_left: &mut usize,
@@ -83,27 +107,21 @@ impl Channel {
             }
             _ => Vec::new(),
         };
-        let interpolation = sampler.interpolation();
-        let per_key = if interpolation == Interpolation::CubicSpline { 3 } else { 1 };
-        let is_sound = !times.is_empty() && times.is_sorted() && times.iter().all(|time| time.is_finite());
-        if !is_sound || values.len() != per_key * times.len() || !values.iter().all(|value| value.is_finite()) {
-            return Err("its keyframes are damaged".into());
-        }
-        Ok(Self { node: channel.target().node().index(), property, interpolation, times, values })
+        let (node, interpolation) = (channel.target().node().index(), sampler.interpolation());
+        Self { node, property, interpolation, times, values }.checked()
     }
 
-    fn at(&self, time: f32) -> Vec4 {
+    pub(super) fn at(&self, time: f32) -> Vec4 {
         let next = self.times.partition_point(|key| *key <= time);
         let (from, to) = (next.saturating_sub(1), next.min(self.times.len() - 1));
         let span = self.times[to] - self.times[from];
         let share = if span > 0.0 { (time - self.times[from]) / span } else { 0.0 };
         match self.interpolation {
             Interpolation::Step => self.values[from],
-            Interpolation::Linear => {
-                // A quaternion and its negative are one rotation.
-                let (from, to) = (self.values[from], self.values[to]);
-                from.lerp(if self.property == Property::Rotation && from.dot(to) < 0.0 { -to } else { to }, share)
+            Interpolation::Linear if self.property == Property::Rotation => {
+                rotation(self.values[from]).slerp(rotation(self.values[to]), share).into()
             }
+            Interpolation::Linear => self.values[from].lerp(self.values[to], share),
             Interpolation::CubicSpline => {
                 let [start, leaving, arriving, end] =
                     [3 * from + 1, 3 * from + 2, 3 * to, 3 * to + 1].map(|it| self.values[it]);
@@ -112,4 +130,8 @@ impl Channel {
             }
         }
     }
+}
+
+fn rotation(value: Vec4) -> Quat {
+    Quat::from_vec4(value.normalize_or(Vec4::W))
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use gltf::buffer::{Data, Source};
 use gltf::{Document, Glb};
 use image::RgbaImage;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::accessor::Buffers;
 use super::clip::Clip;
@@ -26,14 +26,37 @@ pub struct ModelFile {
     pub(super) clips: Vec<Clip>,
 }
 
-impl ModelFile {
-    pub(crate) fn open(path: &Path) -> Result<Self, String> {
+/// A file's JSON and its buffers.
+pub(super) struct Contents<'a> {
+    pub(super) document: Document,
+    pub(super) buffers: Vec<Data>,
+    pub(super) pointers: Vec<Pointer>,
+    files: Files<'a>,
+}
+
+/// A channel of `KHR_animation_pointer`.
+pub(super) struct Pointer {
+    pub(super) animation: usize,
+    pub(super) sampler: usize,
+    pub(super) target: String,
+}
+
+impl<'a> Contents<'a> {
+    pub(super) fn open(path: &'a Path) -> Result<Self, String> {
         let mut files = Files { folder: path.parent().unwrap_or(Path::new("")), bytes_left: MAX_BYTES };
         files.spend(path)?;
         let bytes = std::fs::read(path).map_err(|error| error.to_string())?;
-        let (document, mut blob) = parse(&bytes).map_err(|why| format!("it is not glTF 2, or it is damaged: {why}"))?;
+        let (document, pointers, mut blob) =
+            parse(&bytes).map_err(|why| format!("it is not glTF 2, or it is damaged: {why}"))?;
         let buffers = document.buffers().map(|buffer| files.read(buffer.source(), &mut blob));
-        let buffers: Vec<_> = buffers.collect::<Result<_, _>>()?;
+        let buffers = buffers.collect::<Result<_, _>>()?;
+        Ok(Self { document, buffers, pointers, files })
+    }
+}
+
+impl ModelFile {
+    pub(crate) fn open(path: &Path) -> Result<Self, String> {
+        let Contents { document, buffers, mut files, .. } = Contents::open(path)?;
         let buffers = Buffers(&buffers);
 
         let skeleton = Skeleton::read(&document)?;
@@ -60,7 +83,9 @@ impl ModelFile {
     }
 }
 
-fn parse(bytes: &[u8]) -> Result<(Document, Option<Vec<u8>>), Box<dyn std::error::Error>> {
+type Parsed = (Document, Vec<Pointer>, Option<Vec<u8>>);
+
+fn parse(bytes: &[u8]) -> Result<Parsed, Box<dyn std::error::Error>> {
     let (text, blob) = match bytes.first_chunk::<GLB_HEADER>() {
         Some([b'g', b'l', b'T', b'F', _, _, _, _, length @ ..]) => {
             if !(GLB_HEADER..=bytes.len()).contains(&(u32::from_le_bytes(*length) as usize)) {
@@ -72,12 +97,7 @@ fn parse(bytes: &[u8]) -> Result<(Document, Option<Vec<u8>>), Box<dyn std::error
         _ => (bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).into(), None),
     };
     let mut json: Value = serde_json::from_slice(&text)?;
-    // `gltf` refuses a whole file for a channel that animates anything but a node, as `KHR_animation_pointer` does.
-    for animation in json.get_mut("animations").and_then(Value::as_array_mut).into_iter().flatten() {
-        if let Some(channels) = animation.get_mut("channels").and_then(Value::as_array_mut) {
-            channels.retain(|it| ["translation", "rotation", "scale"].iter().any(|path| it["target"]["path"] == *path));
-        }
-    }
+    let pointers = take_pointers(&mut json);
     let root: gltf::json::Root = serde_json::from_value(json)?;
     // These are the faults on which its own validation panics, or which it passes and panics on later.
     let primitives = || root.meshes.iter().flat_map(|mesh| &mesh.primitives);
@@ -88,7 +108,32 @@ fn parse(bytes: &[u8]) -> Result<(Document, Option<Vec<u8>>), Box<dyn std::error
     {
         return Err("it refers to something that it lacks".into());
     }
-    Ok((Document::from_json(root)?, blob))
+    Ok((Document::from_json(root)?, pointers, blob))
+}
+
+/// `gltf` refuses a whole file for a channel that animates anything but a node's place, as `KHR_animation_pointer` does.
+fn take_pointers(json: &mut Value) -> Vec<Pointer> {
+    let is_of_a_node = |path: &str| ["translation", "rotation", "scale"].contains(&path);
+    let mut pointers = Vec::new();
+    for (animation, entry) in json.get_mut("animations").and_then(Value::as_array_mut).into_iter().flatten().enumerate()
+    {
+        let Some(channels) = entry.get_mut("channels").and_then(Value::as_array_mut) else { continue };
+        for channel in channels.iter_mut() {
+            let target = channel["target"]["extensions"]["KHR_animation_pointer"]["pointer"].as_str().map(String::from);
+            let Some((target, sampler)) = target.zip(channel["sampler"].as_u64()) else { continue };
+            let of_node = target.strip_prefix("/nodes/").and_then(|rest| rest.split_once('/'));
+            match of_node.and_then(|(node, path)| Some((node.parse::<u32>().ok()?, path))) {
+                Some((node, path)) => channel["target"] = json!({ "node": node, "path": path }),
+                None => pointers.push(Pointer { animation, sampler: sampler as usize, target }),
+            }
+        }
+        channels.retain(|channel| channel["target"]["path"].as_str().is_some_and(is_of_a_node));
+    }
+    // Blender insists on these, and nothing here is the worse without them.
+    if let Some(required) = json.get_mut("extensionsRequired").and_then(Value::as_array_mut) {
+        required.retain(|name| *name != "KHR_lights_punctual" && *name != "KHR_animation_pointer");
+    }
+    pointers
 }
 
 /// The files beside a model.

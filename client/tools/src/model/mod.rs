@@ -1,6 +1,7 @@
 //! glTF models: `file` reads one, and a [`Character`] is one as a map uses it, ready to be measured, posed and drawn.
 
 mod accessor;
+mod camera;
 mod character;
 mod clip;
 mod file;
@@ -8,6 +9,7 @@ mod geometry;
 mod measure;
 mod skeleton;
 
+pub(crate) use camera::AnimatedCamera;
 pub use character::{Character, Clips, Layer, Tailoring};
 pub use clip::Clip;
 pub use file::ModelFile;

@@ -9,6 +9,7 @@ mod opus;
 mod stream;
 mod voice;
 mod vorbis;
+mod waveform;
 
 use std::time::Duration;
 
@@ -18,6 +19,7 @@ use kira::backend::Renderer;
 pub use device::Output;
 pub use mixer::Mixer;
 pub(crate) use mixer::RATE;
+pub(crate) use waveform::Waveform;
 
 use crate::assets::AssetFolder;
 use crate::output::Report;

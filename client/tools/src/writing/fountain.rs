@@ -4,14 +4,22 @@ use std::time::Duration;
 
 use intercut_present::read::Names;
 
+use super::asides::{self, Row, Stripped};
+use super::emphasis::without_emphasis;
+use super::manner::Manner;
 use super::{Draft, Remark, pacing};
 
 const TAIL: Duration = Duration::from_millis(500);
+/// A parenthetical's most rows, and its brackets.
+const LONGEST_PARENTHETICAL: usize = 8;
+const OPENING: [char; 2] = ['(', '（'];
+const CLOSING: [char; 2] = [')', '）'];
 const HEADINGS: [&str; 8] = ["INT./EXT", "INT/EXT", "I./E", "I/E", "INT", "EXT", "EST", "EXT/INT"];
 
 pub(crate) struct Screenplay {
     /// Each with the number of its first line.
     elements: Vec<(usize, Element)>,
+    warnings: Vec<Remark>,
 }
 
 pub(crate) struct Heading {
@@ -22,21 +30,28 @@ pub(crate) struct Heading {
 
 enum Element {
     Heading(Heading),
-    Speech { speaker: String, is_unseen: bool, is_dual: bool, text: String },
+    Speech { speaker: String, is_unseen: bool, is_dual: bool, passages: Vec<Passage> },
     Other(&'static str),
+}
+
+/// A speech from one parenthetical to the next.
+#[derive(Default)]
+struct Passage {
+    parenthetical: Option<String>,
+    text: String,
 }
 
 impl Screenplay {
     pub(crate) fn parse(text: &str) -> Result<Self, Remark> {
-        let mut elements = Vec::new();
-        let lines = without_asides(text, &mut elements)?;
+        let Stripped { rows, asides, warnings } = asides::strip(text)?;
+        let mut elements: Vec<_> = asides.into_iter().map(|(number, what)| (number, Element::Other(what))).collect();
         // Two spaces on a line of their own keep a speech going.
-        let blocks = lines.split(|(_, line)| line.trim().is_empty() && !line.starts_with("  "));
+        let blocks = rows.split(|row| row.text.trim().is_empty() && !row.text.starts_with("  "));
         for (index, mut block) in blocks.filter(|block| !block.is_empty()).enumerate() {
-            let key = block[0].1.split_once(':').map(|(key, _)| key.trim().to_lowercase()).unwrap_or_default();
+            let key = block[0].text.split_once(':').map(|(key, _)| key.trim().to_lowercase()).unwrap_or_default();
             let is_title_page = ["title", "credit", "author", "authors", "source", "draft date", "contact", "notes"];
             if index == 0 && is_title_page.contains(&key.as_str()) {
-                elements.push((block[0].0, Element::Other("title page")));
+                elements.push((block[0].number, Element::Other("title page")));
                 continue;
             }
             while !block.is_empty() {
@@ -44,30 +59,36 @@ impl Screenplay {
             }
         }
         elements.sort_by_key(|element| element.0);
-        Ok(Self { elements })
+        Ok(Self { elements, warnings })
+    }
+
+    /// Whether anyone speaks before the first heading.
+    pub(crate) fn has_opening(&self) -> bool {
+        let mut opening = self.elements.iter().take_while(|it| !matches!(it.1, Element::Heading(_)));
+        opening.any(|it| matches!(it.1, Element::Speech { .. }))
     }
 
     pub(crate) fn headings(&self) -> impl Iterator<Item = &Heading> {
         self.elements.iter().filter_map(|(_, it)| if let Element::Heading(heading) = it { Some(heading) } else { None })
     }
 
-    /// The whole of it, or what is under the heading of this index.
-    pub(crate) fn draft(&self, only: Option<usize>) -> Draft {
-        let mut draft = Draft { tail: TAIL, ..Draft::default() };
+    /// The whole of it, or what follows so many headings.
+    pub(crate) fn draft(&self, only: Option<usize>, has_moods: bool) -> Draft {
+        let mut draft = Draft { tail: TAIL, warnings: self.warnings.clone(), ..Draft::default() };
         let mut speakers = Names::new();
         let mut seen = Names::new();
         let mut headings = 0;
         for (line, element) in &self.elements {
             headings += usize::from(matches!(element, Element::Heading(_)));
             match element {
-                Element::Speech { .. } if only.is_some_and(|only| only + 1 != headings) => draft.leave_out("speech"),
-                _ if only.is_some_and(|only| only + 1 != headings) => {}
+                Element::Speech { .. } if only.is_some_and(|only| only != headings) => draft.leave_out("speech"),
+                _ if only.is_some_and(|only| only != headings) => {}
                 Element::Heading(_) => draft.leave_out("scene heading"),
                 Element::Other(what) => draft.leave_out(what),
-                Element::Speech { speaker, is_unseen, is_dual, text } => {
+                Element::Speech { speaker, is_unseen, is_dual, passages } => {
                     let index = speakers.insert(speaker);
                     let speaker = &speakers.spellings()[index];
-                    pacing::add(&mut draft.cues, speaker, text);
+                    add_speech(&mut draft, speaker, passages, has_moods);
                     if !is_unseen {
                         seen.insert(speaker);
                     }
@@ -80,58 +101,38 @@ impl Screenplay {
                 }
             }
         }
+        draft.warnings.sort_by_key(|warning| warning.line);
         Draft { cast: seen.spellings().to_vec(), ..draft }
     }
 }
 
-/// The numbered lines, without boneyards and notes. A line that held nothing else is gone, and so parts no block.
-fn without_asides(text: &str, elements: &mut Vec<(usize, Element)>) -> Result<Vec<(usize, String)>, Remark> {
-    const ASIDES: [(&str, &str, &str); 2] = [("/*", "*/", "boneyard"), ("[[", "]]", "note")];
-    let (mut lines, mut open) = (Vec::new(), None);
-    for (line, number) in text.lines().zip(1..) {
-        let mut kept = String::new();
-        let mut rest = line;
-        let mut had_aside = open.is_some();
-        while let Some(next) = rest.chars().next() {
-            let opens = ASIDES.into_iter().find(|it| rest.starts_with(it.0));
-            let closes = open.map(|(_, it)| it);
-            let taken = match (closes, opens) {
-                (Some((_, close, _)), _) if rest.starts_with(close) => open.take().map_or(0, |_| 2),
-                (Some(_), _) => next.len_utf8(),
-                (None, Some(aside)) => {
-                    open = Some((number, aside));
-                    had_aside = true;
-                    elements.push((number, Element::Other(aside.2)));
-                    // The space on one side of it is enough.
-                    kept.truncate(kept.strip_suffix(' ').unwrap_or(&kept).len());
-                    2
-                }
-                (None, None) => {
-                    let length = if rest.starts_with("\\*") { 2 } else { next.len_utf8() };
-                    kept += &rest[..length];
-                    length
-                }
-            };
-            rest = &rest[taken..];
+/// A mood lasts until the next one, and a gesture is made once. One with nothing after it goes to the last line.
+fn add_speech(draft: &mut Draft, speaker: &str, passages: &[Passage], has_moods: bool) {
+    let (first, mut manner) = (draft.cues.len(), Manner::default());
+    for passage in passages {
+        if let Some(words) = &passage.parenthetical {
+            let new = if has_moods { Manner::of(words) } else { Manner::default() };
+            if new == Manner::default() {
+                draft.leave_out("parenthetical");
+            }
+            manner = Manner { mood: new.mood.or(manner.mood), gesture: new.gesture.or(manner.gesture) };
         }
-        if !(had_aside && kept.trim().is_empty()) {
-            lines.push((number, kept));
+        let start = draft.cues.len();
+        pacing::add(&mut draft.cues, speaker, &passage.text);
+        for cue in &mut draft.cues[start..] {
+            cue.manner = Manner { mood: manner.mood.clone(), gesture: manner.gesture.take() };
         }
     }
-    match open {
-        Some((line, (start, close, what))) => Err(Remark {
-            line,
-            message: format!("the {what} that `{start}` opens here is never closed with `{close}`"),
-        }),
-        None => Ok(lines),
+    if let Some(last) = draft.cues[first..].last_mut().map(|last| &mut last.manner) {
+        *last = Manner { mood: last.mood.take().or(manner.mood), gesture: last.gesture.or(manner.gesture) };
     }
 }
 
 /// Reads the start of a block, and gives the rest.
-fn read_block<'a>(mut block: &'a [(usize, String)], elements: &mut Vec<(usize, Element)>) -> &'a [(usize, String)] {
+fn read_block<'a>(mut block: &'a [Row], elements: &mut Vec<(usize, Element)>) -> &'a [Row] {
     // Writers leave spaces on empty lines, and leave out the empty line under a heading.
-    while let [(number, first), rest @ ..] = block {
-        let first = first.trim();
+    while let [Row { number, text, .. }, rest @ ..] = block {
+        let first = text.trim();
         if let Some(heading) = heading(first) {
             elements.push((*number, Element::Heading(heading)));
         } else if let Some(what) = outline(first) {
@@ -141,30 +142,62 @@ fn read_block<'a>(mut block: &'a [(usize, String)], elements: &mut Vec<(usize, E
         }
         block = rest;
     }
-    let [(number, first), rest @ ..] = block else { return block };
-    let is_blank = |line: &(usize, String)| line.1.trim().is_empty();
-    let cue = rest.first().filter(|next| !is_blank(next)).and_then(|_| character(first.trim()));
-    // After a line of spaces, a name with something under it starts another speech.
-    let starts_anew = |three: &[(usize, String)]| {
-        is_blank(&three[0]) && !is_blank(&three[2]) && character(three[1].1.trim()).is_some_and(|it| is_name(&it.0))
+    let [first, rest @ ..] = block else { return block };
+    let is_blank = |row: &Row| row.text.trim().is_empty();
+    let cue = rest.first().filter(|next| !is_blank(next)).and_then(|_| character(first.text.trim()));
+    // After a line of spaces or a long cut, a heading starts afresh, and so does a name with something under it.
+    let starts_anew = |index: &usize| {
+        let (row, next) = (&rest[*index], rest.get(index + 1));
+        let is_named = || character(row.text.trim()).is_some_and(|it| is_name(&it.0));
+        (row.follows_a_cut || is_blank(&block[*index]))
+            && (heading(row.text.trim()).is_some() || (next.is_some_and(|next| !is_blank(next)) && is_named()))
     };
-    let (rest, later) = rest.split_at(rest.windows(3).position(starts_anew).unwrap_or(rest.len()));
+    let (rest, later) = rest.split_at((0..rest.len()).find(starts_anew).unwrap_or(rest.len()));
     if let Some((speaker, is_unseen, is_dual)) = cue {
-        let mut text = String::new();
-        for (number, line) in rest.iter().map(|(number, line)| (*number, line.trim())) {
-            if line.starts_with('(') && line.ends_with(')') && line.matches(')').count() == 1 {
-                elements.push((number, Element::Other("parenthetical")));
-            } else {
-                text += &without_emphasis(line.strip_prefix('~').unwrap_or(line).trim());
-            }
-            text.push('\n');
-        }
-        elements.push((*number, Element::Speech { speaker, is_unseen, is_dual, text }));
+        elements.push((first.number, Element::Speech { speaker, is_unseen, is_dual, passages: passages(rest) }));
     } else {
-        let lines = block[..=rest.len()].iter().filter(|line| !is_blank(line));
-        elements.extend(lines.map(|(number, line)| (*number, Element::Other(unspoken(line.trim())))));
+        let rows = block[..=rest.len()].iter().filter(|row| !is_blank(row));
+        elements.extend(rows.map(|row| (row.number, Element::Other(unspoken(row.text.trim())))));
     }
     later
+}
+
+fn passages(mut rows: &[Row]) -> Vec<Passage> {
+    let mut passages = Vec::new();
+    let mut passage = Passage::default();
+    while let [row, rest @ ..] = rows {
+        if let Some((words, count)) = parenthetical(rows) {
+            passages.push(std::mem::replace(&mut passage, Passage { parenthetical: Some(words), text: String::new() }));
+            rows = &rows[count..];
+            continue;
+        }
+        let text = row.text.trim();
+        passage.text += &without_emphasis(text.strip_prefix('~').unwrap_or(text).trim());
+        passage.text.push('\n');
+        rows = rest;
+    }
+    passages.push(passage);
+    passages
+}
+
+/// The one that these rows start with, and how many of them it fills.
+fn parenthetical(rows: &[Row]) -> Option<(String, usize)> {
+    let (mut words, mut depth) = (String::new(), 0);
+    for (row, count) in rows.iter().zip(1..=LONGEST_PARENTHETICAL) {
+        let text = without_emphasis(row.text.trim());
+        for (at, letter) in text.char_indices() {
+            depth += i32::from(OPENING.contains(&letter)) - i32::from(CLOSING.contains(&letter));
+            if depth <= 0 {
+                let is_whole = depth == 0 && CLOSING.contains(&letter) && at + letter.len_utf8() == text.len();
+                return is_whole.then(|| ((words + &text[..at]).chars().skip(1).collect(), count));
+            }
+        }
+        if depth == 0 {
+            return None;
+        }
+        words += &(text + " ");
+    }
+    None
 }
 
 fn is_name(text: &str) -> bool {
@@ -205,36 +238,4 @@ fn character(line: &str) -> Option<(String, bool, bool)> {
     let extension = extension.to_uppercase().replace('.', "");
     let is_unseen = extension.split(|letter: char| !letter.is_alphabetic()).any(|it| it == "VO");
     (!name.is_empty()).then(|| (name, is_unseen, line.ends_with('^')))
-}
-
-/// Drops `*` and `_` where they come in pairs round some text. A backslash keeps either, and otherwise stays itself.
-fn without_emphasis(line: &str) -> String {
-    let (mut parts, mut open): (Vec<&str>, [Vec<usize>; 4]) = Default::default();
-    let mut at = 0;
-    while let Some(next) = line[at..].chars().next() {
-        let rest = &line[at..];
-        if rest.starts_with("\\*") || rest.starts_with("\\_") {
-            parts.push(&rest[1..2]);
-            at += 2;
-            continue;
-        }
-        let stars = rest.bytes().take(3).take_while(|byte| *byte == b'*').count();
-        let length = stars.max(next.len_utf8());
-        parts.push(&rest[..length]);
-        if stars > 0 || next == '_' {
-            let before = line[..at].chars().next_back();
-            let after = rest[length..].chars().next();
-            let is_text = |side: Option<char>| side.is_some_and(|it| !it.is_whitespace());
-            let is_word = |side: Option<char>| side.is_some_and(char::is_alphanumeric);
-            if let Some(start) = open[stars].pop_if(|_| is_text(before) && !is_word(after)) {
-                let end = parts.len() - 1;
-                parts[start] = "";
-                parts[end] = "";
-            } else if is_text(after) && !is_word(before) {
-                open[stars].push(parts.len() - 1);
-            }
-        }
-        at += length;
-    }
-    parts.concat()
 }

@@ -1,11 +1,15 @@
-//! The files that writers use: screenplays and subtitles.
+//! The files that writers use: screenplays, subtitles and recording scripts.
 //!
 //! They are read here because the crates for them lose text from real files: cues with short timestamps, and
 //! backslashes in dialogue.
 
+mod asides;
+mod emphasis;
 pub(crate) mod fountain;
+mod manner;
 mod markup;
 pub(crate) mod pacing;
+pub(crate) mod recording;
 pub(crate) mod subtitles;
 
 use std::collections::BTreeMap;
@@ -14,6 +18,8 @@ use std::time::Duration;
 
 use intercut_present::Look;
 use toml_edit::Value;
+
+use self::manner::Manner;
 
 /// A line of a scene, outside any scene.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,6 +30,14 @@ pub(crate) struct Cue {
     pub(crate) text: String,
     pub(crate) look: Look,
     pub(crate) id: Option<String>,
+    pub(crate) manner: Manner,
+}
+
+impl Cue {
+    /// Dialogue that nobody speaks.
+    pub(crate) fn new([at, until]: [Duration; 2], text: String) -> Self {
+        Self { at, until, speaker: None, text, look: Look::Dialogue, id: None, manner: Manner::default() }
+    }
 }
 
 /// What was read from a file.
@@ -40,6 +54,7 @@ pub(crate) struct Draft {
 }
 
 /// Something about one line of a file, counted from 1.
+#[derive(Clone)]
 pub(crate) struct Remark {
     pub(crate) line: usize,
     pub(crate) message: String,
@@ -71,7 +86,8 @@ impl Draft {
         for cue in &self.cues {
             let _ = write!(out, "  {{ at = {}, hold = {}", seconds(cue.at), seconds(cue.until - cue.at));
             let texts = [("id", cue.id.as_deref()), ("speaker", cue.speaker.as_deref()), ("look", look_name(cue.look))];
-            for (key, text) in texts.into_iter().chain([("text", Some(cue.text.as_str()))]) {
+            let manner = [("mood", cue.manner.mood.as_deref()), ("gesture", cue.manner.gesture)];
+            for (key, text) in texts.into_iter().chain(manner).chain([("text", Some(cue.text.as_str()))]) {
                 if let Some(text) = text {
                     let _ = write!(out, ", {key} = {}", quoted(text));
                 }

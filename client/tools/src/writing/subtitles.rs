@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::time::Duration;
 
+use intercut_present::read::Names;
 use intercut_present::{Line, Look};
 
 use super::{Cue, Draft, Remark, look_name, markup, seconds};
@@ -43,6 +44,29 @@ pub(crate) fn is_timing(line: &str) -> bool {
         && !start.contains(' ')
 }
 
+/// Whether such a line's first time has a part of a second. A time of day in someone's words has none.
+pub(crate) fn has_fraction(line: &str) -> bool {
+    line.split_once("->").is_some_and(|(start, _)| start.contains([',', '.']))
+}
+
+/// What a block of WebVTT that starts with this line is, if it is not meant to be a cue.
+fn aside(line: &str) -> Option<&'static str> {
+    match line.split([' ', '\t', ':']).next()? {
+        "NOTE" => Some("note"),
+        "STYLE" => Some("style block"),
+        "REGION" | "Region" => Some("region block"),
+        _ => None,
+    }
+}
+
+/// Whether a cue goes on with these lines, after one of only spaces. In WebVTT that ends no cue, but people leave such
+/// lines between cues too.
+fn goes_on(lines: &[&str]) -> bool {
+    let spaces = lines.iter().take(8).take_while(|line| !line.is_empty() && line.trim().is_empty()).count();
+    let [next, after] = [0, 1].map(|index| lines.get(spaces + index).map_or("", |line| line.trim()));
+    !next.is_empty() && aside(next).is_none() && ![next, after].into_iter().any(|it| is_timing(it) && has_fraction(it))
+}
+
 fn span(line: &str) -> Option<[Duration; 2]> {
     let (start, end) = line.split_once("-->")?;
     Some([time(start.trim())?, time(end.split_whitespace().next()?)?])
@@ -56,12 +80,19 @@ fn blocks<'a>(text: &'a str, format: Format, draft: &mut Draft) -> Result<Vec<Bl
         let number = index + 1;
         let starts_block = index == 0 || lines[index - 1].trim().is_empty();
         let is_numeral = line.bytes().all(|byte| byte.is_ascii_digit());
-        let comes_before_times = lines.get(index + 1).is_some_and(|next| is_timing(next));
+        // Inside a cue or a note, only what can be nothing else is taken for times.
+        let is_times = |line: &str, is_in_cue: bool, is_in_aside: bool| {
+            is_timing(line)
+                && (has_fraction(line) || !(is_in_cue || is_in_aside))
+                && (span(line).is_some() || !is_in_aside)
+        };
+        let comes_before_times =
+            lines.get(index + 1).is_some_and(|next| is_times(next, is_open, is_aside || aside(line).is_some()));
         let is_header = format == Format::WebVtt && line.starts_with("WEBVTT");
         if line.is_empty() {
-            is_open = false;
+            is_open &= format == Format::WebVtt && !lines[index].is_empty() && goes_on(&lines[index + 1..]);
             is_aside = false;
-        } else if is_timing(line) {
+        } else if is_times(line, is_open, is_aside) {
             let message = "these are not a cue's times. Write them as 00:01:02,500 --> 00:01:04,000".into();
             let span = span(line).ok_or(Remark { line: number, message })?;
             let before = index.checked_sub(1).map(|before| lines[before].trim());
@@ -81,12 +112,7 @@ fn blocks<'a>(text: &'a str, format: Format, draft: &mut Draft) -> Result<Vec<Bl
             block.text.push(line);
             is_open = true;
         } else {
-            let what = match line.split([' ', '\t', ':']).next() {
-                Some("NOTE") => "note",
-                Some("STYLE") => "style block",
-                Some("REGION" | "Region") => "region block",
-                _ => "untimed block",
-            };
+            let what = aside(line).unwrap_or("untimed block");
             // What follows a style's empty line is more of the style.
             if what == "untimed block" && !(blocks.is_empty() && draft.left_out.contains_key("style block")) {
                 draft.warn(number, "this text has no times, so it is left out");
@@ -123,7 +149,7 @@ pub(crate) fn read(text: &str, format: Format, [from, until]: [Duration; 2]) -> 
             let look = part.look.unwrap_or(Look::Dialogue);
             let id = id.filter(|_| index == 0).map(String::from);
             let (at, until) = (start - from, end.min(until) - from);
-            cues.push((line, Cue { at, until, speaker: part.speaker, text: part.text, look, id }));
+            cues.push((line, Cue { speaker: part.speaker, look, id, ..Cue::new([at, until], part.text) }));
         }
     }
     cues.sort_by_key(|(_, cue)| cue.at);
@@ -168,19 +194,31 @@ pub(crate) fn write(cues: &[Cue], format: Format) -> String {
     for (cue, number) in cues.iter().zip(1..) {
         let mut text = markup::escaped(&cue.text, format);
         if cue.look == Look::Dialogue && cue.speaker.is_none() && markup::is_noise(&text) {
-            text = format!("&#{};{}", text.as_bytes()[0], &text[1..]);
+            text.insert_str(0, markup::EMPTY_TAG);
         }
         let mut id = None;
         if format == Format::WebVtt {
             id = cue.id.clone().filter(|id| !id.contains("->"));
             text = look_name(cue.look).map_or(text.clone(), |class| format!("<c.{class}>{text}</c>"));
         }
-        let voice = cue.speaker.as_deref().map_or(String::new(), |name| match format {
-            Format::WebVtt => format!("<v {}>", markup::escaped(name, format)),
-            Format::Srt => markup::as_label(name).unwrap_or(format!("{}: ", markup::escaped(name, format))),
-        });
+        let voice = cue.speaker.as_deref().map_or(String::new(), |name| markup::voice(name, format));
         let id = id.unwrap_or(number.to_string());
         let _ = write!(out, "{id}\n{} --> {}\n{voice}{text}\n\n", clock(cue.at), clock(cue.until));
     }
     out
+}
+
+/// What [`read`] would not give back of a cue, other than the case of its speaker and what the format has no place for.
+pub(crate) fn losses(cue: &Cue, format: Format) -> Vec<String> {
+    let draft = read(&write(std::slice::from_ref(cue), format), format, [Duration::ZERO, Duration::MAX]);
+    let back = draft.ok().and_then(|draft| draft.cues.into_iter().next());
+    let mut losses = Vec::new();
+    if let Some(speaker) = &cue.speaker {
+        let names: Names = back.iter().filter_map(|back| back.speaker.as_ref()).collect();
+        losses.extend(names.find(speaker).is_none().then(|| format!("the speaker `{speaker}`")));
+    }
+    if let Some(id) = cue.id.as_ref().filter(|_| format == Format::WebVtt) {
+        losses.extend(back.is_none_or(|back| back.id != cue.id).then(|| format!("the id `{id}`")));
+    }
+    losses
 }

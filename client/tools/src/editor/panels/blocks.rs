@@ -4,12 +4,13 @@ use eframe::egui::Color32;
 use intercut_present::format::{Extent, TRACKS, Track};
 
 use crate::editor::formats::end_of;
-use crate::editor::text::{Node, ValuePath, number};
+use crate::editor::waveforms::SoundName;
 use crate::editor::{Editor, TICK};
 use crate::output::plain;
+use crate::text::{Node, ValuePath, number};
 
 /// The rows take these in turn.
-const COLOURS: [Color32; 9] = [
+const COLOURS: [Color32; 10] = [
     Color32::from_rgb(0x2f, 0x55, 0x94),
     Color32::from_rgb(0x58, 0xd0, 0xff),
     Color32::from_rgb(0x2c, 0x70, 0x4c),
@@ -19,11 +20,12 @@ const COLOURS: [Color32; 9] = [
     Color32::from_rgb(0x24, 0x6c, 0x78),
     Color32::from_rgb(0x6c, 0x6c, 0x28),
     Color32::from_rgb(0x50, 0x58, 0x68),
+    Color32::from_rgb(0x88, 0x3c, 0x78),
 ];
 /// The index of the row of keys, which is under that of the shots.
 const KEYS_ROW: usize = 1;
 /// The shortest that a trim makes anything.
-const SHORTEST: f64 = 0.1;
+pub(super) const SHORTEST: f64 = 0.1;
 
 /// A row of the timeline.
 #[derive(Clone, Copy)]
@@ -31,12 +33,14 @@ pub(super) enum Row {
     Track(&'static Track),
     /// The keys inside the shots.
     Keys,
+    Question,
 }
 
 impl Row {
     pub(super) fn all() -> Vec<Self> {
         let mut rows: Vec<_> = TRACKS.iter().map(|track| Self::Track(track)).collect();
         rows.insert(KEYS_ROW, Self::Keys);
+        rows.push(Self::Question);
         rows
     }
 
@@ -45,13 +49,14 @@ impl Row {
         match self {
             Self::Track(track) => track.format().name,
             Self::Keys => "key",
+            Self::Question => "question",
         }
     }
 
     pub(super) fn extent(self) -> Extent {
         match self {
             Self::Track(track) => track.extent,
-            Self::Keys => Extent::Moment,
+            Self::Keys | Self::Question => Extent::Moment,
         }
     }
 }
@@ -70,6 +75,10 @@ pub(super) struct Block {
     pub(super) row: Row,
     pub(super) row_index: usize,
     pub(super) text: String,
+    /// Whether its `at` is a number, and so stays where it is when a line is moved.
+    pub(super) is_pinned: bool,
+    /// Its voice, or the sound that it is.
+    pub(super) sound: Option<SoundName>,
 }
 
 impl Block {
@@ -83,8 +92,18 @@ impl Block {
     }
 }
 
+fn sound_of(track: &Track, entry: &Node) -> Option<SoundName> {
+    let text = |key: &str| entry.get(key).text().map(|text| text.trim().to_owned());
+    match track.key.name {
+        "lines" => text("voice").map(SoundName::File),
+        "sounds" => text("file").map(SoundName::File).or(text("cue").map(SoundName::Cue)),
+        _ => None,
+    }
+}
+
 fn caption(track: &Track, entry: &Node) -> String {
     let [lead, rest] = (track.label)(&|key| entry.text_of(key));
+    let rest = if rest.is_empty() && entry.get("walk").exists() { "walks".into() } else { rest };
     let joint = if lead.is_empty() || rest.is_empty() { "" } else { ": " };
     plain(&format!("{lead}{joint}{rest}").chars().take(120).collect::<String>())
 }
@@ -95,12 +114,35 @@ impl Editor {
         let length = self.length();
         let mut blocks = Vec::new();
         for (row_index, row) in Row::all().into_iter().enumerate() {
-            let Row::Track(track) = row else { continue };
+            let Row::Track(track) = row else {
+                let ask = self.project.documents.at(&scene.key("ask"));
+                let (span, is_pinned) = ([ask.at(), length.max(ask.at())], ask.get("at").number().is_some());
+                let block = Block {
+                    location: scene.key("ask"),
+                    span,
+                    row,
+                    row_index,
+                    text: plain(&ask.text_of("text")),
+                    is_pinned,
+                    sound: None,
+                };
+                blocks.extend((ask.exists() && matches!(row, Row::Question)).then_some(block));
+                continue;
+            };
             let list = self.project.documents.at(&scene.key(track.key.name));
             for (index, entry) in list.items().iter().enumerate() {
                 let (location, at) = (scene.key(track.key.name).item(index), entry.at());
                 let span = [at, end_of(track, &list, index, length)];
-                blocks.push(Block { location: location.clone(), span, row, row_index, text: caption(track, entry) });
+                let (text, is_pinned) = (caption(track, entry), entry.get("at").number().is_some());
+                blocks.push(Block {
+                    location: location.clone(),
+                    span,
+                    row,
+                    row_index,
+                    text,
+                    is_pinned,
+                    sound: sound_of(track, entry),
+                });
                 let keys = entry.get("keys").items().iter().enumerate().filter(|(_, key)| key.get("at").exists());
                 blocks.extend(keys.map(|(index, key)| Block {
                     location: location.key("keys").item(index),
@@ -108,6 +150,8 @@ impl Editor {
                     row: Row::Keys,
                     row_index: KEYS_ROW,
                     text: String::new(),
+                    is_pinned: key.get("at").number().is_some(),
+                    sound: None,
                 }));
             }
         }
@@ -151,6 +195,9 @@ impl Editor {
                 if others.iter().all(|other| (other.span[0] - at).abs() > TICK / 2.0) {
                     self.selected = Some(documents.retime(&me.location, at - shot.span[0]));
                 }
+            }
+            (Extent::Moment, _) if matches!(me.row, Row::Question) => {
+                documents.set(&me.location.key("at"), number(within(0.0, length - 1.0)));
             }
             (Extent::Moment, _) => self.selected = Some(documents.retime(&me.location, within(0.0, length - TICK))),
             (Extent::Until, Grip::Start) => {

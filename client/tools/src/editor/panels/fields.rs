@@ -1,142 +1,81 @@
 //! A widget for each key of a table.
 
-use eframe::egui::{self, ComboBox, DragValue, Grid, Id, Response, RichText, Sense, TextEdit, Ui};
+use eframe::egui::containers::menu::MenuButton;
+use eframe::egui::{self, DragValue, Id, Response, RichText, Sense, TextEdit, Ui, vec2};
 use intercut_present::format::{Among, DefaultValue, Key, Shape};
-use intercut_present::read::Names;
-use toml_edit::Value;
 
+use super::widgets::{Change, WIDTH, choose, draft, owned, several, typed};
 use crate::editor::Editor;
-use crate::editor::text::{Data, Node, ValuePath, names, number, point, quoted};
+use crate::editor::formats::{form_of, forms};
+use crate::editor::vocabulary::Offer;
 use crate::output::plain;
+use crate::text::{Data, Node, ValuePath, names, number, quoted};
 
-const WIDTH: f32 = 150.0;
 const UNSET: &str = "(not set)";
+const LABEL_WIDTH: f32 = 72.0;
 
-/// What the author did to a value.
-enum Change {
-    Set(Value),
-    Remove,
-}
-
-/// How a key's value is shown.
-#[derive(Clone, Copy)]
-enum Widget {
-    /// With its range, and the most decimals.
-    Number(f64, f64, usize),
-    Flag,
-    Word(fn() -> Vec<&'static str>),
-    Kind,
-    Presets,
-    Name(Among),
-    Names(Among),
-    Text,
-    Prose,
-    Point,
-    Points,
-    /// A list of tables.
-    Entries,
-    Toml,
-}
-
-impl Widget {
-    fn of(key: &Key) -> Self {
-        match *key.shape.first() {
-            _ if !key.presets.is_empty() => Self::Presets,
-            Shape::Number(least, most) => Self::Number(least, most, 3),
-            Shape::Whole(least, most) => Self::Number(least as f64, most as f64, 0),
-            Shape::Integer(least, most) => Self::Number(least as f64, most as f64, 0),
-            Shape::Flag => Self::Flag,
-            Shape::Word(words) => Self::Word(words),
-            Shape::Kind => Self::Kind,
-            Shape::Name(among) => Self::Name(among),
-            Shape::Names(among, ..) | Shape::List(&Shape::Names(among, ..), ..) => Self::Names(among),
-            Shape::Text => Self::Text,
-            Shape::Prose => Self::Prose,
-            Shape::Place | Shape::Point => Self::Point,
-            Shape::List(Shape::Point, ..) => Self::Points,
-            Shape::List(Shape::Table(_), ..) => Self::Entries,
-            Shape::Sign
-            | Shape::List(..)
-            | Shape::Table(_)
-            | Shape::Named(_)
-            | Shape::Data
-            | Shape::Either(_)
-            | Shape::Refused => Self::Toml,
+/// Whether its widget can show a value. Any other is typed as TOML.
+fn fits(key: &Key, node: &Node, written: &str) -> bool {
+    match (key.shape, &node.data) {
+        (Shape::Refused, _) => false,
+        (_, Data::Missing) => true,
+        _ if !key.presets.is_empty() => key.presets.iter().any(|preset| preset.1 == written),
+        (Shape::Number(..) | Shape::Whole(..) | Shape::Integer(..), _) => node.number().is_some(),
+        (Shape::Point | Shape::Place | Shape::List(Shape::Whole(..), 2, 2), _) => {
+            node.point::<2>().is_some() || node.point::<3>().is_some()
         }
-    }
-
-    /// Whether it can show a value. Any other is typed as TOML.
-    fn fits(self, key: &Key, node: &Node, written: &str) -> bool {
-        match (self, &node.data) {
-            (Self::Toml, _) => false,
-            (Self::Point, _) => node.point::<2>().is_some() || node.point::<3>().is_some(),
-            (_, Data::Missing) | (Self::Flag, Data::Flag(_)) | (Self::Names(_), Data::Text(_)) => true,
-            (Self::Number(..), _) => node.number().is_some(),
-            (Self::Word(_) | Self::Kind | Self::Name(_) | Self::Text | Self::Prose, Data::Text(_)) => true,
-            (Self::Presets, _) => key.presets.iter().any(|preset| preset.1 == written),
-            (Self::Names(_), Data::List(items)) => items.iter().all(|item| item.text().is_some()),
-            (Self::Points | Self::Entries, Data::List(_)) => true,
-            _ => false,
+        (Shape::Word(_) | Shape::Kind | Shape::Name(_) | Shape::Text | Shape::Prose, data) => {
+            matches!(data, Data::Text(_))
         }
+        (Shape::Names(..) | Shape::List(Shape::Names(..) | Shape::Text | Shape::Word(_), ..), data) => {
+            matches!(data, Data::Text(_) | Data::List(_)) && node.items().iter().all(|item| item.text().is_some())
+        }
+        (shape, Data::List(_)) => matches!(shape, Shape::List(..)) && is_nested(shape),
+        (Shape::Flag, Data::Flag(_)) | (Shape::Table(_) | Shape::Named(_) | Shape::Data, Data::Table(_)) => true,
+        _ => false,
     }
 }
 
-/// A drop-down list, and the index that was chosen in it.
-fn choose(ui: &mut Ui, current: &str, choices: &[impl AsRef<str>], width: f32) -> (Response, Option<usize>) {
-    let list = ComboBox::from_id_salt("choice").width(width).height(380.0).truncate().selected_text(plain(current));
-    let shown = list.show_ui(ui, |ui| {
-        let mut row = |choice: &str| ui.selectable_label(choice.eq_ignore_ascii_case(current), plain(choice)).clicked();
-        choices.iter().map(|choice| row(choice.as_ref())).collect::<Vec<_>>().iter().position(|is_clicked| *is_clicked)
-    });
-    (shown.response, shown.inner.flatten())
+/// Whether it has widgets of its own inside.
+fn is_nested(shape: Shape) -> bool {
+    let is_a_list = matches!(shape, Shape::List(Shape::Point | Shape::Place | Shape::Table(_) | Shape::Either(_), ..));
+    is_a_list || matches!(shape, Shape::Table(_) | Shape::Named(_) | Shape::Data)
 }
 
-/// A drop-down list of words, and the one that was chosen if it is another.
-fn word(ui: &mut Ui, current: &str, words: &[&str]) -> (Response, Option<Value>) {
-    let (response, chosen) = choose(ui, current, words, WIDTH);
-    (response, chosen.map(|index| words[index]).filter(|word| *word != current).map(Value::from))
+/// What a menu calls one of the shapes that a value may have.
+pub(super) fn form_name(shape: &Shape, key: &str) -> &'static str {
+    match shape {
+        Shape::Text if ["at", "until", "release"].contains(&key) => "a line's start",
+        Shape::Number(..) | Shape::Whole(..) | Shape::Integer(..) => "a number",
+        Shape::Name(_) | Shape::Word(_) => "a name",
+        Shape::Point | Shape::Place => "a point",
+        Shape::Flag => "on or off",
+        Shape::Table(format) => format.name,
+        Shape::Text | Shape::Prose => "a text",
+        _ => "a list",
+    }
 }
 
 impl Editor {
     /// Gives where the table is afterwards, since a new time can move it in its list.
-    pub(super) fn fields(&mut self, ui: &mut Ui, table: &ValuePath, fields: &[Key]) -> ValuePath {
+    pub(super) fn fields(&mut self, ui: &mut Ui, table: &ValuePath, keys: &[Key]) -> ValuePath {
         let mut table = table.clone();
-        let is_long = |field: &&Key| matches!(Widget::of(field), Widget::Prose | Widget::Points | Widget::Entries);
-        for (index, run) in fields.chunk_by(|a, b| !is_long(&a) && !is_long(&b)).enumerate() {
-            let mut rows = |ui: &mut Ui| {
-                for field in run {
-                    let label = self.key_label(ui, &table, field);
-                    let mut widget = |ui: &mut Ui| table = self.field(ui, &table, field, label);
-                    if is_long(&field) {
-                        ui.push_id(field.name, widget);
-                    } else {
-                        ui.push_id(field.name, |ui| ui.horizontal(&mut widget));
-                        ui.end_row();
-                    }
-                }
-            };
-            if is_long(&&run[0]) {
-                rows(ui);
-            } else {
-                Grid::new(("fields", run[0].name, index)).min_col_width(70.0).spacing([6.0, 4.0]).show(ui, rows);
-            }
+        for key in keys {
+            table = ui.push_id(key.name, |ui| self.field(ui, &table.key(key.name), key.name, key)).inner.parent();
         }
         table
     }
 
     /// Gives the label's id, and whether the value is to be typed as TOML.
-    fn key_label(&self, ui: &mut Ui, table: &ValuePath, field: &Key) -> (Id, bool) {
-        let location = table.key(field.name);
-        let memory = Id::unique(("typed", table.key(field.name)));
-        let fault =
-            self.project.findings.iter().find(|it| it.scene().is_none() && self.project.concerns(it, &location));
-        let text = fault.map_or(RichText::new(field.name), |_| RichText::new(field.name).color(super::ERROR));
-        let hint = fault.map_or(field.help, |fault| fault.message());
+    fn key_label(&self, ui: &mut Ui, location: &ValuePath, name: &str, help: &str) -> (Id, bool) {
+        let memory = Id::unique(("typed", location));
+        let fault = self.project.findings.iter().find(|it| it.scene().is_none() && self.project.concerns(it, location));
+        let text = fault.map_or(RichText::new(plain(name)), |_| RichText::new(plain(name)).color(super::ERROR));
+        let hint = plain(fault.map_or(help, |fault| fault.message()));
         let label = ui.add(egui::Label::new(text).selectable(false).sense(Sense::CLICK));
-        let label = label.on_hover_text(format!(
-            "{}.\nDouble-click here to type the value as TOML.",
-            plain(hint).trim_end_matches('.')
-        ));
+        ui.allocate_space(vec2((LABEL_WIDTH - label.rect.width() - ui.spacing().item_spacing.x).max(0.0), 0.0));
+        let label = label
+            .on_hover_text(format!("{}.\nDouble-click here to type the value as TOML.", hint.trim_end_matches('.')));
         let is_typed = ui.data_mut(|data| {
             *data.get_temp_mut_or_default::<bool>(memory) ^= label.double_clicked();
             data.get_temp(memory).unwrap_or(false)
@@ -144,243 +83,264 @@ impl Editor {
         (label.id, is_typed)
     }
 
-    fn field(&mut self, ui: &mut Ui, table: &ValuePath, field: &Key, (label, is_typed): (Id, bool)) -> ValuePath {
-        let location = table.key(field.name);
-        let node = self.project.documents.at(&location);
-        let written = self.project.documents.written(&location);
-        let is_typed =
-            (is_typed && (node.is_inline || !node.exists())) || !Widget::of(field).fits(field, &node, &written);
-        // A value that is left out shows what it comes to, faintly.
-        if !node.exists() && !matches!(Widget::of(field), Widget::Flag | Widget::Points | Widget::Entries) {
-            ui.visuals_mut().widgets.inactive.fg_stroke.color = egui::Color32::from_gray(150);
-        }
-        let (response, mut change) = match Widget::of(field) {
-            _ if is_typed => typed(ui, self.project.documents.on_one_row(&location)),
-            Widget::Points | Widget::Entries => {
-                self.list(ui, &location, Widget::of(field));
-                return table.clone();
+    /// One value under its name. It gives where that is afterwards.
+    pub(super) fn field(&mut self, ui: &mut Ui, location: &ValuePath, name: &str, key: &Key) -> ValuePath {
+        let node = self.project.documents.at(location);
+        let written = if key.presets.is_empty() { String::new() } else { self.project.documents.written(location) };
+        let own = Key { shape: form_of(key.shape, &node), ..*key };
+        let (mut change, mut below) = (None, None);
+        ui.horizontal(|ui| {
+            let (label, is_typed) = self.key_label(ui, location, name, key.help);
+            // A value that is left out shows what it comes to, faintly.
+            if !node.exists() && !matches!(own.shape, Shape::Flag) {
+                ui.visuals_mut().widgets.inactive.fg_stroke.color = egui::Color32::from_gray(150);
             }
-            _ => self.widget(ui, table, field, &node, &written),
-        };
-        response.labelled_by(label);
-        if node.exists() && !field.is_required {
-            let clear =
-                ui.small_button("×").on_hover_text("Leave it out").accessible_name(format!("Clear {}", field.name));
-            change = if clear.clicked() { Some(Change::Remove) } else { change };
-        }
-        match (change, field.name) {
-            (Some(Change::Set(at)), "at") if (at.is_float() || at.is_integer()) && table.index().is_some() => {
-                let at = at.as_float().or(at.as_integer().map(|at| at as f64)).unwrap_or_default();
-                return self.project.documents.retime(table, at);
+            let is_typed = (is_typed && (node.is_inline || !node.exists())) || !fits(&own, &node, &written);
+            if is_typed {
+                let (response, typed) = typed(ui, self.project.documents.on_one_row(location));
+                response.labelled_by(label);
+                change = typed.map(|change| (change, key.shape));
+            } else if is_nested(own.shape) || matches!(own.shape, Shape::Prose) {
+                below = Some(label);
+            } else {
+                let (response, changed) = self.widget(ui, location, &own, &node, &written);
+                response.labelled_by(label);
+                change = changed.map(|change| (change, own.shape));
             }
-            (Some(Change::Set(kind)), _) if matches!(field.shape, Shape::Kind) && !is_typed => {
-                self.change_kind(table, kind.as_str().unwrap_or_default());
+            change = change.take().map(|(change, shape)| (change, if is_typed { Shape::Data } else { shape }));
+            if forms(&key.shape).len() > 1 && key.presets.is_empty() {
+                self.form_menu(ui, location, name, key);
             }
-            (Some(Change::Set(value)), _) => {
-                self.project.documents.set(&location, value);
-                if let Some(other) = field.excludes {
-                    self.project.documents.remove(&table.key(other));
-                }
+            if node.exists() && !key.is_required {
+                let clear = ui.small_button("×").on_hover_text("Leave it out").accessible_name(format!("Clear {name}"));
+                change = if clear.clicked() { Some((Change::Remove, own.shape)) } else { change.take() };
             }
-            (Some(Change::Remove), _) => self.project.documents.remove(&location),
+        });
+        match (below, own.shape) {
+            (Some(label), Shape::Prose) => {
+                let (response, changed) = self.prose(ui, location, &node);
+                response.labelled_by(label);
+                change = change.or(changed.map(|change| (change, own.shape)));
+            }
+            (Some(_), _) => _ = ui.indent("inside", |ui| self.nested(ui, location, &own)),
             (None, _) => {}
         }
-        table.clone()
+        change.map_or(location.clone(), |(change, shape)| self.apply(location, change, &Key { shape, ..own }))
     }
 
-    fn widget(
+    fn form_menu(&mut self, ui: &mut Ui, location: &ValuePath, name: &str, key: &Key) {
+        let (button, _) = MenuButton::from_button(egui::Button::new("…").small()).ui(ui, |ui| {
+            for shape in forms(&key.shape) {
+                let label = form_name(shape, name);
+                let is_ready =
+                    label != "a line's start" || matches!(self.offer(location), Offer::Words(ids) if !ids.is_empty());
+                let choice = ui.add_enabled(is_ready, egui::Button::new(label));
+                if choice.on_disabled_hover_text("Give a line an `id` first").clicked() {
+                    self.start(location, &Key { shape: *shape, ..*key }, &self.people(std::iter::empty()));
+                }
+            }
+        });
+        button.on_hover_text("Give it in another form").accessible_name(format!("Form of {name}"));
+    }
+
+    fn apply(&mut self, location: &ValuePath, change: Change, key: &Key) -> ValuePath {
+        let table = location.parent();
+        let text = match &change {
+            Change::Set(value) => value.as_str().map(String::from),
+            Change::Remove => Some(String::new()),
+        };
+        match (change, key.shape, text) {
+            (Change::Set(_), Shape::Kind, Some(kind)) => self.change_kind(&table, &kind),
+            (_, Shape::Text, Some(name)) if self.rename(location, &name) => {}
+            (Change::Remove, ..) => self.project.documents.remove(location),
+            (Change::Set(value), shape, text) => {
+                let is_a_time = key.name == "at" && table.index().is_some() && !value.is_array();
+                self.project.documents.set(location, value);
+                if let Some(other) = key.excludes {
+                    self.project.documents.remove(&table.key(other));
+                }
+                if let (Shape::Prose, Some(text)) = (shape, text) {
+                    self.fill_in(&table, &text);
+                }
+                if is_a_time {
+                    let order = self.project.documents.sort(&table.parent());
+                    return table
+                        .parent()
+                        .item(order.iter().position(|old| Some(*old) == table.index()).unwrap_or(0))
+                        .key("at");
+                }
+            }
+        }
+        location.clone()
+    }
+
+    fn prose(&mut self, ui: &mut Ui, location: &ValuePath, node: &Node) -> (Response, Option<Change>) {
+        let mut text = node.text().unwrap_or_default().to_owned();
+        let rows = if node.exists() { 2 } else { 1 };
+        let mut shown = TextEdit::multiline(&mut text).desired_rows(rows).desired_width(f32::INFINITY).show(ui);
+        if self.selected == Some(location.parent()) && std::mem::take(&mut self.wants_text) {
+            let all = egui::text::CCursorRange::select_all(&shown.galley);
+            shown.state.cursor.set_char_range(Some(all));
+            shown.state.store(ui.ctx(), shown.response.id);
+            shown.response.request_focus();
+        }
+        let is_gone = text.is_empty() && location.name() != "text";
+        (
+            (*shown.response).clone(),
+            shown.response.changed().then(|| if is_gone { Change::Remove } else { Change::Set(quoted(&text)) }),
+        )
+    }
+
+    /// A box, with a list beside it if there is anything to offer.
+    fn text_box(&self, ui: &mut Ui, location: &ValuePath, node: &Node, offer: Offer) -> (Response, Option<Change>) {
+        let has_offers = match &offer {
+            Offer::Words(words) => !words.is_empty(),
+            Offer::Files(_) => self.project.assets.is_given(),
+        };
+        let width = if has_offers { WIDTH - 38.0 } else { WIDTH };
+        let (response, mut text) =
+            draft(ui, node.text().unwrap_or_default().into(), |edit, _| edit.desired_width(width));
+        if has_offers {
+            let (list, chosen) = choose(ui, "", 0.0, || match offer {
+                Offer::Words(words) => words,
+                Offer::Files(ends) => self.files(location, ends),
+            });
+            list.accessible_name(format!("Choose a {}", location.name()));
+            text = chosen.or(text);
+        }
+        (response, text.map(|text| if text.is_empty() { Change::Remove } else { Change::Set(quoted(&text)) }))
+    }
+
+    /// A voice is named without the folder of its language.
+    fn files(&self, location: &ValuePath, ends: &[&str]) -> Vec<String> {
+        let languages: Vec<_> = self.project.map.iter().flat_map(|map| map.scenes().languages()).collect();
+        let plain = |name: String| match name.split_once('/') {
+            Some((folder, rest)) if location.name() == "voice" && languages.contains(&folder) => rest.into(),
+            _ => name,
+        };
+        self.project
+            .assets
+            .list(ends)
+            .into_iter()
+            .map(plain)
+            .collect::<std::collections::BTreeSet<_>>()
+            .into_iter()
+            .collect()
+    }
+
+    pub(super) fn widget(
         &mut self,
         ui: &mut Ui,
-        table: &ValuePath,
-        field: &Key,
+        location: &ValuePath,
+        key: &Key,
         node: &Node,
         written: &str,
     ) -> (Response, Option<Change>) {
-        let current = node.text().unwrap_or(UNSET);
-        let text_box = |ui: &mut Ui, width: f32| {
-            let mut text = node.text().unwrap_or_default().to_owned();
-            let response = ui.add(TextEdit::singleline(&mut text).desired_width(width));
-            let change = if text.is_empty() { Change::Remove } else { Change::Set(quoted(&text)) };
-            (response.clone(), response.changed().then_some(change))
+        let (table, current) = (location.parent(), node.text().unwrap_or(UNSET));
+        let word = |ui: &mut Ui, current: &str, words: Vec<String>| {
+            let (response, chosen) = choose(ui, current, WIDTH, || words);
+            (response, chosen.filter(|word| word != current || !node.exists()).map(|word| quoted(&word)))
         };
-        let (response, value) = match Widget::of(field) {
-            Widget::Number(least, most, decimals) => {
-                let implied =
-                    self.project.documents.at(table).implied.filter(|_| matches!(field.name, "at" | "length"));
-                let implied = implied.filter(|_| field.name == "at" || *table == self.scene());
-                let mut value = node.number().or(implied).unwrap_or(field.default_number());
-                let speed = if most - least <= 10.0 { 0.01 } else { 0.05 };
-                let drag = DragValue::new(&mut value).range(least..=most).clamp_existing_to_range(false);
-                let response = ui.add(drag.speed(speed).max_decimals(decimals));
-                (response.clone(), response.changed().then(|| number(value)))
+        let listed = |chosen: &[String]| {
+            if chosen.is_empty() && !key.is_required { Change::Remove } else { Change::Set(names(chosen)) }
+        };
+        let ticked = |ui: &mut Ui, all: &[String], none: &str| {
+            let mut chosen = node.texts();
+            let (response, has_changed) = several(ui, &mut chosen, all, none);
+            (response, has_changed.then(|| listed(&chosen)))
+        };
+        let (response, value) = match key.shape {
+            _ if !key.presets.is_empty() => {
+                let usual = match key.default {
+                    DefaultValue::Derived(words) => words.into(),
+                    _ => key.default_number().to_string(),
+                };
+                let current =
+                    key.presets.iter().find(|preset| preset.1 == written).map_or(&usual[..], |preset| preset.0);
+                let (response, chosen) =
+                    choose(ui, current, WIDTH, || key.presets.iter().map(|it| it.0.into()).collect());
+                (
+                    response,
+                    key.presets.iter().find(|it| Some(it.0) == chosen.as_deref()).and_then(|it| it.1.parse().ok()),
+                )
             }
-            Widget::Flag => {
-                let mut value = if let Data::Flag(flag) = node.data { flag } else { self.usual_flag(table, field) };
+            Shape::Number(least, most) => self.number_box(ui, location, key, least..=most, 3),
+            Shape::Whole(least, most) => self.number_box(ui, location, key, least as f64..=most as f64, 0),
+            Shape::Integer(least, most) => self.number_box(ui, location, key, least as f64..=most as f64, 0),
+            Shape::Flag => {
+                let mut value = if let Data::Flag(flag) = node.data { flag } else { self.usual_flag(&table, key) };
                 let response = ui.add(egui::Checkbox::without_text(&mut value));
                 (response.clone(), response.changed().then(|| value.into()))
             }
-            Widget::Word(words) => match (node.text(), field.default) {
-                (None, DefaultValue::Word(usual)) => word(ui, usual, &words()),
-                _ => word(ui, current, &words()),
+            Shape::Word(words) => match (node.text(), key.default) {
+                (None, DefaultValue::Word(usual)) => word(ui, usual, owned(&words())),
+                _ => word(ui, current, owned(&words())),
             },
-            Widget::Kind => {
-                let kinds = self.format_of(table).map(|format| (format.kinds)()).unwrap_or_default();
-                word(ui, current, &kinds.iter().map(|kind| kind.name).collect::<Vec<_>>())
+            Shape::Kind => {
+                let kinds = self.format_of(&table).map(|format| (format.kinds)()).unwrap_or_default();
+                word(ui, current, kinds.iter().map(|kind| kind.name.into()).collect())
             }
-            Widget::Presets => {
-                let choices = field.presets;
-                let usual = match field.default {
-                    DefaultValue::Derived(words) => words.into(),
-                    _ => field.default_number().to_string(),
-                };
-                let current = choices.iter().find(|choice| choice.1 == written).map_or(&usual[..], |choice| choice.0);
-                let (response, chosen) = choose(ui, current, &choices.iter().map(|it| it.0).collect::<Vec<_>>(), WIDTH);
-                (response, chosen.and_then(|index| choices[index].1.parse().ok()))
+            Shape::Name(Among::Speakers) => {
+                return self.text_box(ui, location, node, Offer::Words(self.names(Among::Subjects)));
             }
-            Widget::Name(Among::Speakers) => {
-                let (response, typed) = text_box(ui, WIDTH - 38.0);
-                let all = self.names(Among::Subjects);
-                let (list, chosen) = choose(ui, "", &all, 0.0);
-                list.accessible_name("Choose a speaker");
-                return (response, chosen.map(|index| Change::Set(quoted(&all[index]))).or(typed));
+            Shape::Name(among) => word(ui, current, self.names_at(location, among)),
+            Shape::Names(among, ..) | Shape::List(&Shape::Names(among, ..), ..) => {
+                return ticked(ui, &self.names(among), if among == Among::Players { "everyone" } else { UNSET });
             }
-            Widget::Name(among) => {
-                let all = self.names(among);
-                let (response, chosen) = choose(ui, current, &all, WIDTH);
-                (response, chosen.map(|index| quoted(&all[index])))
+            Shape::List(Shape::Word(words), ..) => return ticked(ui, &owned(&words()), UNSET),
+            Shape::List(Shape::Text, ..) => match self.offer(location) {
+                Offer::Words(all) if !all.is_empty() => return ticked(ui, &all, UNSET),
+                _ => {
+                    let (response, text) =
+                        draft(ui, node.texts().join(", "), |edit, _| edit.hint_text("names, with commas"));
+                    let items = |text: String| {
+                        text.split(',').map(str::trim).filter(|it| !it.is_empty()).map(String::from).collect::<Vec<_>>()
+                    };
+                    return (response, text.map(|text| listed(&items(text))));
+                }
+            },
+            Shape::Point | Shape::Place if !node.exists() => {
+                let response = ui.button("Where the camera looks");
+                if response.clicked() {
+                    self.start(location, key, &[]);
+                }
+                (response, None)
             }
-            Widget::Names(among) => {
-                let mut chosen = node.texts();
-                let (response, has_changed) = several(
-                    ui,
-                    &mut chosen,
-                    &self.names(among),
-                    if among == Among::Players { "everyone" } else { UNSET },
-                );
-                let change =
-                    if chosen.is_empty() && !field.is_required { Change::Remove } else { Change::Set(names(&chosen)) };
-                return (response, has_changed.then_some(change));
-            }
-            Widget::Point => {
+            Shape::Point | Shape::Place | Shape::List(Shape::Whole(..), 2, 2) => {
+                let decimals = if matches!(key.shape, Shape::List(..)) { 0 } else { 2 };
                 let mut parts: Vec<_> = node.items().iter().filter_map(Node::number).collect();
-                let drags = parts.iter_mut().map(|part| ui.add(DragValue::new(part).speed(0.05).max_decimals(2)));
+                let drags =
+                    parts.iter_mut().map(|part| ui.add(DragValue::new(part).speed(0.05).max_decimals(decimals)));
                 let response = drags.reduce(|a, b| a | b).unwrap_or_else(|| ui.response());
                 (response.clone(), response.changed().then(|| parts.into_iter().map(number).collect()))
             }
-            Widget::Prose => {
-                let mut text = node.text().unwrap_or_default().to_owned();
-                let mut shown = TextEdit::multiline(&mut text).desired_rows(2).desired_width(f32::INFINITY).show(ui);
-                if self.selected.as_ref() == Some(table) && std::mem::take(&mut self.wants_text) {
-                    let all = egui::text::CCursorRange::select_all(&shown.galley);
-                    shown.state.cursor.set_char_range(Some(all));
-                    shown.state.store(ui.ctx(), shown.response.id);
-                    shown.response.request_focus();
-                }
-                ((*shown.response).clone(), shown.response.changed().then(|| quoted(&text)))
-            }
-            Widget::Text | Widget::Points | Widget::Entries | Widget::Toml => return text_box(ui, WIDTH),
+            Shape::Text => return self.text_box(ui, location, node, self.offer(location)),
+            _ => return typed(ui, self.project.documents.on_one_row(location)),
         };
         (response, value.map(Change::Set))
     }
 
-    fn usual_flag(&self, table: &ValuePath, field: &Key) -> bool {
+    fn number_box(
+        &self,
+        ui: &mut Ui,
+        location: &ValuePath,
+        key: &Key,
+        range: std::ops::RangeInclusive<f64>,
+        decimals: usize,
+    ) -> (Response, Option<toml_edit::Value>) {
+        let (table, node) = (location.parent(), self.project.documents.at(location));
+        let is_implied = key.name == "at" || (key.name == "length" && table == self.scene());
+        let implied = self.project.documents.at(&table).implied.filter(|_| is_implied);
+        let mut value = node.number().or(implied).unwrap_or(key.default_number());
+        let speed = if range.end() - range.start() <= 10.0 { 0.01 } else { 0.05 };
+        let drag = DragValue::new(&mut value).range(range).clamp_existing_to_range(false);
+        let response = ui.add(drag.speed(speed).max_decimals(decimals));
+        (response.clone(), response.changed().then(|| number(if decimals == 0 { value.round() } else { value })))
+    }
+
+    fn usual_flag(&self, table: &ValuePath, key: &Key) -> bool {
         let mode = self.project.documents.at(table).text_of("mode");
-        field.default == DefaultValue::Flag(true)
-            && !(field.name == "lock_input" && mode.eq_ignore_ascii_case("transmission"))
+        key.default == DefaultValue::Flag(true)
+            && !(key.name == "lock_input" && mode.eq_ignore_ascii_case("transmission"))
     }
-
-    pub(super) fn names(&self, among: Among) -> Vec<String> {
-        let map = self.project.documents.at(&ValuePath::top(0));
-        let rules = || self.project.map.iter().flat_map(|map| map.setup().scenario().scenes());
-        match among {
-            Among::Subjects | Among::Speakers => {
-                let scene = self.project.documents.at(&self.scene());
-                let actors = scene.get("actors").items().iter().flat_map(|actor| actor.get("name").texts());
-                let own = scene.get("roles").texts().into_iter().chain(actors);
-                own.chain(self.project.cast.spellings().to_vec()).collect::<Names>().spellings().to_vec()
-            }
-            Among::Units => self.project.map.iter().flat_map(|map| map.units.clone()).collect(),
-            Among::Players => map.get("players").items().iter().flat_map(|player| player.get("name").texts()).collect(),
-            Among::Regions => map.get("regions").entries().iter().map(|entry| entry.0.clone()).collect(),
-            Among::Scenes => self.project.scene_ids(),
-            Among::Questions => rules().filter(|rule| rule.question().is_some()).map(|rule| rule.id().into()).collect(),
-            Among::Beats => {
-                let names: Names = rules().flat_map(|rule| rule.beats()).map(|beat| beat.name()).collect();
-                names.spellings().to_vec()
-            }
-        }
-    }
-
-    /// A rail's points, a shot's keys, or its zones.
-    fn list(&mut self, ui: &mut Ui, list: &ValuePath, shape: Widget) {
-        let items = self.project.documents.at(list);
-        let owner = self.project.documents.at(&list.parent()).kind();
-        let noun = list.name().trim_end_matches('s').to_owned();
-        let mut doomed = None;
-        for (index, item) in items.items().iter().enumerate() {
-            let location = list.item(index);
-            ui.push_id(index, |ui| {
-                ui.horizontal(|ui| {
-                    if matches!(shape, Widget::Points) {
-                        let field = Key::new("", Shape::Point, "").required();
-                        if let (_, Some(Change::Set(value))) = self.widget(ui, list, &field, item, "") {
-                            self.project.documents.set(&location, value);
-                        }
-                    } else if owner == "path" {
-                        if ui.button(format!("Key {} at {} s", index + 1, item.at())).clicked() {
-                            self.select_key(&location);
-                        }
-                    } else {
-                        egui::CollapsingHeader::new(format!("{noun} {}", index + 1)).show(ui, |ui| {
-                            self.fields(ui, &location, &self.keys_of(&location));
-                        });
-                    }
-                    let remove = ui.small_button("×").accessible_name(format!("Remove {noun} {}", index + 1));
-                    doomed = remove.clicked().then_some(location.clone()).or(doomed.take());
-                })
-            });
-        }
-        if let Some(location) = doomed {
-            self.project.documents.remove(&location);
-        }
-        if matches!(shape, Widget::Points) && ui.button("Add a point where the camera is").clicked() {
-            self.project.documents.push(list, point(self.view.eye()));
-        } else if matches!(shape, Widget::Entries) && ui.button(format!("New {noun}")).clicked() {
-            self.add_entry(list);
-        }
-    }
-}
-
-/// A value as TOML. What is typed counts as soon as it parses.
-fn typed(ui: &mut Ui, written: String) -> (Response, Option<Change>) {
-    let memory = ui.scope_id().with("draft");
-    let mut text = ui.data(|data| data.get_temp(memory)).unwrap_or(written);
-    let colour = (!text.trim().is_empty() && text.trim().parse::<Value>().is_err()).then_some(super::ERROR);
-    let edit = TextEdit::singleline(&mut text).desired_width(WIDTH).font(egui::TextStyle::Monospace);
-    let response = ui.add(edit.text_color_opt(colour));
-    let response = if text.len() > 16 { response.on_hover_text(plain(&text)) } else { response };
-    let change = if text.trim().is_empty() { Some(Change::Remove) } else { text.trim().parse().ok().map(Change::Set) };
-    let has_focus = response.has_focus();
-    ui.data_mut(|data| if has_focus { _ = data.insert_temp(memory, text) } else { data.remove::<String>(memory) });
-    (response.clone(), change.filter(|_| response.changed()))
-}
-
-/// Choosing a name puts it at the end of the list, or takes it out. It says whether one did.
-pub(super) fn several(ui: &mut Ui, chosen: &mut Vec<String>, all: &[String], none: &str) -> (Response, bool) {
-    let is_same = |a: &str, b: &str| a.to_lowercase() == b.to_lowercase();
-    let shown = if chosen.is_empty() { none.into() } else { plain(&chosen.join(", ")) };
-    let list = ComboBox::from_id_salt("names").width(WIDTH).truncate().selected_text(shown);
-    let list = list.close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, |ui| {
-        let mut has_changed = false;
-        for name in all {
-            let mut is_in = chosen.iter().any(|other| is_same(other, name));
-            if ui.checkbox(&mut is_in, plain(name)).changed() {
-                chosen.retain(|other| !is_same(other, name));
-                chosen.extend(is_in.then(|| name.clone()));
-                has_changed = true;
-            }
-        }
-        has_changed
-    });
-    (list.response, list.inner == Some(true))
 }

@@ -2,13 +2,15 @@
 
 use std::cell::RefCell;
 
-use eframe::egui::{Align2, Color32, CursorIcon, FontId, Pos2, Rect, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
+use eframe::egui::{
+    Align2, Color32, CursorIcon, FontId, Pos2, Rect, Response, Role, Sense, Stroke, Ui, WidgetInfo, vec2,
+};
 use glam::Vec3;
 use intercut_present::{Camera, Frame, Heading, SignalData, Stage, Subjects};
 
-use crate::editor::text::{Documents, ValuePath};
 use crate::output::plain;
 use crate::overlay::{Canvas, GOLD};
+use crate::text::{Documents, ValuePath};
 
 const ROUTE: Color32 = Color32::from_rgb(0x58, 0xd0, 0xff);
 const ACTION: Color32 = Color32::from_rgb(0xff, 0x5a, 0xd0);
@@ -24,6 +26,8 @@ pub(super) struct Guides<'a> {
     pub(super) stage: &'a dyn Stage,
     pub(super) documents: &'a Documents,
     pub(super) tags: RefCell<Vec<Rect>>,
+    /// While a tool is in use, every click is on the ground.
+    pub(super) takes_clicks: bool,
 }
 
 impl Guides<'_> {
@@ -65,8 +69,56 @@ impl Guides<'_> {
         Some(rect)
     }
 
+    /// A line over the ground.
+    pub(super) fn trail(&self, places: impl Iterator<Item = [f32; 2]>, colour: Color32) {
+        let points: Vec<_> = places.map(|[x, z]| Vec3::new(x, 0.0, z)).collect();
+        let line = points.array_windows().flat_map(|[from, to]| Self::straight(*from, *to));
+        self.trace(line.map(|point| self.on_ground(point)), 2.0, colour);
+    }
+
+    /// A spot on the ground that can be dragged.
+    pub(super) fn handle(&self, ui: &Ui, [x, z]: [f32; 2], label: String, colour: Color32) -> Option<Response> {
+        let at = self.on_screen(self.on_ground(Vec3::new(x, 0.0, z))).filter(|at| self.canvas.rect.contains(*at))?;
+        let response = ui.interact(
+            Rect::from_center_size(at, vec2(16.0, 16.0)),
+            ui.scope_id().with(&label),
+            Sense::CLICK | Sense::DRAG,
+        );
+        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &label));
+        self.canvas.painter.circle(
+            at,
+            if response.hovered() { 7.0 } else { 5.0 },
+            colour,
+            Stroke::new(1.5, Color32::BLACK),
+        );
+        Some(response.on_hover_cursor(CursorIcon::Grab))
+    }
+
+    /// The place on the ground under a point of the view, if that is on the map.
+    pub(super) fn ground_at(&self, at: Pos2) -> Option<[f32; 2]> {
+        let ray = self.camera.ray(((at - self.canvas.rect.min) * self.canvas.painter.pixels_per_point()).into());
+        let is_under = |distance: f32| {
+            let [x, y, z] = ray.at(distance);
+            y <= self.stage.ground([x, z])
+        };
+        let mut far = std::iter::successors(Some(0.5_f32), |distance| Some(distance * 1.02))
+            .take(400)
+            .find(|it| is_under(*it))?;
+        let mut near = far / 1.02;
+        for _ in 0..12 {
+            let middle = near.midpoint(far);
+            *(if is_under(middle) { &mut far } else { &mut near }) = middle;
+        }
+        let [x, _, z] = ray.at(far);
+        Some(self.stage.bounds().map_or([x, z], |[low, high]| [x.max(low[0]).min(high[0]), z.max(low[1]).min(high[1])]))
+    }
+
     fn is_clicked(&self, ui: &Ui, rect: Rect, label: String) -> bool {
-        let response = ui.interact(rect.intersect(self.canvas.rect), ui.scope_id().with(&label), Sense::CLICK);
+        let response = ui.interact(
+            rect.intersect(self.canvas.rect),
+            ui.scope_id().with(&label),
+            if self.takes_clicks { Sense::CLICK } else { Sense::hover() },
+        );
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &label));
         response.on_hover_cursor(CursorIcon::PointingHand).clicked()
     }

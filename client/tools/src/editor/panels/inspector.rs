@@ -4,7 +4,7 @@ use eframe::egui::Ui;
 
 use super::{advice, heading};
 use crate::editor::Editor;
-use crate::editor::text::ValuePath;
+use crate::text::ValuePath;
 
 impl Editor {
     pub(super) fn inspector(&mut self, ui: &mut Ui) {
@@ -12,15 +12,29 @@ impl Editor {
             heading(ui, "Nothing selected");
             return advice(
                 ui,
-                "Click anything on the timeline to change it here.\n\nTo film by hand, drag in the view until you like the \
+                "Click anything on the timeline, or in the story, to change it here.\n\nTo film by hand, drag in the view until you like the \
                  picture, and press Set key from view. Then move the playhead, and set another.",
             );
         };
         let (list, is_key) = (entry.name().to_owned(), entry.name() == "keys");
         let owner = if is_key { entry.parent().parent() } else { entry.clone() };
         let kind = self.project.documents.at(&owner).kind();
-        let noun = list.trim_end_matches('s');
+        let noun = if list == "ask" { "question" } else { list.trim_end_matches('s') };
+        if entry == entry.parent() {
+            heading(ui, "The map");
+            advice(ui, "While this is open, its units and props can be dragged in the view.");
+            let keys: Vec<_> =
+                self.keys_of(&entry).into_iter().filter(|key| !["format", "triggers"].contains(&key.name)).collect();
+            ui.push_id("map", |ui| self.fields(ui, &entry, &keys));
+            return;
+        }
         heading(ui, &format!("Selected {noun}"));
+        if !self.also_selected.is_empty() {
+            advice(
+                ui,
+                &format!("With {} more, which are dragged, copied and deleted together.", self.also_selected.len()),
+            );
+        }
         let moved = ui.push_id(&list, |ui| self.fields(ui, &entry, &self.keys_of(&entry))).inner;
         if self.selected.as_ref() == Some(&entry) {
             self.selected = Some(moved.clone());
@@ -38,6 +52,7 @@ impl Editor {
             if is_key && kind == "path" && ui.button("Move it to my view").clicked() {
                 self.take_view(&moved);
             }
+            self.offer_triggers(ui, &moved);
             if ui.button(format!("Delete {noun}")).on_hover_text("Delete").clicked() {
                 self.delete_selected();
             }
@@ -49,6 +64,6 @@ impl Editor {
         let documents = &self.project.documents;
         self.playhead = documents.at(&key.parent().parent()).at() + documents.at(key).at();
         self.is_playing = false;
-        self.selected = Some(key.clone());
+        self.select(key.clone());
     }
 }

@@ -1,23 +1,37 @@
 //! The editor's window: its layout, and the small panels.
 
+mod arranging;
+mod blocking;
 mod blocks;
+mod clipboard;
+mod curves;
 mod fields;
 mod guides;
 mod inspector;
+mod nested;
+mod story;
 mod timeline;
+mod tracks;
+mod trial;
 mod triggers;
 mod viewport;
+mod widgets;
 
 use eframe::egui::{self, Button, Color32, ComboBox, Context, Id, Modal, Panel, RichText, ScrollArea, TextEdit, Ui};
 use eframe::egui_wgpu::RenderState;
-use intercut_present::format::scene_settings;
+use intercut_present::format::{Among, scene_settings};
 use intercut_present::read::{Finding, Level};
-pub(super) use timeline::Timeline;
 
-use super::text::ValuePath;
+pub(super) use self::arranging::Arranging;
+pub(super) use self::blocking::Tool;
+pub(super) use self::story::StoryView;
+pub(super) use self::timeline::Timeline;
+pub(super) use self::trial::Trial;
+
 use super::{Closing, Editor};
 use crate::output::{count, plain};
 use crate::overlay::GOLD;
+use crate::text::ValuePath;
 
 const ERROR: Color32 = Color32::from_rgb(0xff, 0x6a, 0x5e);
 const WARNING: Color32 = Color32::from_rgb(0xff, 0xb0, 0x3a);
@@ -41,22 +55,27 @@ impl Editor {
         ui.visuals_mut().widgets.noninteractive.fg_stroke.color = Color32::from_gray(205);
         ui.visuals_mut().widgets.inactive.fg_stroke.color = Color32::from_gray(225);
         Panel::top("bar").show(ui, |ui| ui.horizontal(|ui| self.bar(ui)));
-        Panel::bottom("timeline").resizable(false).show(ui, |ui| {
-            ui.add_enabled_ui(self.has_scene(), |ui| self.timeline(ui));
-        });
+        if !self.shows_story {
+            Panel::bottom("timeline").resizable(false).show(ui, |ui| {
+                ui.add_enabled_ui(self.has_scene(), |ui| self.timeline(ui));
+            });
+        }
         let column = |ui: &mut Ui, contents: &mut dyn FnMut(&mut Ui)| {
             ScrollArea::vertical().auto_shrink(false).show(ui, contents);
         };
-        Panel::left("scene")
-            .resizable(false)
-            .exact_size(290.0)
-            .show(ui, |ui| column(ui, &mut |ui| self.scene_panel(ui)));
-        Panel::right("inspector").resizable(false).exact_size(320.0).show(ui, |ui| {
+        if !self.shows_story {
+            Panel::left("scene")
+                .resizable(false)
+                .exact_size(290.0)
+                .show(ui, |ui| column(ui, &mut |ui| self.scene_panel(ui)));
+        }
+        Panel::right("inspector").resizable(false).exact_size(340.0).show(ui, |ui| {
             let check = Panel::bottom("check").frame(egui::Frame::NONE).resizable(true).default_size(130.0);
             check.show(ui, |ui| column(ui, &mut |ui| self.findings(ui)));
             column(ui, &mut |ui| self.inspector(ui));
         });
-        egui::CentralPanel::default().show(ui, |ui| self.viewport(ui, gpu));
+        egui::CentralPanel::default()
+            .show(ui, |ui| if self.shows_story { self.story_view(ui) } else { self.viewport(ui, gpu) });
     }
 
     fn bar(&mut self, ui: &mut Ui) {
@@ -88,6 +107,18 @@ impl Editor {
             }
         }
         ui.separator();
+        let hint = "The map's triggers, scenes, beats and answers, as a graph";
+        if ui.toggle_value(&mut self.shows_story, "Story").on_hover_text(hint).changed() {
+            self.is_playing = false;
+            self.speakers.hush();
+        }
+        let (map, hint) = (ValuePath::top(0), "Its players, units, props, regions, portraits and translations");
+        if !self.project.is_scene_file
+            && ui.selectable_label(self.selected.as_ref() == Some(&map), "Map").on_hover_text(hint).clicked()
+        {
+            self.select(map);
+        }
+        ui.separator();
         if is_unsaved {
             ui.colored_label(WARNING, "Unsaved");
         }
@@ -108,40 +139,28 @@ impl Editor {
             }
         }
         heading(ui, "Settings");
-        let settings: Vec<_> = scene_settings().into_iter().filter(|key| key.name != "ask").collect();
+        let settings: Vec<_> =
+            scene_settings().into_iter().filter(|key| !["ask", "actors"].contains(&key.name)).collect();
         self.fields(ui, &self.scene(), &settings);
+        heading(ui, "Actors");
+        self.actors(ui);
         heading(ui, "Conversation");
         self.conversation(ui);
-        heading(ui, "Question");
-        self.question(ui);
         ui.add_space(12.0);
         if !self.project.is_scene_file && ui.button("Delete this scene").clicked() {
             self.delete_scene();
         }
     }
 
-    fn question(&mut self, ui: &mut Ui) {
-        let ask = self.scene().key("ask");
-        if !self.project.documents.at(&ask).exists() {
-            if ui.button("Add a question").clicked() {
-                self.add_question();
-            }
-            return;
-        }
-        ui.push_id("ask", |ui| self.fields(ui, &ask, &self.keys_of(&ask)));
-        if ui.button("Delete the question").clicked() {
-            self.project.documents.remove(&ask);
-        }
-    }
-
     fn conversation(&mut self, ui: &mut Ui) {
-        self.picked.retain(|name| self.project.cast.find(name).is_some());
+        let names = self.names(Among::Subjects);
+        self.picked.retain(|name| names.contains(name));
         if self.picked.len() < 2 {
             advice(ui, "Click two names in the view, or choose them here.");
         }
         ui.horizontal(|ui| {
             let label = ui.label("Between");
-            fields::several(ui, &mut self.picked, self.project.cast.spellings(), "nobody yet").0.labelled_by(label.id);
+            widgets::several(ui, &mut self.picked, &names, "nobody yet").0.labelled_by(label.id);
         });
         let hint = "One line to a row. They take turns,\nunless a row starts with Name:";
         let script = TextEdit::multiline(&mut self.script).hint_text(hint).desired_rows(3).desired_width(f32::INFINITY);
@@ -185,7 +204,11 @@ impl Editor {
         self.playhead = time.unwrap_or(self.playhead);
         self.is_free = false;
         self.is_playing = false;
-        self.selected = block.map(|block| block.location);
+        let triggers = ValuePath::top(0).key("triggers");
+        let mut triggers = (0..self.project.documents.at(&triggers).items().len()).map(|index| triggers.item(index));
+        self.selected =
+            block.map(|block| block.location).or_else(|| triggers.find(|it| self.project.concerns(finding, it)));
+        self.also_selected.clear();
     }
 
     /// Nothing that is unsaved, here or on disk, goes without one of these.

@@ -1,91 +1,144 @@
-//! The scene's tracks on the screen, and the pointer on them.
+//! The timeline's frame: its buttons, its ruler, its zoom and its playhead.
 
 use eframe::egui::{
-    Align2, Button, Color32, CursorIcon, FontId, Painter, Rect, Role, Sense, Shape, Stroke, StrokeKind, Ui, WidgetInfo,
-    pos2, vec2,
+    Align2, Button, Color32, FontId, Painter, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2,
 };
 
-use super::blocks::{Block, Grip, Row};
+use super::blocks::{Block, Grip};
 use super::colour_of;
+use super::curves::Curves;
 use crate::editor::{Editor, on_tick};
 use crate::output::plain;
 use crate::overlay::GOLD;
 
 /// In points.
-const ROW: f32 = 21.0;
+pub(super) const ROW: f32 = 21.0;
 const MARGIN: f32 = 92.0;
-const GRIP: f32 = 7.0;
+const SNAP_REACH: f64 = 7.0;
 
 #[derive(Default)]
 pub(crate) struct Timeline {
     /// The time at the left edge, and how many times the scene is wider than the panel, as a power of e.
     scroll: f64,
     zoom: f64,
+    /// The seconds that fill the panel when it is not zoomed.
+    span: Option<f64>,
     /// What part of the selection is held, and how long after that part the pointer is.
-    held: Option<(Grip, f64)>,
+    pub(super) held: Option<(Grip, f64)>,
+    /// The corner from which a box is being drawn round entries.
+    pub(super) box_from: Option<Pos2>,
+    /// What the curve view shows, while it is in the tracks' place.
+    pub(super) curves: Option<Curves>,
 }
 
 /// Turns times into places and back.
 #[derive(Clone, Copy)]
-struct Scale {
+pub(super) struct Scale {
     left: f32,
     start: f64,
-    points_a_second: f64,
+    pub(super) points_a_second: f64,
 }
 
 impl Scale {
-    fn x(self, time: f64) -> f32 {
+    pub(super) fn x(self, time: f64) -> f32 {
         self.left + ((time - self.start) * self.points_a_second) as f32
     }
 
-    fn time(self, x: f32) -> f64 {
+    pub(super) fn time(self, x: f32) -> f64 {
         self.start + f64::from(x - self.left) / self.points_a_second
     }
 }
 
 impl Editor {
     pub(super) fn timeline(&mut self, ui: &mut Ui) {
-        ui.add_space(4.0);
+        ui.add_space(2.0);
+        ui.horizontal(|ui| self.timeline_buttons(ui));
+        let room = ui.available_rect_before_wrap();
+        let across = room.left() + MARGIN..=room.right() - 10.0;
+        let scale =
+            self.scale(ui, Rect::from_x_y_ranges(across.clone(), room.top()..=ui.ctx().content_rect().bottom()));
+        let blocks = self.blocks();
+        let lanes = self.lanes(&blocks, scale);
+        let (whole, _) = ui.allocate_exact_size(vec2(room.width(), ROW + lanes.height() + 4.0), Sense::hover());
+        let area = Rect::from_x_y_ranges(across, whole.y_range());
         // The ruler is above the rows.
-        let rows = Row::all().len();
-        let (whole, _) =
-            ui.allocate_exact_size(vec2(ui.available_width(), ROW * (rows + 1) as f32 + 8.0), Sense::hover());
-        let area = whole.with_min_x(whole.left() + MARGIN).with_max_x(whole.right() - 10.0);
-        let length = self.length();
-        let row = |index: usize| Rect::from_min_size(area.min + vec2(0.0, ROW * index as f32), vec2(area.width(), ROW));
-        self.track_buttons(ui, |index| {
-            Rect::from_min_size(pos2(whole.left(), row(index).top()), vec2(MARGIN - 14.0, ROW - 3.0))
-        });
+        let (top, rows) = area.split_top_bottom_at_y(area.top() + ROW);
+        let play = Button::new(if self.is_playing { "Pause" } else { "Play" });
+        if ui.place(beside(top), play).on_hover_text("Space").clicked() {
+            self.toggle_play();
+        }
 
         let scrub = ui.interact(area.expand2(vec2(8.0, 0.0)), ui.scope_id().with("scrub"), Sense::CLICK | Sense::DRAG);
         scrub.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Timeline"));
-        let scale = self.scale(ui, area);
-        if let Some(at) = scrub.interact_pointer_pos() {
-            self.playhead = on_tick(scale.time(at.x)).clamp(0.0, length);
-            self.is_playing = false;
+        let (pointer, adds) = ui.input(|it| {
+            (it.pointer.latest_pos().filter(|_| it.pointer.primary_down()), it.modifiers.shift || it.modifiers.command)
+        });
+        match scrub.interact_pointer_pos() {
+            Some(at) if adds || self.timeline.box_from.is_some() => _ = self.timeline.box_from.get_or_insert(at),
+            Some(at) => {
+                self.playhead = on_tick(scale.time(at.x)).clamp(0.0, self.horizon());
+                self.is_playing = false;
+            }
+            None => self.timeline.box_from = None,
         }
         let painter = ui.painter_at(area.expand2(vec2(9.0, 2.0)));
-        for index in 1..=rows {
-            painter.rect_filled(row(index).shrink2(vec2(0.0, 1.0)), 2.0, Color32::from_gray(38));
+        ruler(&painter, top, scale, self.horizon());
+        if self.timeline.curves.is_some() {
+            self.curves(ui, &painter, rows, scale);
+        } else {
+            self.tracks(ui, &painter, (&blocks, &lanes), rows, scale);
         }
-        ruler(&painter, row(0), scale, length);
+        painter.rect_filled(rows.with_min_x(scale.x(self.length())), 0.0, Color32::from_black_alpha(120));
+        self.mark_findings(ui, &painter, &blocks, top, scale);
+        self.draw_playhead(&painter, area, scale);
 
-        let (blocks, mut counts) = (self.blocks(), vec![0; rows]);
-        for block in &blocks {
-            counts[block.row_index] += 1;
-            if scale.x(block.span[1]) > area.left() - 60.0 && scale.x(block.span[0]) < area.right() + 8.0 {
-                self.block(ui, &painter, block, counts[block.row_index], row(block.row_index + 1), scale);
+        self.timeline.held = self.timeline.held.filter(|_| pointer.is_some());
+        if let Some(((grip, offset), at)) = self.timeline.held.zip(pointer) {
+            self.arrange(&blocks, grip, scale.time(at.x) - offset, SNAP_REACH / scale.points_a_second);
+            if let Some(time) = self.arranging.snapped {
+                painter.vline(scale.x(time), rows.y_range(), Stroke::new(1.0, Color32::WHITE));
             }
         }
-        let cuts = self.preview.scene.iter().flat_map(|scene| scene.shot_starts()).filter(|_| self.project.is_sound());
-        for x in cuts.map(|cut| scale.x(cut.as_secs_f64())) {
-            painter.vline(
-                x,
-                row(1).bottom() - 9.0..=row(1).bottom() - 2.0,
-                Stroke::new(2.0, Color32::from_white_alpha(200)),
-            );
+    }
+
+    fn timeline_buttons(&mut self, ui: &mut Ui) {
+        let has_curves = self.timeline.curves.is_some();
+        if ui.selectable_label(!has_curves, "Tracks").clicked() {
+            self.timeline.curves = None;
         }
-        self.mark_findings(ui, &painter, &blocks, row(0), scale);
+        if ui
+            .selectable_label(has_curves, "Curves")
+            .on_hover_text("The path under the playhead, and its easing")
+            .clicked()
+        {
+            self.timeline.curves = Some(Curves::default());
+        }
+        ui.separator();
+        if has_curves {
+            return self.curve_buttons(ui);
+        }
+        ui.checkbox(&mut self.arranging.snaps, "Snap").on_hover_text("To other entries, and to the playhead");
+        let hint = "Dragging an entry, or the end of a line or a shot, moves all that comes later, and the scene's end";
+        ui.checkbox(&mut self.arranging.ripples, "Move what follows").on_hover_text(hint);
+        let hint = "Ctrl+C. Shift-click or Shift-drag selects several, and Ctrl+A all";
+        if ui.add_enabled(self.selected.is_some(), Button::new("Copy")).on_hover_text(hint).clicked() {
+            self.copy(ui.ctx());
+        }
+        if ui
+            .add_enabled(!self.arranging.copied.is_empty(), Button::new("Paste"))
+            .on_hover_text("Ctrl+V, at the playhead")
+            .clicked()
+        {
+            self.paste(&self.arranging.copied.clone());
+        }
+        let fit = ui.add_enabled(self.project.assets.is_given(), Button::new("Fit to voices"));
+        let fit = fit.on_hover_text("Give each line the time of its longest recording, and move all else along");
+        if fit.on_disabled_hover_text("Start the editor with --assets").clicked() {
+            self.fit_to_voices();
+        }
+    }
+
+    fn draw_playhead(&self, painter: &Painter, area: Rect, scale: Scale) {
         let x = scale.x(self.playhead);
         painter.vline(x, area.y_range(), Stroke::new(2.0, GOLD));
         let text =
@@ -94,38 +147,13 @@ impl Editor {
             Rect::from_min_size(pos2(x.min(area.right() - text.size().x), area.top()), text.size() + vec2(6.0, 0.0));
         painter.rect_filled(flag, 2.0, GOLD);
         painter.galley(flag.min + vec2(3.0, 0.0), text, Color32::BLACK);
-
-        let pointer = ui.input(|input| input.pointer.latest_pos().filter(|_| input.pointer.primary_down()));
-        self.timeline.held = self.timeline.held.filter(|_| pointer.is_some());
-        if let Some(((grip, offset), at)) = self.timeline.held.zip(pointer) {
-            self.drag(&blocks, grip, on_tick(scale.time(at.x) - offset));
-        }
-    }
-
-    fn track_buttons(&mut self, ui: &mut Ui, place: impl Fn(usize) -> Rect) {
-        if ui
-            .place(place(0), Button::new(if self.is_playing { "Pause" } else { "Play" }))
-            .on_hover_text("Space")
-            .clicked()
-        {
-            self.toggle_play();
-        }
-        for (index, row) in Row::all().into_iter().enumerate() {
-            let noun = row.noun();
-            let button =
-                ui.place(place(index + 1), Button::new(format!("+ {noun}"))).accessible_name(format!("Add {noun}"));
-            if button.on_hover_text("Add one at the playhead").clicked() {
-                match row {
-                    Row::Track(track) => self.add(track),
-                    Row::Keys => self.set_key(),
-                }
-            }
-        }
     }
 
     /// The wheel scrolls, and with Ctrl it zooms round the pointer.
     fn scale(&mut self, ui: &Ui, area: Rect) -> Scale {
-        let length = self.length();
+        // A drag that moves the scene's end must not move the ground under the pointer.
+        let length = self.timeline.span.filter(|_| self.timeline.held.is_some()).unwrap_or(self.horizon());
+        self.timeline.span = Some(length);
         let playhead = self.playhead;
         let view = &mut self.timeline;
         let scale = |view: &Timeline| Scale {
@@ -147,60 +175,9 @@ impl Editor {
         scale(view)
     }
 
-    fn block(&mut self, ui: &Ui, painter: &Painter, block: &Block, number: usize, row: Rect, scale: Scale) {
-        let (noun, colour) = (block.row.noun(), block.colour());
-        let [left, right] = block.span.map(|time| scale.x(time));
-        let is_key = matches!(block.row, Row::Keys);
-        let is_selected = self.selected.as_ref() == Some(&block.location);
-        let text = painter.layout_no_wrap(block.text.clone(), FontId::proportional(13.0), Color32::WHITE);
-        let across = match block.is_moment() {
-            true if is_key => left - GRIP..=left + GRIP,
-            true => left..=left + (text.size().x + 2.0 * GRIP).min(90.0),
-            false => left..=(right - 1.0).max(left + 3.0),
-        };
-        let rect = Rect::from_x_y_ranges(across, row.shrink(2.0).y_range());
-        let outline = Stroke::new(if is_selected { 2.0 } else { 0.0 }, GOLD);
-        if is_key {
-            let corners =
-                [[0.0, -GRIP], [GRIP, 0.0], [0.0, GRIP], [-GRIP, 0.0]].map(|[x, y]| rect.center() + vec2(x, y));
-            painter.add(Shape::convex_polygon(corners.into(), colour, outline));
-        } else {
-            painter.rect(rect, 3.0, colour, outline, StrokeKind::Inside);
-            let corner = pos2(rect.left().max(row.left()) + GRIP, rect.center().y - text.size().y / 2.0);
-            painter.with_clip_rect(rect.shrink(2.0)).galley(corner, text, Color32::WHITE);
-        }
-        let grip = GRIP.min(rect.width() / 3.0);
-        let parts = [
-            (Grip::Whole, rect, "The", CursorIcon::Grab),
-            (Grip::Start, rect.with_max_x(rect.left() + grip), "Start of", CursorIcon::ResizeHorizontal),
-            (Grip::End, rect.with_min_x(rect.right() - grip), "End of", CursorIcon::ResizeHorizontal),
-        ];
-        for (grip, area, part, cursor) in parts.into_iter().take(if block.is_moment() { 1 } else { 3 }) {
-            let label = format!("{part} {noun} {number}");
-            let response = ui.interact(
-                area.intersect(painter.clip_rect()),
-                ui.scope_id().with(&label),
-                Sense::CLICK | Sense::DRAG,
-            );
-            response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &label));
-            let response = response.on_hover_cursor(cursor);
-            if response.clicked() && is_key {
-                self.select_key(&block.location);
-            } else if response.clicked() || response.drag_started() {
-                self.selected = Some(block.location.clone());
-            }
-            if response.clicked() && !(block.span[0]..block.span[1]).contains(&self.playhead) {
-                self.playhead = block.span[0];
-            }
-            if let Some(pressed) = ui.input(|input| input.pointer.press_origin()).filter(|_| response.drag_started()) {
-                self.timeline.held = Some((grip, scale.time(pressed.x) - block.span[usize::from(grip == Grip::End)]));
-            }
-        }
-    }
-
     fn mark_findings(&mut self, ui: &Ui, painter: &Painter, blocks: &[Block], ruler: Rect, scale: Scale) {
         let findings = self.project.findings.clone();
-        let scene = self.preview.scene.as_ref().map(|it| it.id().to_owned());
+        let scene = self.preview.scene().map(|it| it.id().to_owned());
         for (index, finding) in findings.iter().take(super::MOST_FINDINGS).enumerate() {
             let time = match finding.scene() {
                 Some(id) => {
@@ -221,6 +198,11 @@ impl Editor {
             }
         }
     }
+}
+
+/// Where a row's button goes.
+pub(super) fn beside(row: Rect) -> Rect {
+    Rect::from_min_size(pos2(row.left() - MARGIN, row.top()), vec2(MARGIN - 14.0, ROW - 3.0))
 }
 
 fn ruler(painter: &Painter, row: Rect, scale: Scale, length: f64) {

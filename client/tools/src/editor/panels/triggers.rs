@@ -2,40 +2,24 @@
 
 use eframe::egui::{self, Button, Ui};
 use intercut_present::format::{Among, Key, Shape};
-use intercut_present::read::Names;
+use toml_edit::Value;
 
 use super::advice;
 use crate::editor::Editor;
-use crate::editor::text::{Node, ValuePath, number, point, quoted, table};
 use crate::game::{Condition, TriggerFormat};
 use crate::output::plain;
-
-/// A new region reaches this many tiles from the middle of the view.
-const REGION_REACH: f32 = 3.0;
+use crate::story::{condition_of, describe};
+use crate::text::{Node, ValuePath, number, quoted, table};
 
 /// The key that gives a condition its kind.
 fn lead(condition: &Condition) -> &'static Key {
     &condition.format.keys[0][0]
 }
 
-fn condition_of(when: &Node, format: &'static TriggerFormat) -> Option<&'static Condition> {
-    format.conditions.iter().find(|condition| when.get(lead(condition).name).exists())
-}
-
-fn describe(trigger: &Node, format: &'static TriggerFormat) -> String {
-    let when = trigger.get("when");
-    let words = condition_of(when, format).map_or("a trigger with no `when`".into(), |condition| {
-        let value = when.get(lead(condition).name);
-        let value = value.number().map_or(value.texts().concat(), |number| number.to_string());
-        condition.summary.replace("{}", &value)
-    });
-    plain(&trigger.get("name").text().map_or(words.clone(), |name| format!("{name}: {words}")))
-}
-
 impl Editor {
     /// Whether a value names the scene being edited.
     fn is_this_scene(&self, value: &Node) -> bool {
-        value.text().is_some_and(|id| [&self.scene_id].into_iter().collect::<Names>().find(id).is_some())
+        value.is_name(&self.scene_id)
     }
 
     pub(super) fn triggers(&mut self, ui: &mut Ui, format: &'static TriggerFormat) {
@@ -46,7 +30,7 @@ impl Editor {
             let (location, actions) = (list.item(index), trigger.get("do").items());
             let play = actions.iter().position(|action| self.is_this_scene(action.get("play")));
             is_started |= play.is_some();
-            let tick = ui.checkbox(&mut play.is_some(), describe(trigger, format)).changed();
+            let tick = ui.checkbox(&mut play.is_some(), plain(&describe(trigger, format))).changed();
             match play {
                 Some(_) if tick && actions.len() == 1 => return self.project.documents.remove(&location),
                 Some(play) if tick => self.project.documents.remove(&location.key("do").item(play)),
@@ -61,10 +45,17 @@ impl Editor {
             let ticking = if triggers.items().is_empty() { "Add a trigger" } else { "Tick a trigger, or add one" };
             advice(ui, &format!("Nothing starts this scene yet. {ticking}."));
         }
+        self.new_trigger_menu(ui, format, Some(self.scene_id.clone()));
+    }
+
+    /// One that plays no scene is selected, so that it can be given its actions.
+    pub(super) fn new_trigger_menu(&mut self, ui: &mut Ui, format: &'static TriggerFormat, plays: Option<String>) {
         egui::containers::menu::MenuButton::new("New trigger").ui(ui, |ui| {
             for condition in format.conditions {
                 let key = lead(condition);
-                let name = if let Shape::Name(among) = key.shape { self.likeliest(among) } else { None };
+                let name = if let Shape::Name(among) = key.shape { self.likeliest(self.names(among)) } else { None };
+                let name = name
+                    .filter(|name| !matches!(key.shape, Shape::Name(Among::Scenes)) || Some(name) != plays.as_ref());
                 let needs_name = matches!(key.shape, Shape::Name(among) if among != Among::Regions);
                 if ui.add_enabled(name.is_some() || !needs_name, Button::new(condition.title)).clicked() {
                     let value = match key.shape {
@@ -72,18 +63,39 @@ impl Editor {
                         Shape::Name(_) => quoted(&name.unwrap_or_default()),
                         _ => number(key.default_number()),
                     };
-                    let play = [table([("play", quoted(&self.scene_id))])].into_iter().collect();
-                    self.project.documents.push(&list, table([("when", table([(key.name, value)])), ("do", play)]));
+                    self.add_trigger(table([(key.name, value)]), plays.as_deref());
                 }
             }
         });
     }
 
-    /// The name that a new trigger starts with: one that was picked, or else the first that is not this scene's.
-    fn likeliest(&self, among: Among) -> Option<String> {
-        let mut names = self.names(among);
-        names.retain(|name| among != Among::Scenes || *name != self.scene_id);
-        self.picked.iter().find(|name| names.contains(name)).or(names.first()).cloned()
+    fn add_trigger(&mut self, when: Value, plays: Option<&str>) {
+        let actions = plays.map(|scene| table([("play", quoted(scene))])).into_iter().collect();
+        let trigger =
+            self.project.documents.push(&ValuePath::top(0).key("triggers"), table([("when", when), ("do", actions)]));
+        if plays.is_none() {
+            self.select(trigger);
+        }
+    }
+
+    /// For a beat or a question, a button for each trigger that could hear it.
+    pub(super) fn offer_triggers(&mut self, ui: &mut Ui, entry: &ValuePath) {
+        let node = self.project.documents.at(entry);
+        let answer = |option: &Node| {
+            let id = option.text_of("id");
+            (table([("answered", quoted(&self.scene_id)), ("option", quoted(&id))]), id)
+        };
+        let heard: Vec<_> = match entry.name() {
+            _ if self.project.triggers().is_none() => Vec::new(),
+            "beats" => vec![(table([("beat", quoted(&node.text_of("name")))]), node.text_of("name"))],
+            "ask" => node.get("options").items().iter().map(answer).collect(),
+            _ => Vec::new(),
+        };
+        for (when, name) in heard {
+            if ui.button(plain(&format!("New trigger for {name}"))).clicked() {
+                self.add_trigger(when, None);
+            }
+        }
     }
 
     fn trigger(&mut self, ui: &mut Ui, trigger: &ValuePath, play: usize, format: &'static TriggerFormat) {
@@ -98,21 +110,16 @@ impl Editor {
         let action = trigger.key("do").item(play);
         let (rarer, usual): (Vec<Key>, Vec<Key>) = format.play.iter().partition(|key| key.is_new);
         self.fields(ui, &action, &usual);
+        let has_parts =
+            ["cast", "values"].iter().any(|key| self.parts_for(&action.key(key)).is_some_and(|it| !it.is_empty()));
         let has_any = rarer.iter().any(|key| self.project.documents.at(&action.key(key.name)).exists());
         egui::CollapsingHeader::new("Waiting, cast and values")
             .default_open(has_any)
+            .open(has_parts.then_some(true))
             .show(ui, |ui| self.fields(ui, &action, &rarer));
-    }
-
-    /// Adds a region round what the camera looks at, and gives its name.
-    fn new_region(&mut self) -> String {
-        let name = Self::fresh_name("region", &self.names(Among::Regions).iter().collect());
-        let [width, depth] = self.project.documents.at(&ValuePath::top(0).key("size")).point().unwrap_or([1.0; 2]);
-        let [x, _, z] = self.view.target().map(f32::round);
-        let corner = |by: f32| point([(x + by).min(width).max(0.0), (z + by).min(depth).max(0.0)]);
-        let corners = table([("from", corner(-REGION_REACH)), ("to", corner(REGION_REACH))]);
-        self.project.documents.set(&ValuePath::top(0).key("regions").key(&name), corners);
-        name
+        if ui.button("All of this trigger").on_hover_text("Its other actions, its name and its delay").clicked() {
+            self.select(trigger.clone());
+        }
     }
 
     /// Also takes out the actions that play or stop it, and the triggers that did nothing else.

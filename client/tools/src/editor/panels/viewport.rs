@@ -2,8 +2,10 @@
 
 use eframe::egui::{self, Align2, Button, Color32, DragValue, FontId, Rect, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
 use eframe::egui_wgpu::RenderState;
-use intercut_present::Pose;
+use intercut_present::format::Among;
+use intercut_present::{Frame, Pose, Stage, Subjects};
 
+use super::Tool;
 use super::guides::Guides;
 use crate::editor::{Editor, free_camera};
 use crate::output::plain;
@@ -17,15 +19,20 @@ const HELP_HEIGHT: f32 = 20.0;
 
 impl Editor {
     pub(super) fn viewport(&mut self, ui: &mut Ui, gpu: Option<&RenderState>) {
-        ui.horizontal(|ui| self.view_buttons(ui));
+        ui.horizontal_wrapped(|ui| self.view_buttons(ui));
+        ui.horizontal_wrapped(|ui| self.trial_bar(ui));
+        let (names, scene, now) = (self.names(Among::Subjects), self.scene(), ui.input(|input| input.time));
+        if let Some(setting) = self.preview.setting.as_ref().filter(|_| self.playhead != self.speakers.heard) {
+            self.speakers.open(&setting.scenes, &self.project.assets);
+        }
         let room = ui.available_rect_before_wrap();
         let room = room.with_max_y(room.bottom() - HELP_HEIGHT);
         let width = room.width().min(room.height() * ASPECT).max(16.0);
         let rect = Rect::from_center_size(room.center(), vec2(width, width / ASPECT).round());
         let help = ui.painter().layout(
-            free_camera::HELP.into(),
+            self.tool.help().unwrap_or(free_camera::HELP.into()),
             FontId::proportional(12.0),
-            Color32::from_gray(170),
+            if self.tool == Tool::Look { Color32::from_gray(170) } else { overlay::GOLD },
             room.width(),
         );
         ui.painter().galley(rect.center_bottom() + vec2(-help.size().x / 2.0, 4.0), help, Color32::WHITE);
@@ -47,11 +54,10 @@ impl Editor {
             canvas.painter.text(rect.center(), Align2::CENTER_CENTER, words, FontId::proportional(16.0), Color32::GRAY);
             return;
         };
-        match &mut self.speakers {
-            Some((mixer, _)) if self.is_playing => mixer.follow(&filmed),
-            Some((mixer, _)) => mixer.hush(),
-            None => {}
-        }
+        self.speakers.follow(&filmed, self.playhead, self.is_playing, now);
+        // The picture is only paint to a screen reader.
+        let described = ui.interact(rect.with_max_y(rect.top()), ui.scope_id().with("description"), Sense::hover());
+        described.widget_info(|| WidgetInfo::labeled(Role::Image, true, describe(&filmed)));
         self.view = if self.is_free { self.view } else { filmed.pose() };
         let frame = filmed.seen_from(self.view);
         let mut inset = None;
@@ -91,11 +97,12 @@ impl Editor {
             canvas.painter.vline(at.x, picture.y_range(), stroke);
             canvas.painter.hline(picture.x_range(), at.y, stroke);
         }
-        let scene = self.project.scene(&self.scene_id);
+        let stage = frame.stage(world);
         let guides = Guides {
             canvas: &canvas,
             camera: frame.camera(),
-            stage: world,
+            stage: &stage,
+            takes_clicks: self.tool == Tool::Look,
             documents: &self.project.documents,
             tags: Default::default(),
         };
@@ -104,9 +111,23 @@ impl Editor {
             guides.regions();
         }
         let key = self.is_free.then(|| guides.cameras(ui, &filmed, &scene, self.selected.as_ref())).flatten();
-        let name = guides.names(ui, self.project.cast.spellings(), &self.picked);
+        let name = guides.names(ui, &names, &self.picked);
         let nameless = self.project.triggers().and_then(|_| guides.nameless_units(ui));
+        let grabbed = guides.blocking(ui, &scene, self.selected.as_ref(), self.playhead);
+        let clicked =
+            response.interact_pointer_pos().filter(|_| response.clicked()).and_then(|at| guides.ground_at(at));
+        let mut walkers = Subjects::new();
+        if let Tool::Walk(who, _) = &self.tool {
+            stage.subjects(who, &mut walkers);
+        }
+        drop(stage);
 
+        if let Some(grabbed) = grabbed {
+            self.take_hold(grabbed);
+        }
+        if let Some(place) = clicked {
+            self.use_tool(place, walkers.as_slice().first().map(|it| [it.feet()[0], it.feet()[2]]));
+        }
         if let Some(key) = key {
             self.select_key(&key);
         }
@@ -142,5 +163,14 @@ impl Editor {
         if ui.add_enabled(self.has_scene(), button).on_hover_text(hint).clicked() {
             self.set_key();
         }
+        self.tool_buttons(ui);
     }
+}
+
+fn describe(frame: &Frame<'_>) -> String {
+    let mut parts = vec![format!("Shown: {}", frame.scene().map_or("the game", |scene| scene.id()))];
+    parts.extend(frame.line().map(|line| format!("{}: {}", line.speaker_label().unwrap_or_default(), line.text())));
+    parts.extend(frame.summary().map(|summary| format!("Skipped: {summary}")));
+    parts.extend(frame.question().map(|question| format!("Asked: {}", question.text())));
+    parts.join(". ")
 }

@@ -65,13 +65,12 @@ impl Rows {
 }
 
 /// Entries with a time, and triggers, get a row each. `indent` is that of the row that the list starts on.
-pub(super) fn insert(list: &mut Array, index: usize, mut value: Value, indent: &str) {
+pub(super) fn insert(list: &mut Array, index: usize, values: Vec<Value>, indent: &str) {
     let mut all = Rows::take(list);
     let own = all.rows.iter().find_map(|row| row.above.rfind('\n').map(|start| row.above[start..].to_owned()));
     let mut above = own.clone().unwrap_or_default();
-    if own.is_none()
-        && value.as_inline_table().is_some_and(|table| table.contains_key("at") || table.contains_key("when"))
-    {
+    let mut tables = values.iter().filter_map(Value::as_inline_table);
+    if own.is_none() && tables.any(|table| table.contains_key("at") || table.contains_key("when")) {
         above = format!("\n{indent}  ");
         for row in &mut all.rows {
             row.above.clone_from(&above);
@@ -80,25 +79,32 @@ pub(super) fn insert(list: &mut Array, index: usize, mut value: Value, indent: &
             all.closing = format!("\n{indent}");
         }
     }
-    value.decor_mut().set_suffix("");
-    all.rows.insert(index, Row { above, value, beside: String::new() });
+    let rows = values.into_iter().map(|value| Row {
+        above: above.clone(),
+        value: value.decorated("", ""),
+        beside: String::new(),
+    });
+    all.rows.splice(index..index, rows);
     all.put(list);
 }
 
-/// Comments above it stay, since they may be about what follows too.
-pub(super) fn remove(list: &mut Array, index: usize) {
+/// The indices go down. Comments above each stay, since they may be about what follows too.
+pub(super) fn remove(list: &mut Array, indices: &[usize]) {
     let mut all = Rows::take(list);
-    let above = all.rows.remove(index).above;
-    if above.contains('#') {
-        let next = all.rows.get_mut(index).map_or(&mut all.closing, |row| &mut row.above);
-        *next = format!("{}{}{next}", above.trim_end(), if next.starts_with('\n') { "" } else { "\n" });
+    for index in indices.iter().copied() {
+        let above = all.rows.remove(index).above;
+        if above.contains('#') {
+            let next = all.rows.get_mut(index).map_or(&mut all.closing, |row| &mut row.above);
+            *next = format!("{}{}{next}", above.trim_end(), if next.starts_with('\n') { "" } else { "\n" });
+        }
     }
     all.put(list);
 }
 
-pub(super) fn shift(list: &mut Array, from: usize, to: usize) {
+/// `order` has the index that each row had.
+pub(super) fn reorder(list: &mut Array, order: &[usize]) {
     let mut all = Rows::take(list);
-    let row = all.rows.remove(from);
-    all.rows.insert(to, row);
+    let mut old: Vec<_> = std::mem::take(&mut all.rows).into_iter().map(Some).collect();
+    all.rows = order.iter().filter_map(|index| old[*index].take()).collect();
     all.put(list);
 }

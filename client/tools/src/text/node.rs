@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use intercut_present::format::{Shape, TableFormat};
+use intercut_present::read::Names;
 use toml_edit::{Document, Item, Value};
 
 /// Where a value is, or could be: a file, and the way down to it.
@@ -45,6 +47,11 @@ impl ValuePath {
         if let Some(Step::Index(index)) = self.steps.last() { Some(*index) } else { None }
     }
 
+    /// Whether it is `other`, or lies inside that.
+    pub(crate) fn is_within(&self, other: &Self) -> bool {
+        self.document == other.document && self.steps.starts_with(&other.steps)
+    }
+
     fn then(&self, step: Step) -> Self {
         Self { document: self.document, steps: [&self.steps[..], &[step]].concat() }
     }
@@ -76,7 +83,7 @@ static MISSING: Node = Node { data: Data::Missing, span: 0..0, is_inline: false,
 
 impl Node {
     /// Missing, if the text is not TOML.
-    pub(super) fn parse(text: &str) -> Self {
+    pub(crate) fn parse(text: &str) -> Self {
         let mut top = Document::parse(text).map(|document| Self::of_item(document.as_item())).unwrap_or_default();
         super::times::imply(&mut top);
         top
@@ -153,6 +160,14 @@ impl Node {
         if let Data::Text(text) = &self.data { Some(text) } else { None }
     }
 
+    /// Whether it is this name, in any case.
+    pub(crate) fn is_name(&self, name: &str) -> bool {
+        match self.text() {
+            Some(text) if text.is_ascii() && name.is_ascii() => text.trim().eq_ignore_ascii_case(name.trim()),
+            text => text.is_some_and(|text| Names::from_iter([name]).find(text).is_some()),
+        }
+    }
+
     /// One text, or a list of them.
     pub(crate) fn texts(&self) -> Vec<String> {
         self.text().into_iter().chain(self.items().iter().filter_map(Self::text)).map(String::from).collect()
@@ -168,9 +183,29 @@ impl Node {
         parts.collect::<Option<Vec<_>>>()?.try_into().ok()
     }
 
+    /// The same value, on one row and without comments.
+    pub(crate) fn to_value(&self) -> Value {
+        match &self.data {
+            Data::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => (*number as i64).into(),
+            Data::Number(number) => (*number).into(),
+            Data::Text(text) => super::quoted(text),
+            Data::Flag(flag) => (*flag).into(),
+            Data::Missing | Data::Date => "".into(),
+            Data::List(items) => items.iter().map(Self::to_value).collect(),
+            Data::Table(entries) => entries.iter().map(|(key, value)| (key, value.to_value())).collect(),
+        }
+    }
+
     /// An entry's time.
     pub(crate) fn at(&self) -> f64 {
         self.get("at").number().or(self.implied).unwrap_or(0.0)
+    }
+
+    /// The first of these tables whose first key it has.
+    pub(crate) fn format_among(&self, shapes: &'static [Shape]) -> Option<&'static TableFormat> {
+        let mut formats =
+            shapes.iter().filter_map(|shape| if let Shape::Table(format) = shape { Some(*format) } else { None });
+        formats.find(|format| self.get(format.keys[0][0].name).exists())
     }
 
     /// An entry's kind, in lower case.

@@ -45,7 +45,7 @@ fn in_scene(scene: &mut Node) {
 
 impl Node {
     /// The time of an entry's `until`, if it has one.
-    pub(in crate::editor) fn until(&self) -> Option<f64> {
+    pub(crate) fn until(&self) -> Option<f64> {
         self.get("until").number().or(self.get("until").implied)
     }
 

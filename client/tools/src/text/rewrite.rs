@@ -7,11 +7,48 @@ use super::rows;
 
 fn rewritten(text: &str, steps: &[Step], change: impl FnOnce(&mut Item) -> Option<()>) -> Option<String> {
     let mut document: DocumentMut = text.parse().ok()?;
-    change(steps.iter().try_fold(document.as_item_mut(), |item, step| match step {
+    change(down(document.as_item_mut(), steps)?)?;
+    Some(document.to_string())
+}
+
+fn down<'a>(item: &'a mut Item, steps: &[Step]) -> Option<&'a mut Item> {
+    steps.iter().try_fold(item, |item, step| match step {
         Step::Key(key) => item.as_table_like_mut()?.get_mut(key),
         Step::Index(index) => item.get_mut(index),
-    })?)?;
-    Some(document.to_string()).filter(|text| Node::parse(text).exists())
+    })
+}
+
+/// Sets many plain values in one pass. The table of each must be there, and none may be set twice.
+pub(super) fn set_all(text: &str, tree: &Node, values: Vec<(Vec<Step>, Value)>) -> Option<String> {
+    let (mut there, added): (Vec<_>, Vec<_>) = values.into_iter().partition(|(steps, _)| tree.down(steps).is_inline);
+    there.sort_by_key(|(steps, _)| tree.down(steps).span.start);
+    let (mut out, mut done) = (String::new(), 0);
+    for (steps, value) in there {
+        let span = &tree.down(&steps).span;
+        out += text.get(done..span.start)?;
+        out += &value.decorated("", "").to_string();
+        done = span.end;
+    }
+    out += &text[done..];
+    if added.is_empty() {
+        return Some(out);
+    }
+    rewritten(&out, &[], |top| {
+        for (steps, value) in added {
+            let (Step::Key(key), above) = steps.split_last()? else { return None };
+            add(down(top, above)?, key, value)?;
+        }
+        Some(())
+    })
+}
+
+fn add(parent: &mut Item, key: &str, value: Value) -> Option<()> {
+    match parent {
+        Item::Table(parent) => _ = parent.insert(key, value.into()),
+        Item::Value(Value::InlineTable(parent)) => keeping_the_end(parent, |parent| _ = parent.insert(key, value)),
+        _ => return None,
+    }
+    Some(())
 }
 
 /// Makes the tables on the way, if they are not there.
@@ -23,7 +60,8 @@ pub(super) fn set(text: &str, tree: &Node, steps: &[Step], mut value: Value) -> 
     }
     let (Step::Key(key), above) = steps.split_last()? else { return None };
     // A scene or a region is a table of its own, with a header.
-    let has_header = steps.len() == 2 && value.is_inline_table();
+    let is_named = matches!(&steps[0], Step::Key(group) if ["scenes", "regions", "models"].contains(&group.as_str()));
+    let has_header = steps.len() == 2 && is_named && value.is_inline_table();
     if !tree.down(above).exists() && !has_header {
         return set(text, tree, above, super::table([(key.as_str(), value)]));
     }
@@ -37,11 +75,7 @@ pub(super) fn set(text: &str, tree: &Node, steps: &[Step], mut value: Value) -> 
                     if is_first { parent.entry(group).or_insert(implicit.into()).as_table_mut()? } else { parent };
                 parent.insert(key, Item::Table(table.into_table()));
             }
-            (Item::Table(parent), value, _) => _ = parent.insert(key, value.into()),
-            (Item::Value(Value::InlineTable(parent)), value, _) => {
-                keeping_the_end(parent, |parent| _ = parent.insert(key, value));
-            }
-            _ => return None,
+            (parent, value, _) => add(parent, key, value)?,
         }
         Some(())
     })
@@ -61,13 +95,30 @@ fn keeping_the_end(table: &mut InlineTable, change: impl FnOnce(&mut InlineTable
 }
 
 pub(super) fn remove(text: &str, steps: &[Step]) -> Option<String> {
-    let (last, above) = steps.split_last()?;
-    rewritten(text, above, |parent| {
-        match (parent, last) {
-            (Item::Table(table), Step::Key(key)) => _ = table.remove(key)?,
-            (Item::Value(Value::InlineTable(table)), Step::Key(key)) => keeping_the_end(table, |it| _ = it.remove(key)),
-            (Item::ArrayOfTables(tables), Step::Index(index)) if *index < tables.len() => _ = tables.remove(*index),
-            (Item::Value(Value::Array(list)), Step::Index(index)) if *index < list.len() => rows::remove(list, *index),
+    match steps.split_last()? {
+        (Step::Index(index), list) => remove_items(text, list, &[*index]),
+        (Step::Key(key), above) => rewritten(text, above, |parent| {
+            match parent {
+                Item::Table(table) => _ = table.remove(key)?,
+                Item::Value(Value::InlineTable(table)) => keeping_the_end(table, |it| _ = it.remove(key)),
+                _ => return None,
+            }
+            Some(())
+        }),
+    }
+}
+
+/// The indices go down.
+pub(super) fn remove_items(text: &str, list: &[Step], indices: &[usize]) -> Option<String> {
+    let last = *indices.first()?;
+    rewritten(text, list, |list| {
+        match list {
+            Item::ArrayOfTables(tables) if last < tables.len() => {
+                for index in indices {
+                    tables.remove(*index);
+                }
+            }
+            Item::Value(Value::Array(list)) if last < list.len() => rows::remove(list, indices),
             _ => return None,
         }
         Some(())
@@ -75,7 +126,7 @@ pub(super) fn remove(text: &str, steps: &[Step]) -> Option<String> {
 }
 
 /// Adds to a list, which is made if it is not there.
-pub(super) fn insert(text: &str, tree: &Node, steps: &[Step], index: usize, value: Value) -> Option<String> {
+pub(super) fn insert(text: &str, tree: &Node, steps: &[Step], index: usize, values: Vec<Value>) -> Option<String> {
     // New rows stand further in than the row that the list starts on.
     let holder = [steps, &steps[..steps.len().saturating_sub(1)]].map(|steps| tree.down(steps));
     let start = holder.into_iter().find(|node| node.is_inline).map_or(0, |node| node.span.start);
@@ -83,28 +134,39 @@ pub(super) fn insert(text: &str, tree: &Node, steps: &[Step], index: usize, valu
     let indent = &row[..row.len() - row.trim_start().len()];
     if !tree.down(steps).exists() {
         let mut list = Array::new();
-        rows::insert(&mut list, 0, value, indent);
+        rows::insert(&mut list, 0, values, indent);
         return set(text, tree, steps, list.into());
     }
     rewritten(text, steps, |list| {
-        match (list, value) {
-            (Item::ArrayOfTables(tables), Value::InlineTable(table)) => place(tables, index, table.into_table()),
-            (Item::Value(Value::Array(list)), value) => rows::insert(list, index.min(list.len()), value, indent),
+        match list {
+            Item::ArrayOfTables(tables) => {
+                for (value, index) in values.into_iter().zip(index..) {
+                    place(tables, index, value.as_inline_table()?.clone().into_table());
+                }
+            }
+            Item::Value(Value::Array(list)) => rows::insert(list, index.min(list.len()), values, indent),
             _ => return None,
         }
         Some(())
     })
 }
 
-/// Moves an item of a list, with its comments.
-pub(super) fn shift(text: &str, steps: &[Step], from: usize, to: usize) -> Option<String> {
+/// Moves the items of a list, with their comments. `order` has the index that each had.
+pub(super) fn reorder(text: &str, steps: &[Step], order: &[usize]) -> Option<String> {
     rewritten(text, steps, |list| {
         match list {
             Item::ArrayOfTables(tables) => {
-                let table = tables.remove(from);
-                place(tables, to, table);
+                let mut now: Vec<_> = (0..order.len()).collect();
+                for (to, old) in order.iter().enumerate() {
+                    let from = now.iter().position(|it| it == old)?;
+                    if from != to {
+                        now[to..=from].rotate_right(1);
+                        let table = tables.remove(from);
+                        place(tables, to, table);
+                    }
+                }
             }
-            Item::Value(Value::Array(list)) => rows::shift(list, from, to),
+            Item::Value(Value::Array(list)) => rows::reorder(list, order),
             _ => return None,
         }
         Some(())

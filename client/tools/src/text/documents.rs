@@ -11,7 +11,7 @@ use toml_edit::Value;
 
 use super::encoding::encode_like;
 use super::node::{Node, ValuePath};
-use super::{number, rewrite};
+use super::{comments, number, rewrite};
 
 /// Undo goes back until the texts that it keeps are this large.
 const HISTORY_BYTES: usize = 256 << 20;
@@ -91,6 +91,11 @@ impl Documents {
         &self.documents[document].source
     }
 
+    /// The top of each file.
+    pub(crate) fn tops(&self) -> Vec<ValuePath> {
+        (0..self.documents.len()).map(ValuePath::top).collect()
+    }
+
     pub(crate) fn named(&self, name: &str) -> Option<usize> {
         self.documents.iter().position(|document| document.source.name() == name)
     }
@@ -116,6 +121,18 @@ impl Documents {
         self.edit(location, |text, tree| rewrite::set(text, tree, &location.steps, value));
     }
 
+    /// Sets many plain values of one file at once. The table of each must be there.
+    pub(crate) fn set_all(&mut self, values: Vec<(ValuePath, Value)>) {
+        let Some(top) = values.first().map(|(location, _)| ValuePath::top(location.document)) else { return };
+        let values = values.into_iter().map(|(location, value)| (location.steps, value)).collect();
+        self.edit(&top, |text, tree| rewrite::set_all(text, tree, values));
+    }
+
+    pub(crate) fn remove_items(&mut self, list: &ValuePath, mut indices: Vec<usize>) {
+        indices.sort_by(|a, b| b.cmp(a));
+        self.edit(list, |text, _| rewrite::remove_items(text, &list.steps, &indices));
+    }
+
     pub(crate) fn remove(&mut self, location: &ValuePath) {
         if self.at(location).exists() {
             self.edit(location, |text, _| rewrite::remove(text, &location.steps));
@@ -123,12 +140,28 @@ impl Documents {
     }
 
     pub(crate) fn insert(&mut self, list: &ValuePath, index: usize, value: Value) -> ValuePath {
-        self.edit(list, |text, tree| rewrite::insert(text, tree, &list.steps, index, value));
+        self.edit(list, |text, tree| rewrite::insert(text, tree, &list.steps, index, vec![value]));
         list.item(index)
     }
 
     pub(crate) fn push(&mut self, list: &ValuePath, value: Value) -> ValuePath {
         self.insert(list, self.at(list).items().len(), value)
+    }
+
+    pub(crate) fn extend(&mut self, list: &ValuePath, values: Vec<Value>) {
+        let count = self.at(list).items().len();
+        self.edit(list, |text, tree| rewrite::insert(text, tree, &list.steps, count, values));
+    }
+
+    /// Puts a list in order of time, and gives the index that each entry had.
+    pub(crate) fn sort(&mut self, list: &ValuePath) -> Vec<usize> {
+        let times: Vec<_> = self.at(list).items().iter().map(Node::at).collect();
+        let mut order: Vec<_> = (0..times.len()).collect();
+        order.sort_by(|a, b| times[*a].total_cmp(&times[*b]));
+        if !order.is_sorted() {
+            self.edit(list, |text, _| rewrite::reorder(text, &list.steps, &order));
+        }
+        order
     }
 
     /// Adds an entry where its time belongs.
@@ -140,17 +173,21 @@ impl Documents {
     /// Changes an entry's time, and gives where it then is in its list.
     pub(crate) fn retime(&mut self, entry: &ValuePath, at: f64) -> ValuePath {
         let (list, Some(from)) = (entry.parent(), entry.index()) else { return entry.clone() };
-        let others = self.at(&list);
-        let is_before = |(index, other): &(usize, &Node)| *index != from && (other.at(), *index) < (at, from);
-        let to = others.items().iter().enumerate().filter(is_before).count();
         self.set(&entry.key("at"), number(at));
-        if to != from && from < others.items().len() {
-            self.edit(&list, |text, _| rewrite::shift(text, &list.steps, from, to));
-        }
-        list.item(to)
+        list.item(self.sort(&list).iter().position(|old| *old == from).unwrap_or(from))
     }
 
-    pub(crate) fn replace(&mut self, document: usize, text: &str) {
+    /// Takes an edited text, unless it is not TOML. No comment is lost.
+    pub(crate) fn rewrite(&mut self, document: usize, text: String) {
+        let text = comments::keeping_those_of(self.source(document).text(), text);
+        let tree = Node::parse(&text);
+        self.has_refused |= !tree.exists();
+        if tree.exists() {
+            self.take(document, &text, tree);
+        }
+    }
+
+    fn take(&mut self, document: usize, text: &str, tree: Node) {
         if text == self.source(document).text() {
             return;
         }
@@ -164,15 +201,15 @@ impl Documents {
             });
             self.past.drain(..self.past.len() - kept.count().max(1));
         }
-        let source = Source::new(self.source(document).name(), text);
-        self.documents[document].write(source);
+        self.documents[document].source = Source::new(self.source(document).name(), text);
+        self.documents[document].tree = Rc::new(tree);
         self.revision += 1;
     }
 
     fn edit(&mut self, location: &ValuePath, change: impl FnOnce(&str, &Node) -> Option<String>) {
         let document = &self.documents[location.document];
         match change(document.source.text(), &document.tree) {
-            Some(text) => self.replace(location.document, &text),
+            Some(text) => self.rewrite(location.document, text),
             None => self.has_refused = true,
         }
     }
@@ -255,7 +292,7 @@ impl Documents {
                 document.disk = Some((bytes, theirs.clone()));
                 if takes_theirs {
                     self.end_step();
-                    self.replace(index, theirs.text());
+                    self.take(index, theirs.text(), Node::parse(theirs.text()));
                     self.end_step();
                 }
             }
