@@ -13,17 +13,17 @@ pub struct Author {
     /// The window.
     pub window: Harness<'static, Editor>,
     path: PathBuf,
+    held_keys: Modifiers,
 }
 
 impl Author {
-    /// Opens the editor, and waits for it.
+    /// Opens the editor, with the file's folder for its assets, and waits for it.
     pub fn open(path: &Path) -> Self {
         let builder = Harness::builder().with_size([1440.0, 1400.0]).with_step_dt(0.1);
-        let window = builder.build_ui_state(
-            |ui, editor: &mut Editor| editor.ui(ui, None),
-            intercut_client::test_hooks::editor(path).unwrap(),
-        );
-        let mut author = Self { window, path: path.into() };
+        let mut editor = intercut_client::test_hooks::editor(path).unwrap();
+        editor.use_assets(path.parent().unwrap());
+        let window = builder.build_ui_state(|ui, editor: &mut Editor| editor.ui(ui, None), editor);
+        let mut author = Self { window, path: path.into(), held_keys: Modifiers::NONE };
         author.wait();
         author
     }
@@ -55,7 +55,7 @@ impl Author {
             pos,
             button: PointerButton::Primary,
             pressed,
-            modifiers: Modifiers::NONE,
+            modifiers: self.held_keys,
         });
         self.window.step();
     }
@@ -74,7 +74,25 @@ impl Author {
     /// Clicks a widget.
     #[track_caller]
     pub fn click(&mut self, label: &str) {
+        if self.rect(label).center().y > 700.0 {
+            self.scroll_to(label);
+        }
         self.drag_from(self.rect(label).center(), Vec2::ZERO);
+    }
+
+    /// Does something with Shift held down.
+    pub fn with_shift(&mut self, act: impl FnOnce(&mut Self)) {
+        self.held_keys = Modifiers::SHIFT;
+        self.window.event(Event::ModifiersChanged(self.held_keys));
+        act(self);
+        self.held_keys = Modifiers::NONE;
+        self.window.event(Event::ModifiersChanged(self.held_keys));
+        self.window.step();
+    }
+
+    /// Clicks in the view, at a share of its width and its height.
+    pub fn click_in_view(&mut self, shares: [f32; 2]) {
+        self.drag_from(self.rect("The view").lerp_inside(shares), Vec2::ZERO);
     }
 
     /// Chooses from a drop-down list.

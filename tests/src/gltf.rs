@@ -70,7 +70,8 @@ impl Dummy {
         Self::new(&["Rig|Idle", "Walking", "Sword_Attack", "Death"].map(|name| (name, [0.0; 3])))
     }
 
-    fn add_floats<const N: usize>(&mut self, items: &[[f32; N]], shape: &str) -> usize {
+    /// Adds an accessor, and gives its index.
+    pub fn add_floats<const N: usize>(&mut self, items: &[[f32; N]], shape: &str) -> usize {
         let bytes: Vec<_> = items.as_flattened().iter().flat_map(|it| it.to_le_bytes()).collect();
         self.add(&bytes, 5126, shape, items.len())
     }

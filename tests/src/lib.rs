@@ -3,6 +3,7 @@
 pub mod api;
 pub mod author;
 pub mod escort;
+pub mod film;
 pub mod fuzz;
 pub mod gltf;
 pub mod hall;
@@ -58,4 +59,36 @@ pub fn assert_says(text: impl ToString, parts: &[&str]) {
     for part in parts {
         assert!(text.contains(part), "{part:?} is missing from:\n{text}");
     }
+}
+
+/// Writes a WAV file with a tone that lasts so long, and the folders that it is in.
+pub fn write_tone(path: &Path, seconds: f64) {
+    const RATE: u32 = 8000;
+    let samples = (0..(seconds * f64::from(RATE)) as u32).map(|index| ((f64::from(index) * 0.3).sin() * 9000.0) as i16);
+    let data: Vec<_> = samples.flat_map(i16::to_le_bytes).collect();
+    let [whole, rate, byte_rate, length] =
+        [36 + data.len() as u32, RATE, 2 * RATE, data.len() as u32].map(u32::to_le_bytes);
+    let parts: [&[u8]; 8] =
+        [b"RIFF", &whole, b"WAVEfmt \x10\0\0\0\x01\0\x01\0", &rate, &byte_rate, b"\x02\0\x10\0data", &length, &data];
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+    std::fs::write(path, parts.concat()).unwrap();
+}
+
+/// Gives each entry of a PO file that has one row of text and no translation the one that `translate` makes.
+pub fn fill_po(path: &Path, translate: impl Fn(&str) -> String) {
+    let (text, mut source, mut out) = (std::fs::read_to_string(path).unwrap(), String::new(), String::new());
+    for row in text.lines() {
+        source = row.strip_prefix("msgid ").map_or(source, |quoted| quoted.trim_matches('"').into());
+        out += &if row == "msgstr \"\"" && !source.is_empty() {
+            format!("msgstr \"{}\"\n", translate(&source))
+        } else {
+            format!("{row}\n")
+        };
+    }
+    std::fs::write(path, out).unwrap();
+}
+
+/// The rows of a CSV file, each by its columns' names.
+pub fn csv_rows(path: &Path) -> Vec<std::collections::HashMap<String, String>> {
+    csv::Reader::from_path(path).unwrap().deserialize().map(Result::unwrap).collect()
 }

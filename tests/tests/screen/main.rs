@@ -4,12 +4,14 @@
 //! cargo test --workspace --test screen -- --ignored --test-threads 1
 //! ```
 
+mod blender;
 mod desktop;
 mod direction;
 mod editor;
 mod embedding;
 mod film;
 mod models;
+mod other_tools;
 mod replay;
 mod sound;
 mod soundtrack;

@@ -146,6 +146,32 @@ fn wav_and_ogg_files_play_until_the_skip() {
     assert_says(demo.err, &["missing.wav"]);
 }
 
+#[test]
+#[ignore = "needs Xvfb, Mesa, xdotool, ffmpeg, tesseract and PulseAudio"]
+fn the_editor_plays_a_snatch_where_the_playhead_is_put_and_goes_on_from_there() {
+    let desktop = Desktop::new();
+    let scene = "length = 20\nlines = [{ at = 0, hold = 20, text = 'Rising', voice = 'tone.wav' }]";
+    fs::write(desktop.path().join("scene.toml"), scene).unwrap();
+    desktop.run("ffmpeg", &format!("-v error -f lavfi -i {RISING} -t 20 tone.wav"));
+    let speakers = Speakers::new(&desktop);
+    let _editor = Process::start(desktop.intercut("edit scene.toml --assets .").env("PULSE_SERVER", &speakers.address));
+    desktop.wait_for("Move what follows");
+    let after = |input: &str, count: usize| {
+        let heard = speakers.listen();
+        desktop.input(input);
+        heard.filter_map(|(_, samples)| place_of_tone(&samples)).take(count).collect::<Vec<_>>()
+    };
+    // The ruler runs from 100 to 1422 pixels.
+    let [_, ruler] = desktop.wait_for("Play");
+    let snatch = after(&format!("mousemove 761 {ruler} click 1"), 1)[0];
+    assert!((9.9..10.6).contains(&snatch), "{snatch}");
+    speakers.assert_falls_silent();
+    let played = after("key space", 40);
+    assert!((9.9..11.5).contains(&played[0]) && played[39] > played[0] + 1.5, "{played:?}");
+    desktop.input("key space");
+    speakers.assert_falls_silent();
+}
+
 /// The scene's clock, from the next line that a screen shows. Each line's text is its own time.
 fn clock_of(player: &mut Process, after: f64) -> (Instant, f64) {
     let lines = std::iter::repeat_with(|| (player.text_of("line", "text").parse::<f64>().unwrap(), Instant::now()));

@@ -10,11 +10,11 @@ use intercut_tests::process::{intercut, words};
 use intercut_tests::{assert_near, assert_says, in_workspace};
 use tempfile::TempDir;
 
-fn built_in(name: &str) -> String {
+pub(crate) fn built_in(name: &str) -> String {
     fs::read_to_string(in_workspace(&format!("client/maps/{name}.toml"))).unwrap()
 }
 
-fn editing(bytes: impl AsRef<[u8]>) -> (Author, PathBuf, TempDir) {
+pub(crate) fn editing(bytes: impl AsRef<[u8]>) -> (Author, PathBuf, TempDir) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("map.toml");
     fs::write(&path, bytes).unwrap();
@@ -22,7 +22,7 @@ fn editing(bytes: impl AsRef<[u8]>) -> (Author, PathBuf, TempDir) {
     (Author::open(&path), path, folder)
 }
 
-fn spans(text: &str, scene: &str) -> Vec<(String, [u128; 2])> {
+pub(crate) fn spans(text: &str, scene: &str) -> Vec<(String, [u128; 2])> {
     let map = LoadedMap::parse(text).unwrap_or_else(|error| panic!("{error}\n{text}"));
     let lines = map.scenes().get(scene).unwrap().lines().iter();
     lines.map(|line| (line.text().into(), [line.at(), line.until()].map(|it| (it.as_micros() + 500) / 1000))).collect()
@@ -110,7 +110,7 @@ fn saving_changes_no_byte_and_one_number_changes_one_line() {
     }
 }
 
-const HEAD: &str = r#"format = 1
+pub(crate) const HEAD: &str = r#"format = 1
 name = "Yard"
 size = [48, 48]
 players = [{ name = "Red", team = 1 }]
@@ -143,7 +143,8 @@ fn comments_stay_with_their_entries_in_either_way_of_writing_a_list() {
     assert_eq!(author.save(), [HEAD, top, two, &one.replace("at = 0", "at = 5"), tail].concat());
     author.press(Modifiers::NONE, Key::Delete);
     author.click("Add line");
-    assert_eq!(author.save(), [HEAD, top, "\n[[scenes.s.lines]]\nat = 0\ntext = \"New line\"\n", two, tail].concat());
+    let (new, kept) = ("\n[[scenes.s.lines]]\nat = 0\ntext = \"New line\"\n", "\n# opens it\n# short");
+    assert_eq!(author.save(), [HEAD, top, new, two, kept, tail].concat());
 }
 
 #[test]
@@ -257,8 +258,8 @@ fn a_beat_and_a_question_are_added_and_triggers_hear_them() {
     let (mut author, path, _folder) = editing(built_in("waygate"));
     author.scrub(0.5);
     author.click("Add beat");
-    author.scroll_to("Add a question");
-    author.click("Add a question");
+    author.click("Add question");
+    author.press(Modifiers::NONE, Key::Escape);
     author.scroll_to("New scene");
     author.click("New scene");
     for kind in ["When a beat comes", "When a question is answered"] {

@@ -9,13 +9,13 @@ use intercut_tests::assert_says;
 use intercut_tests::process::{Ended, intercut, words};
 
 /// A line's times in milliseconds, its speaker and its text.
-type Said = ([u128; 2], String, String);
+pub(crate) type Said = ([u128; 2], String, String);
 
 fn said(span: [u128; 2], speaker: &str, text: &str) -> Said {
     (span, speaker.into(), text.into())
 }
 
-fn lines_of(path: &Path) -> Vec<Said> {
+pub(crate) fn lines_of(path: &Path) -> Vec<Said> {
     let scenes = SceneReader::new().parse_one("it", &Source::open(path).unwrap()).unwrap();
     let lines = scenes.get("it").unwrap().lines().iter();
     let millis = |time: std::time::Duration| (time.as_micros() + 500) / 1000;
@@ -23,7 +23,7 @@ fn lines_of(path: &Path) -> Vec<Said> {
 }
 
 /// Imports a file, and checks the scene that it gives.
-fn import(name: &str, bytes: impl AsRef<[u8]>, flags: &str) -> (Vec<Said>, Ended) {
+pub(crate) fn import(name: &str, bytes: impl AsRef<[u8]>, flags: &str) -> (Vec<Said>, Ended) {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join(name), bytes).unwrap();
     let ended = intercut(folder.path(), words(&format!("import {name} --out scene.toml {flags}"))).end();
@@ -36,7 +36,7 @@ fn import(name: &str, bytes: impl AsRef<[u8]>, flags: &str) -> (Vec<Said>, Ended
     (lines_of(&folder.path().join("scene.toml")), ended)
 }
 
-fn speech(lines: &[Said]) -> Vec<String> {
+pub(crate) fn speech(lines: &[Said]) -> Vec<String> {
     lines.iter().map(|(_, speaker, text)| format!("{speaker}: {text}")).collect()
 }
 
@@ -64,7 +64,7 @@ fn a_screenplay_becomes_a_conversation_at_reading_speed() {
         assert_eq!((lines.len(), &ended.event("imported")["left_out"]["speech"]), (count, &2.into()));
     }
     assert_says(import("a.fountain", SCREENPLAY, "--scene the").1.err, &["several", "1A  EXT. THE GATE", "2  INT."]);
-    assert_says(import("a.fountain", "Rain.\n\n[[open\n\nA\nB", "").1.err, &["a.fountain:3", "never closed"]);
+    assert_says(import("a.fountain", "Rain.\n\n/*open\n\nA\nB", "").1.err, &["a.fountain:3", "never closed"]);
     assert_says(import("a.fountain", "Rain.", "").1.err, &["no dialogue", "1 action line"]);
 }
 

@@ -86,8 +86,9 @@ pub(crate) fn run<K: GameAdapter>(adapter: &K, arguments: &Export) -> Outcome {
             (baked, remark.into())
         }
         _ => {
-            return Err(Exit::BadInput
-                .because("--out must end in .srt, .vtt or .po, or in .csv, .dot or .glb. For a TOML file, add --bake"));
+            return Err(Exit::BadInput.because(
+                "--out must end in .srt, .vtt or .po, or in .csv, .dot or .glb. For a TOML file, add --bake",
+            ));
         }
     };
     write(arguments, text.as_bytes(), &remark)
