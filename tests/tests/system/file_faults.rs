@@ -281,7 +281,7 @@ fn check_refuses_what_a_host_would() {
     let findings = intercut(folder.path(), words("check map.toml --json")).ends_with(1).json();
     let error = findings.iter().find(|it| it["level"] == "error").unwrap()["message"].as_str().unwrap();
     assert_says(error, &["over the limit of 32 MiB"]);
-    assert_says(intercut(folder.path(), words("demo map.toml --headless")).ends_with(2).err, &[error]);
+    assert_says(intercut(folder.path(), words("demo map.toml --headless")).ends_with(1).err, &[error]);
 }
 
 #[test]

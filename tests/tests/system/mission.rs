@@ -47,7 +47,7 @@ fn a_mission_is_made_by_clicks_undone_redone_and_played_between_two_processes() 
     author.choose("Choose a kind", "archer");
     author.scrub(0.1);
     add_line(author, "The gate is open.", "Herald");
-    author.scrub(0.3);
+    author.scrub(0.15);
     author.click("Add beat");
     author.click("New trigger for new_beat");
     author.choose("New action", "spawn");
@@ -72,7 +72,10 @@ fn a_mission_is_made_by_clicks_undone_redone_and_played_between_two_processes() 
     let whole = author.save();
     author.wait();
     assert!(author.sees("No errors, 0 warnings"), "{whole}");
-    assert_says(&whole, &["who = \"Herald\", walk = [[", "beat = \"arrival\"", "fill = [\"gold\", \"player\"]"]);
+    assert_says(
+        &whole,
+        &["who = \"Herald\", walk = [[", "beat = \"arrival\"", "fill = [\"gold\", \"player\"]", "gold = 12"],
+    );
 
     let mut steps = 0;
     while author.save() != empty {

@@ -50,7 +50,7 @@ fn the_recording_script_has_a_row_for_each_line_and_no_formula() {
 const TIMED: &str = r#"[scenes.s] # mine
 length = 12
 release = 11
-allow = ["unreached", "unheard-beat", "speaker-hidden"]
+allow = ["unreached", "unheard-beat", "speaker-hidden", "fast-zoom"]
 actors = [{ name = "C", kind = "archer", at = [20, 20] }]
 shots = [
   { at = 0, kind = "path", keys = [{ at = 0, eye = [24, 3, 34], target = [24, 1, 24] }, { at = 2, eye = [26, 3, 34], target = [24, 1, 24] }] },

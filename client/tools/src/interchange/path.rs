@@ -38,6 +38,33 @@ fn sample(camera: &AnimatedCamera, time: f64, from: f64) -> Sample {
     }
 }
 
+/// The last whole millisecond, allowing for the rounding of a file's times.
+fn millis(time: f64) -> Millis {
+    (time * 1000.0 + 0.05) as Millis
+}
+
+/// An exporter that writes every frame makes a cut into a dash from one frame to the next, which a screen with more
+/// frames would show. These are the two times of each.
+fn baked_cuts(mut times: Vec<f64>, sample_at: impl Fn(f64) -> Sample) -> Vec<[f64; 2]> {
+    const LONGEST_FRAME: f64 = 0.09;
+    times.sort_by(f64::total_cmp);
+    times.dedup_by(|a, b| *a - *b < 1e-5);
+    let steps: Vec<_> = times
+        .array_windows()
+        .map(|&[from, to]| ([from, to], sample_at(to).stray(&sample_at(from).pose(0.0))))
+        .collect();
+    let speed = |index: Option<usize>| {
+        index.and_then(|it| steps.get(it)).map_or(0.0, |([from, to], moved)| f64::from(*moved) / (to - from))
+    };
+    let is_a_cut = |index: &usize| {
+        let ([from, to], moved) = steps[*index];
+        to - from < LONGEST_FRAME
+            && moved > 10.0
+            && speed(Some(*index)) > 4.0 * speed(index.checked_sub(1)).max(speed(Some(index + 1)))
+    };
+    (0..steps.len()).filter(is_a_cut).map(|index| steps[index].0).collect()
+}
+
 /// The stretch of its animation between two times, the first of which becomes the scene's start.
 pub(crate) fn import(camera: &AnimatedCamera, from: f64, until: Option<f64>) -> Result<ImportedPath, String> {
     let last = camera.keyframes().map(|keyframe| keyframe.0).fold(0.0, f64::max);
@@ -52,8 +79,15 @@ pub(crate) fn import(camera: &AnimatedCamera, from: f64, until: Option<f64>) -> 
     }
     let end = end.max(0.0);
     let own = || camera.keyframes().map(|(time, jumps)| (time - from, jumps)).filter(|it| (0.0..=end).contains(&it.0));
-    let at = |time: Millis| sample(camera, seconds(time), from);
-    let mut jumps: Vec<_> = own().filter(|it| it.1).map(|it| (it.0 * 1000.0).round() as Millis).collect();
+    let cuts = baked_cuts(own().map(|it| it.0).collect(), |time| sample(camera, time, from));
+    let sample_at = |time: f64| {
+        let cut = cuts.get(cuts.partition_point(|[_, after]| *after <= time)).filter(|[before, _]| *before < time);
+        let shown = cut.map_or(time, |[before, after]| if time < seconds(millis(*after)) { *before } else { *after });
+        Sample { at: time, ..sample(camera, shown, from) }
+    };
+    let at = |time: Millis| sample_at(seconds(time));
+    let mut jumps: Vec<_> =
+        own().filter(|it| it.1).map(|it| it.0).chain(cuts.iter().map(|cut| cut[1])).map(millis).collect();
     jumps.sort_unstable();
     jumps.dedup();
     jumps.retain(|time| *time > 0 && at(*time).stray(&at(time - 1).pose(0.0)) > 0.5);
@@ -62,7 +96,7 @@ pub(crate) fn import(camera: &AnimatedCamera, from: f64, until: Option<f64>) -> 
     let mut times: Vec<_> = own().filter(|it| !it.1).map(|it| it.0).chain(evenly).chain(beside_jumps).collect();
     times.sort_by(f64::total_cmp);
     times.dedup_by(|a, b| *a - *b < 1e-5);
-    let samples: Vec<_> = times.into_iter().map(|time| sample(camera, time, from)).collect();
+    let samples: Vec<_> = times.into_iter().map(sample_at).collect();
     if let Some(bad) = samples.iter().find(|it| !it.axes.is_finite() || !it.eye.is_finite()) {
         return Err(format!(
             "at {:.2} s its camera, or a parent of that, is scaled to nothing. Give it a scale",
