@@ -49,7 +49,8 @@ fn a_mission_is_made_by_clicks_undone_redone_and_played_between_two_processes() 
     add_line(author, "The gate is open.", "Herald");
     author.scrub(0.15);
     author.click("Add beat");
-    author.click("New trigger for new_beat");
+    author.write("comes");
+    author.click("New trigger for comes");
     author.choose("New action", "spawn");
     author.click("The beat 1");
     author.fill("name", "arrival");
@@ -68,13 +69,19 @@ fn a_mission_is_made_by_clicks_undone_redone_and_played_between_two_processes() 
     author.fill("values", "gold");
     add_line(author, "We have {gold} gold, {player}.", "Hilde");
     author.click("beat arrival comes");
+    author.click("All of this trigger");
     author.fill("gold", "12");
     let whole = author.save();
     author.wait();
     assert!(author.sees("No errors, 0 warnings"), "{whole}");
     assert_says(
         &whole,
-        &["who = \"Herald\", walk = [[", "beat = \"arrival\"", "fill = [\"gold\", \"player\"]", "gold = 12"],
+        &[
+            "who = \"Herald\", walk = [[",
+            "beat = \"arrival\"",
+            "fill = [\"gold\", \"player\"]",
+            "values = { gold = 12 }",
+        ],
     );
 
     let mut steps = 0;

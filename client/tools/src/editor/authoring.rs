@@ -141,7 +141,8 @@ impl Editor {
         let entry = self.project.documents.insert_at(&list, at, keys);
         self.playhead = at;
         self.complete(&entry, &self.people(std::iter::empty()));
-        self.wants_text = self.keys_of(&entry).iter().any(|key| matches!(key.shape, Shape::Prose));
+        self.wants_text =
+            list.name() == "beats" || self.keys_of(&entry).iter().any(|key| matches!(key.shape, Shape::Prose));
         self.select(entry);
     }
 

@@ -21,8 +21,7 @@ fn in_scene(scene: &mut Node) {
     for line in scene.get_mut("lines").into_iter().flat_map(Node::items_mut) {
         line.implied = id(line.get("at")).and_then(|id| starts.get(&id).copied()).or(Some(end));
         starts.extend(id(line.get("id")).map(|id| (id, line.at())));
-        let usual = || Line::reading_time(&["title", "text"].map(|key| line.text_of(key)).concat()).as_secs_f64();
-        end = line.at() + line.get("hold").number().unwrap_or_else(usual);
+        end = line.at() + line.get("hold").number().unwrap_or_else(|| line.reading_time());
     }
     let named = |entry: &Node| starts.get(&id(entry.get("at"))?).copied();
     for (key, track) in scene.entries_mut().iter_mut().filter(|(key, _)| key != "lines") {
@@ -44,6 +43,11 @@ fn in_scene(scene: &mut Node) {
 }
 
 impl Node {
+    /// How long a line shows if it has no `hold`.
+    pub(crate) fn reading_time(&self) -> f64 {
+        Line::reading_time(&["title", "text"].map(|key| self.text_of(key)).concat()).as_secs_f64()
+    }
+
     /// The time of an entry's `until`, if it has one.
     pub(crate) fn until(&self) -> Option<f64> {
         self.get("until").number().or(self.get("until").implied)

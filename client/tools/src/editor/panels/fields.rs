@@ -4,7 +4,7 @@ use eframe::egui::containers::menu::MenuButton;
 use eframe::egui::{self, DragValue, Id, Response, RichText, Sense, TextEdit, Ui, vec2};
 use intercut_present::format::{Among, DefaultValue, Key, Shape};
 
-use super::widgets::{Change, WIDTH, choose, draft, owned, several, typed};
+use super::widgets::{Change, WIDTH, choose, draft, owned, several, type_over, typed};
 use crate::editor::Editor;
 use crate::editor::formats::{form_of, forms};
 use crate::editor::vocabulary::Offer;
@@ -61,7 +61,14 @@ impl Editor {
     pub(super) fn fields(&mut self, ui: &mut Ui, table: &ValuePath, keys: &[Key]) -> ValuePath {
         let mut table = table.clone();
         for key in keys {
-            table = ui.push_id(key.name, |ui| self.field(ui, &table.key(key.name), key.name, key)).inner.parent();
+            // A `cast`, say, for a scene that has no roles.
+            let location = table.key(key.name);
+            let has_no_parts = matches!(key.shape, Shape::Named(_) | Shape::Data)
+                && self.parts_for(&location).is_some_and(|parts| parts.is_empty());
+            if has_no_parts && !self.project.documents.at(&location).exists() {
+                continue;
+            }
+            table = ui.push_id(key.name, |ui| self.field(ui, &location, key.name, key)).inner.parent();
         }
         table
     }
@@ -177,18 +184,18 @@ impl Editor {
     fn prose(&mut self, ui: &mut Ui, location: &ValuePath, node: &Node) -> (Response, Option<Change>) {
         let mut text = node.text().unwrap_or_default().to_owned();
         let rows = if node.exists() { 2 } else { 1 };
-        let mut shown = TextEdit::multiline(&mut text).desired_rows(rows).desired_width(f32::INFINITY).show(ui);
-        if self.selected == Some(location.parent()) && std::mem::take(&mut self.wants_text) {
-            let all = egui::text::CCursorRange::select_all(&shown.galley);
-            shown.state.cursor.set_char_range(Some(all));
-            shown.state.store(ui.ctx(), shown.response.id);
-            shown.response.request_focus();
-        }
+        let response = ui.add(TextEdit::multiline(&mut text).desired_rows(rows).desired_width(f32::INFINITY));
+        self.focus_if_new(&response, location, &text);
         let is_gone = text.is_empty() && location.name() != "text";
-        (
-            (*shown.response).clone(),
-            shown.response.changed().then(|| if is_gone { Change::Remove } else { Change::Set(quoted(&text)) }),
-        )
+        let change = response.changed().then(|| if is_gone { Change::Remove } else { Change::Set(quoted(&text)) });
+        (response, change)
+    }
+
+    /// An entry that was just added takes what is typed next.
+    fn focus_if_new(&mut self, text_box: &Response, location: &ValuePath, text: &str) {
+        if self.selected == Some(location.parent()) && std::mem::take(&mut self.wants_text) {
+            type_over(text_box, text);
+        }
     }
 
     /// A box, with a list beside it if there is anything to offer.
@@ -314,7 +321,13 @@ impl Editor {
                 let response = drags.reduce(|a, b| a | b).unwrap_or_else(|| ui.response());
                 (response.clone(), response.changed().then(|| parts.into_iter().map(number).collect()))
             }
-            Shape::Text => return self.text_box(ui, location, node, self.offer(location)),
+            Shape::Text => {
+                let (response, change) = self.text_box(ui, location, node, self.offer(location));
+                if key.name == "name" {
+                    self.focus_if_new(&response, location, current);
+                }
+                return (response, change);
+            }
             _ => return typed(ui, self.project.documents.on_one_row(location)),
         };
         (response, value.map(Change::Set))
@@ -329,8 +342,13 @@ impl Editor {
         decimals: usize,
     ) -> (Response, Option<toml_edit::Value>) {
         let (table, node) = (location.parent(), self.project.documents.at(location));
-        let is_implied = key.name == "at" || (key.name == "length" && table == self.scene());
-        let implied = self.project.documents.at(&table).implied.filter(|_| is_implied);
+        let entry = self.project.documents.at(&table);
+        let implied = match key.name {
+            "hold" if table.name() == "lines" => Some(entry.reading_time()),
+            "length" if table == self.scene() => entry.implied,
+            "at" => entry.implied,
+            _ => None,
+        };
         let mut value = node.number().or(implied).unwrap_or(key.default_number());
         let speed = if range.end() - range.start() <= 10.0 { 0.01 } else { 0.05 };
         let drag = DragValue::new(&mut value).range(range).clamp_existing_to_range(false);

@@ -35,6 +35,9 @@ impl Editor {
                 &format!("With {} more, which are dragged, copied and deleted together.", self.also_selected.len()),
             );
         }
+        if ["beats", "ask"].contains(&list.as_str()) {
+            ui.horizontal_wrapped(|ui| self.offer_triggers(ui, &entry));
+        }
         let moved = ui.push_id(&list, |ui| self.fields(ui, &entry, &self.keys_of(&entry))).inner;
         if self.selected.as_ref() == Some(&entry) {
             self.selected = Some(moved.clone());
@@ -52,7 +55,6 @@ impl Editor {
             if is_key && kind == "path" && ui.button("Move it to my view").clicked() {
                 self.take_view(&moved);
             }
-            self.offer_triggers(ui, &moved);
             if ui.button(format!("Delete {noun}")).on_hover_text("Delete").clicked() {
                 self.delete_selected();
             }

@@ -1,5 +1,6 @@
 //! Widgets that know nothing of the file.
 
+use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{self, ComboBox, Response, TextEdit, Ui};
 use toml_edit::Value;
 
@@ -56,6 +57,14 @@ pub(super) fn draft(
     });
     let has_changed = response.changed();
     (response, has_changed.then_some(text))
+}
+
+/// Gives a box the keyboard, so that typing replaces what it holds.
+pub(super) fn type_over(text_box: &Response, text: &str) {
+    let mut state = TextEdit::load_state(&text_box.ctx, text_box.id).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+    state.store(&text_box.ctx, text_box.id);
+    text_box.request_focus();
 }
 
 /// A value as TOML. What is typed counts as soon as it parses.
