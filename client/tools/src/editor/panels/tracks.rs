@@ -188,6 +188,9 @@ impl Editor {
         let strip =
             Rect::from_x_y_ranges(rect.left().max(clip.left())..=right, rect.bottom() - WAVEFORM..=rect.bottom());
         let mut mesh = Mesh::default();
+        if block.is_moment() && strip.right() > rect.right() {
+            mesh.add_colored_rect(strip.with_min_x(rect.right()), block.colour().gamma_multiply(0.5));
+        }
         for x in (0..strip.width().ceil() as u32).map(|column| strip.left() + column as f32) {
             let time = scale.time(x) - start;
             let offset = if loops { time.rem_euclid(seconds) } else { time };

@@ -11,6 +11,9 @@ use crate::output::plain;
 use crate::story::{condition_of, describe};
 use crate::text::{Node, ValuePath, number, quoted, table};
 
+/// With more triggers than this, those that do not start the scene would push its settings out of sight.
+const MOST_UNFOLDED: usize = 4;
+
 /// The key that gives a condition its kind.
 fn lead(condition: &Condition) -> &'static Key {
     &condition.format.keys[0][0]
@@ -25,21 +28,30 @@ impl Editor {
     pub(super) fn triggers(&mut self, ui: &mut Ui, format: &'static TriggerFormat) {
         let list = ValuePath::top(0).key("triggers");
         let triggers = self.project.documents.at(&list);
-        let mut is_started = false;
-        for (index, trigger) in triggers.items().iter().enumerate() {
-            let (location, actions) = (list.item(index), trigger.get("do").items());
-            let play = actions.iter().position(|action| self.is_this_scene(action.get("play")));
-            is_started |= play.is_some();
-            let tick = ui.checkbox(&mut play.is_some(), plain(&describe(trigger, format))).changed();
-            match play {
-                Some(_) if tick && actions.len() == 1 => return self.project.documents.remove(&location),
-                Some(play) if tick => self.project.documents.remove(&location.key("do").item(play)),
-                None if tick => {
-                    _ = self.project.documents.push(&location.key("do"), table([("play", quoted(&self.scene_id))]))
+        let plays = |trigger: &Node| trigger.get("do").items().iter().position(|it| self.is_this_scene(it.get("play")));
+        let plays: Vec<_> = triggers.items().iter().map(plays).collect();
+        let is_started = plays.iter().any(Option::is_some);
+        let is_folded = is_started && plays.len() > MOST_UNFOLDED;
+        let mut rows = |ui: &mut Ui, is_listed: &dyn Fn(Option<usize>) -> bool| {
+            for (index, (trigger, play)) in triggers.items().iter().zip(plays.iter().copied()).enumerate() {
+                if !is_listed(play) {
+                    continue;
                 }
-                Some(play) => _ = ui.indent(index, |ui| self.trigger(ui, &location, play, format)),
-                None => {}
+                let location = list.item(index);
+                let tick = ui.checkbox(&mut play.is_some(), plain(&describe(trigger, format))).changed();
+                let documents = &mut self.project.documents;
+                match play {
+                    Some(_) if tick && trigger.get("do").items().len() == 1 => return documents.remove(&location),
+                    Some(play) if tick => documents.remove(&location.key("do").item(play)),
+                    None if tick => _ = documents.push(&location.key("do"), table([("play", quoted(&self.scene_id))])),
+                    Some(play) => _ = ui.indent(index, |ui| self.trigger(ui, &location, play, format)),
+                    None => {}
+                }
             }
+        };
+        rows(ui, &|play| play.is_some() || !is_folded);
+        if is_folded {
+            ui.collapsing("The map's other triggers", |ui| rows(ui, &|play| play.is_none()));
         }
         if !is_started {
             let ticking = if triggers.items().is_empty() { "Add a trigger" } else { "Tick a trigger, or add one" };

@@ -59,7 +59,7 @@ impl Editor {
         let described = ui.interact(rect.with_max_y(rect.top()), ui.scope_id().with("description"), Sense::hover());
         described.widget_info(|| WidgetInfo::labeled(Role::Image, true, describe(&filmed)));
         self.view = if self.is_free { self.view } else { filmed.pose() };
-        let frame = filmed.seen_from(self.view);
+        let frame = if self.is_free { filmed.seen_from(self.view) } else { filmed };
         let mut inset = None;
         if let Some(state) = gpu {
             let renderer = self.renderer.get_or_insert_with(|| {
