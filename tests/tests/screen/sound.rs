@@ -155,14 +155,13 @@ fn the_editor_plays_a_snatch_where_the_playhead_is_put_and_goes_on_from_there() 
     desktop.run("ffmpeg", &format!("-v error -f lavfi -i {RISING} -t 20 tone.wav"));
     let speakers = Speakers::new(&desktop);
     let _editor = Process::start(desktop.intercut("edit scene.toml --assets .").env("PULSE_SERVER", &speakers.address));
-    desktop.wait_for("Move what follows");
+    let ruler = desktop.wait_for("Move what follows")[1] + 24;
     let after = |input: &str, count: usize| {
         let heard = speakers.listen();
         desktop.input(input);
         heard.filter_map(|(_, samples)| place_of_tone(&samples)).take(count).collect::<Vec<_>>()
     };
     // The ruler runs from 100 to 1422 pixels.
-    let [_, ruler] = desktop.wait_for("Play");
     let snatch = after(&format!("mousemove 761 {ruler} click 1"), 1)[0];
     assert!((9.9..10.6).contains(&snatch), "{snatch}");
     speakers.assert_falls_silent();

@@ -68,7 +68,7 @@ fn a_mission_is_made_by_clicks_undone_redone_and_played_between_two_processes() 
     author.fill("length", "3");
     author.fill("values", "gold");
     add_line(author, "We have {gold} gold, {player}.", "Hilde");
-    author.click("beat arrival comes");
+    author.click("at the beat arrival");
     author.click("All of this trigger");
     author.fill("gold", "12");
     let whole = author.save();

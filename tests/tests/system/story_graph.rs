@@ -36,7 +36,7 @@ fn the_graph_joins_triggers_scenes_beats_and_answers_and_carries_the_findings() 
         "briefing > scene briefing ends",
         "a unit enters road > purse",
         "parley > guards_come",
-        "guards_come > beat guards_come comes",
+        "guards_come > at the beat guards_come",
         "parley > pay",
         "fight > parley is answered fight",
         "parley is answered fight > paid",

@@ -145,3 +145,17 @@ fn the_editor_draws_waveforms_and_fits_in_one_step() {
     author.wait();
     assert!(author.sees("Waveform of line 1: 0.50 s"));
 }
+
+#[test]
+fn an_orbit_that_fit_makes_longer_ends_where_it_did() {
+    let folder = tempdir().unwrap();
+    let scene =
+        "shots = [{ at = 0, kind = 'orbit', subject = 'Ada' }]\nlines = [{ hold = 2, text = 'Hm.', voice = 'a.wav' }]";
+    let folder = folder.path();
+    fs::write(folder.join("map.toml"), format!("{HEAD}[scenes.s]\nlength = 2\n{scene}")).unwrap();
+    write_tone(&folder.join("a.wav"), 3.9);
+    let last_x = || run(folder, "track map.toml --scene s", 0).json().pop().unwrap()["eye"][0].as_f64().unwrap();
+    let before = last_x();
+    assert_says(run(folder, "fit map.toml --assets .", 0).out, &["from 2 s to 4 s"]);
+    assert!((last_x() - before).abs() < 0.05, "{} and {before}", last_x());
+}

@@ -103,7 +103,7 @@ pub(crate) const FOR_EDITOR: TriggerFormat = TriggerFormat {
         Condition { format: &ON_ENTERING, title: "When a unit enters a region", summary: "a unit enters {}" },
         Condition { format: &ON_DEATH, title: "When a unit dies", summary: "{} dies" },
         Condition { format: &ON_ENDING, title: "When another scene ends", summary: "scene {} ends" },
-        Condition { format: &ON_BEAT, title: "When a beat comes", summary: "beat {} comes" },
+        Condition { format: &ON_BEAT, title: "When a beat comes", summary: "at the beat {}" },
         Condition { format: &ON_ANSWER, title: "When a question is answered", summary: "{} is answered" },
     ],
     play: super::play::OPTIONS,

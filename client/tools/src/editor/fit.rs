@@ -177,6 +177,16 @@ fn spare_the_shots(scene: &Node, takes: &mut [Take], length: f64) -> Warp {
     Warp::of(takes)
 }
 
+/// The rate at which an orbit that has been stretched goes no further round than its author saw it go.
+fn slowed(orbit: &Node, stretch: f64) -> Option<f64> {
+    let usual = || {
+        let mut keys = TRACKS.iter().flat_map(|track| track.format().keys_of("orbit"));
+        keys.find(|key| key.name == "rate").map(|key| key.default_number())
+    };
+    let rate = orbit.get("rate").number().or_else(usual).filter(|rate| *rate != 0.0 && stretch > 1.01)?;
+    Some((rate / stretch * 100.0).round() / 100.0)
+}
+
 /// Each number of the text that must change. A time that names a line, or follows one, goes along by itself.
 fn retimed(text: &Node, location: &ValuePath, takes: &[Take], warp: &Warp, scene: &Scene) -> Vec<(ValuePath, Value)> {
     let mut edits = Vec::new();
@@ -208,6 +218,12 @@ fn retimed(text: &Node, location: &ValuePath, takes: &[Take], warp: &Warp, scene
                 change(key, &location.key("keys").item(index), "at", &|at| warp.at(entry.at() + at) - start);
             }
         }
+    }
+    let shots = text.get("shots").items();
+    for (index, shot) in shots.iter().enumerate().filter(|(_, shot)| shot.kind() == "orbit") {
+        let until = shots.get(index + 1).map_or(scene.length().as_secs_f64(), Node::at);
+        let rate = slowed(shot, (warp.at(until) - warp.at(shot.at())) / (until - shot.at()));
+        edits.extend(rate.map(|rate| (location.key("shots").item(index).key("rate"), number(rate))));
     }
     for (index, (take, line)) in takes.iter().zip(text.get("lines").items()).enumerate() {
         let hold = take.hold.filter(|hold| line.get("hold").number().is_none_or(|old| (old - hold).abs() > 1e-4));
