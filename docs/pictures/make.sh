@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Makes the pictures in this folder, with a release build. The animation needs xvfb-run, xdotool and ffmpeg.
-# follow.jpg, watch.jpg and editor.jpg are screenshots of `intercut demo course`, `intercut watch` and `intercut edit demo`.
+# follow.jpg and watch.jpg are screenshots of `intercut demo course` and `intercut watch`. editor.jpg and story.jpg are of
+# `intercut edit`, with a copy of `toll` that is fitted to eSpeak's voices.
 set -euo pipefail
 cd "$(dirname "$0")"
 intercut=../../target/release/intercut

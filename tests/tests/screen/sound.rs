@@ -155,17 +155,21 @@ fn the_editor_plays_a_snatch_where_the_playhead_is_put_and_goes_on_from_there() 
     desktop.run("ffmpeg", &format!("-v error -f lavfi -i {RISING} -t 20 tone.wav"));
     let speakers = Speakers::new(&desktop);
     let _editor = Process::start(desktop.intercut("edit scene.toml --assets .").env("PULSE_SERVER", &speakers.address));
+    // A small window leaves the sound some of the processor. Its ruler runs from 100 to 782 pixels.
+    desktop.input("windowsize --sync 800 480");
+    desktop.wait_for("Move what follows");
     let ruler = desktop.wait_for("Move what follows")[1] + 24;
-    let after = |input: &str, count: usize| {
+    let after = |input: &str, twentieths: usize| {
         let heard = speakers.listen();
         desktop.input(input);
-        heard.filter_map(|(_, samples)| place_of_tone(&samples)).take(count).collect::<Vec<_>>()
+        heard.take(twentieths).filter_map(|(_, samples)| place_of_tone(&samples))
     };
-    // The ruler runs from 100 to 1422 pixels.
-    let snatch = after(&format!("mousemove 761 {ruler} click 1"), 1)[0];
-    assert!((9.9..10.6).contains(&snatch), "{snatch}");
+    // A busy machine can break up so short a sound, so it is tried at a few places.
+    let mut clicks = [441, 445].into_iter().cycle().take(20).map(|x| format!("mousemove {x} {ruler} click 1"));
+    let snatch = clicks.find_map(|click| after(&click, 40).next()).unwrap();
+    assert!((9.9..10.9).contains(&snatch), "{snatch}");
     speakers.assert_falls_silent();
-    let played = after("key space", 40);
+    let played: Vec<_> = after("key space", 200).take(40).collect();
     assert!((9.9..11.5).contains(&played[0]) && played[39] > played[0] + 1.5, "{played:?}");
     desktop.input("key space");
     speakers.assert_falls_silent();

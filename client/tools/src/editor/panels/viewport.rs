@@ -22,7 +22,8 @@ impl Editor {
         ui.horizontal_wrapped(|ui| self.view_buttons(ui));
         ui.horizontal_wrapped(|ui| self.trial_bar(ui));
         let (names, scene, now) = (self.names(Among::Subjects), self.scene(), ui.input(|input| input.time));
-        if let Some(setting) = self.preview.setting.as_ref().filter(|_| self.playhead != self.speakers.heard) {
+        // A device takes longer to start than a snatch lasts, so a real window opens it before any is wanted.
+        if let Some(setting) = self.preview.setting.as_ref().filter(|_| gpu.is_some()) {
             self.speakers.open(&setting.scenes, &self.project.assets);
         }
         let room = ui.available_rect_before_wrap();
