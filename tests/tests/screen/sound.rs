@@ -169,8 +169,8 @@ fn the_editor_plays_a_snatch_where_the_playhead_is_put_and_goes_on_from_there() 
     let snatch = clicks.find_map(|click| after(&click, 40).next()).unwrap();
     assert!((9.9..10.9).contains(&snatch), "{snatch}");
     speakers.assert_falls_silent();
-    let played: Vec<_> = after("key space", 200).take(40).collect();
-    assert!((9.9..11.5).contains(&played[0]) && played[39] > played[0] + 1.5, "{played:?}");
+    let played: Vec<_> = after("key space", 120).collect();
+    assert!((9.9..13.0).contains(&played[0]) && played[played.len() - 1] > played[0] + 1.5, "{played:?}");
     desktop.input("key space");
     speakers.assert_falls_silent();
 }

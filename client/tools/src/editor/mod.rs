@@ -148,6 +148,7 @@ impl Editor {
     pub fn ui(&mut self, ui: &mut Ui, gpu: Option<&RenderState>) {
         let context = ui.ctx().clone();
         let (now, seconds, is_held) = context.input(|it| (it.time, f64::from(it.stable_dt), it.pointer.any_down()));
+        self.project.is_mid_drag = is_held;
         if now - self.looked_at_disk >= LOOK_EVERY.as_secs_f64() && !is_held {
             self.looked_at_disk = now;
             self.waveforms.look_at_disk(&self.project.assets);

@@ -30,6 +30,8 @@ pub(crate) struct Project {
     /// A fault that has no place in the text.
     pub(super) trouble: Option<String>,
     loaded: Option<u64>,
+    /// Playing the map through waits until the drag is over, which leaves the processor to the view.
+    pub(super) is_mid_drag: bool,
     checking: Job<(u64, Result<Findings, SetupError>)>,
 }
 
@@ -57,6 +59,7 @@ impl Project {
             trouble: None,
             loaded: None,
             checking: Job::default(),
+            is_mid_drag: false,
         };
         project.catch_up();
         Ok(project)
@@ -70,7 +73,8 @@ impl Project {
 
     /// Reads the text again if it has changed, and says whether there is a new map.
     pub(super) fn catch_up(&mut self) -> bool {
-        if let Some((_, checked)) = self.checking.poll().filter(|checked| Some(checked.0) == self.loaded) {
+        let checked = if self.is_mid_drag { None } else { self.checking.poll() };
+        if let Some((_, checked)) = checked.filter(|checked| Some(checked.0) == self.loaded) {
             match checked {
                 Ok(warnings) => self.findings = warnings,
                 Err(error) => self.trouble = Some(LoadError::from(error).to_string()),
