@@ -47,6 +47,8 @@ pub(super) struct Place {
     read_until: Seconds,
     /// So many stops were passed before an interrupted playing started over. They do not pull it forward.
     old_stops: u16,
+    /// The next stop that would hold it, and its time.
+    awaited: Option<(u16, Seconds)>,
     /// The time for cameras and bars.
     pub(super) time: Seconds,
     /// The time for lines and sounds. The ledger has a beat on a whole tick, and this waits for it where cameras go on.
@@ -88,6 +90,7 @@ impl Place {
             wanted: 0.0,
             read_until: 0.0,
             old_stops: if is_on_time { stops_behind(playing, seat) } else { 0 },
+            awaited: None,
             time: 0.0,
             line_time: 0.0,
             hold: None,
@@ -115,6 +118,7 @@ impl Place {
         if let Some((.., floor)) = stops(playing, scene).find(|stop| stop.0 == behind && behind > self.old_stops) {
             self.go_to(floor);
         }
+        self.stop_between_frames(clock);
         let unheld = self.running_time(clock);
         let running = unheld.max(if is_timed { clock.now } else { 0.0 });
         let mut free = running.max(self.wanted);
@@ -151,8 +155,24 @@ impl Place {
         if free != unheld {
             self.anchor = Some((free, self.latest_clock)).filter(|_| !is_timed || free > clock.now);
         }
+        self.awaited = None;
+        if !is_timed || self.anchor.is_some() {
+            let next = stops(playing, scene).find(|(_, stop, _)| *stop != Stop::End && !playing.has_passed(*stop));
+            self.awaited = next.map(|(number, _, at)| (number, at));
+        }
         let last_moment = scene.length - SHORT;
         (self.time, self.line_time) = (free.min(last_moment), self.line_time.min(last_moment));
+    }
+
+    /// A stop that it came to late in the last tick holds it just as if a frame had seen that, so that its time owes
+    /// nothing to when frames fell.
+    fn stop_between_frames(&mut self, clock: Clock) {
+        let Some((number, at)) = self.awaited.filter(|_| self.hold.is_none()) else { return };
+        let unseen = clock.tick[0] - self.latest_clock;
+        if unseen > 0.0 && unseen <= TICK + INSTANT && self.time + unseen > at + INSTANT {
+            self.anchor = Some((at - SHORT, clock.tick[0]));
+            self.hold = Some(Hold::Stop(number));
+        }
     }
 
     /// Where it would be if nothing held it or sent it ahead.

@@ -122,7 +122,7 @@ fn every_command_has_examples_and_every_program_has_completions() {
     let folder = tempdir().unwrap();
     let run =
         |program: &str, line: &str| Process::start(command(program, folder.path()).args(words(line))).ends_with(0).out;
-    for (program, name, commands) in [("intercut", "intercut", 15), ("examples/lantern", "lantern", 11)] {
+    for (program, name, commands) in [("intercut", "intercut", 16), ("examples/lantern", "lantern", 12)] {
         let help = run(program, "--help");
         let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
         let listed: Vec<_> = listed

@@ -96,3 +96,9 @@ fn in_every_built_in_scene_a_seek_gives_the_pose_of_playing_through() {
         );
     }
 }
+
+/// The log is of `diary`. Its beat comes on the tick after a spectator reaches it.
+#[test]
+fn a_beat_that_is_reached_between_two_ticks_holds_a_seek_as_it_holds_play() {
+    assert_eq!(seek_about(&in_workspace("tests/seeking/beat-a-tick-late.iclog"), 150).len(), 1);
+}
