@@ -103,15 +103,25 @@ impl Speakers {
         assert!(silences.take(30).all(|is_silent| is_silent), "it does not stay silent");
     }
 
-    /// The median of the seconds by which the tone is ahead of a clock that read `time` at `then`.
-    fn lead_over(&self, (then, time): (Instant, f64)) -> f64 {
-        let since = |at: Instant| {
-            at.saturating_duration_since(then).as_secs_f64() - then.saturating_duration_since(at).as_secs_f64()
-        };
-        let leads = self.listen().filter_map(|(at, samples)| Some(place_of_tone(&samples)? - (time + since(at))));
-        let mut leads: Vec<_> = leads.take(50).collect();
+    /// The median of the seconds by which the tone is ahead of the scene's clock, which `read_clock` waits for and gives.
+    /// A match's clock is steered, so each piece of sound is set against the readings within half a second of it. A
+    /// reading can only come late, so the promptest of those is the truest.
+    fn lead_over(&self, mut read_clock: impl FnMut() -> f64) -> f64 {
+        self.heard.try_iter().count();
+        let (began, mut clocks, mut tones) = (Instant::now(), Vec::new(), Vec::new());
+        let since = |at: Instant| at.saturating_duration_since(began).as_secs_f64();
+        while tones.len() < 50 {
+            assert!(began.elapsed().as_secs() < 20, "the tone is not heard whole");
+            clocks.push((read_clock(), since(Instant::now())));
+            tones.extend(self.heard.try_iter().filter_map(|(at, samples)| Some((place_of_tone(&samples)?, since(at)))));
+        }
+        let leads = tones.iter().filter_map(|(place, heard_at)| {
+            let near = clocks.iter().filter(|(_, read_at)| (read_at - heard_at).abs() < 0.5);
+            Some(place - near.map(|(time, read_at)| time + heard_at - read_at).max_by(f64::total_cmp)?)
+        });
+        let mut leads: Vec<_> = leads.collect();
         leads.sort_by(f64::total_cmp);
-        leads[25]
+        leads[leads.len() / 2]
     }
 }
 
@@ -176,12 +186,8 @@ fn the_editor_plays_a_snatch_where_the_playhead_is_put_and_goes_on_from_there() 
 }
 
 /// The scene's clock, from the next line that a screen shows. Each line's text is its own time.
-fn clock_of(player: &mut Process, after: f64) -> (Instant, f64) {
-    let lines = std::iter::repeat_with(|| (player.text_of("line", "text").parse::<f64>().unwrap(), Instant::now()));
-    // A line is told on a frame or a tick after its start, so the promptest of several is the truest.
-    let lines: Vec<_> = lines.filter(|line| line.0 > after).take(12).collect();
-    let origin = |(time, at): &(f64, Instant)| *at - Duration::from_secs_f64(*time);
-    lines.iter().min_by_key(|line| origin(line)).map(|(time, at)| (*at, *time)).unwrap()
+fn clock_of(player: &mut Process) -> f64 {
+    player.text_of("line", "text").parse().unwrap()
 }
 
 #[test]
@@ -197,26 +203,27 @@ fn a_tone_is_in_its_place_after_a_pause_a_rejoin_and_a_seek_and_silent_while_pau
     let mut host =
         intercut(desktop.path(), words(&format!("host map.toml --relay {address} --headless --json --log host.iclog")));
     let join = format!("join {} --json --lines --assets .", host.text_of("invite", "play"));
-    let assert_in_place = |after: &str, clock| {
-        let lead = speakers.lead_over(clock);
+    let assert_in_place = |after: &str, read_clock: &mut dyn FnMut() -> f64| {
+        let lead = speakers.lead_over(read_clock);
         println!("after {after}, the tone is {:+.0} ms from its place", lead * 1000.0);
         assert!(lead.abs() < 0.05);
     };
 
     let mut guest = speakers.play(&desktop, &join);
-    clock_of(&mut guest, 1.0);
+    while clock_of(&mut guest) < 2.0 {}
     desktop.input("key p");
     guest.event("paused");
     speakers.assert_falls_silent();
     desktop.input("key p");
     guest.event("resumed");
-    assert_in_place("a pause", clock_of(&mut guest, 0.0));
+    assert_in_place("a pause", &mut || clock_of(&mut guest));
 
     guest.signal("KILL");
     guest.end();
     let mut guest = speakers.play(&desktop, &join);
-    let entered = guest.text_of("line", "text").parse::<f64>().unwrap();
-    assert_in_place("a rejoin", clock_of(&mut guest, entered + 1.0));
+    let entered = clock_of(&mut guest);
+    while clock_of(&mut guest) < entered + 2.0 {}
+    assert_in_place("a rejoin", &mut || clock_of(&mut guest));
     drop(guest);
     host.signal("INT");
     host.end();
@@ -231,17 +238,11 @@ fn a_tone_is_in_its_place_after_a_pause_a_rejoin_and_a_seek_and_silent_while_pau
             desktop.input("key n");
             viewer.event("position");
         }
-        // This key changes no time, and makes it say where it is. It gives only the tick, so take the truest of several.
-        let ask = |_| {
+        // This key changes no time, and makes it say which tick it is on.
+        assert_in_place(after, &mut || {
             desktop.input("key c");
-            let time = viewer.event("position")["tick"].as_f64().unwrap() / 20.0 - 1.0;
-            (Instant::now(), time)
-        };
-        let clocks: Vec<_> = (0..12).map(ask).collect();
-        assert_in_place(
-            after,
-            clocks.into_iter().min_by_key(|(at, time)| *at - Duration::from_secs_f64(*time)).unwrap(),
-        );
+            viewer.event("position")["tick"].as_f64().unwrap() / 20.0 - 1.0
+        });
     }
 }
 
