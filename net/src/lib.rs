@@ -32,8 +32,8 @@ mod fields;
 mod invite;
 mod keyframe;
 pub mod limits;
-mod lock;
 mod log;
+mod opaque;
 mod pause;
 #[cfg(feature = "quic")]
 #[doc(hidden)]
@@ -43,6 +43,8 @@ mod replay;
 mod session;
 mod setup;
 mod speed;
+#[doc(hidden)]
+pub mod system;
 mod token_bucket;
 mod turn;
 mod verdict;
@@ -53,12 +55,11 @@ pub use address::{DEFAULT_PORT, Fingerprint, ParseAddressError, RelayAddress};
 pub use audit::{Flaw, FlawKind, audit};
 pub use fields::{Difference, differences, setup_differences};
 pub use invite::{Invite, Invites, MatchId, MatchKeys};
-#[doc(hidden)]
-pub use lock::try_lock;
 pub use log::{LOG_VERSION, LogError, LogReader, NEWEST_LOG_VERSION};
+pub use opaque::Due;
 pub use pause::Pause;
-pub use replay::{Diff, Replay, Report, Tape, Verdict, Verifier, diff, verify};
-pub use session::{Link, Notice, Options, OrderError, Session, SessionError, Status};
+pub use replay::{Diff, Replay, Report, Tape, TurnLog, Verdict, Verifier, diff, verify};
+pub use session::{Link, Notice, Options, OrderError, Session, SessionError, Status, TurnStream};
 pub use setup::MatchSetup;
 pub use speed::{ParseSpeedError, Speed};
 pub use verdict::{Desync, MatchEnd};

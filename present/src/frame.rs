@@ -36,6 +36,8 @@ pub struct Frame<'a> {
     pub(crate) fraction: f32,
     pub(crate) comfort: Comfort,
     pub(crate) show: Option<Show<'a>>,
+    /// The scene that the show and the question borrow from, and the serial number of its viewing.
+    pub(crate) source: Option<(u64, &'a Scene)>,
     pub(crate) watching: PlayerSet,
     pub(crate) time_left: Option<Duration>,
     pub(crate) question: Option<Question<'a>>,
@@ -77,7 +79,7 @@ pub(crate) struct Show<'a> {
 }
 
 /// The summary of a playing that was skipped, and the match's times between which it shows.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Summary {
     pub(crate) playing: PlayingId,
     pub(crate) scene: String,

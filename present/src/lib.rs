@@ -36,9 +36,11 @@
 
 mod acting;
 mod angle;
+mod axes;
 mod camera;
 mod check;
 mod comfort;
+mod cue;
 mod director;
 mod entry_id;
 mod filming;
@@ -53,12 +55,14 @@ mod last_seen;
 pub mod limits;
 mod line_log;
 mod outline;
+mod owned_frame;
 mod presenter;
 mod probe;
 mod question;
 pub mod read;
 mod rehearsal;
 mod rig;
+mod roster;
 mod save;
 mod scene;
 mod scene_reader;
@@ -74,6 +78,7 @@ mod view;
 
 pub use acting::Performance;
 pub use angle::{Bearing, Heading};
+pub use axes::{Axes, Placement};
 pub use camera::{Camera, Focus, Picture, Pose, Ray};
 #[doc(hidden)]
 pub use check::{Assets, check_assets, check_dressed, unusable_file};
@@ -86,6 +91,7 @@ pub use frame::{Frame, Hush};
 pub use input::{InputClass, SkipKey};
 pub use line_log::{LineLog, LoggedLine};
 pub use outline::{Outline, Shape};
+pub use owned_frame::OwnedFrame;
 pub use presenter::Presenter;
 pub use probe::{Hit, Probe};
 pub use question::Question;
@@ -93,6 +99,7 @@ pub use question::Question;
 pub use rehearsal::{Dress, Variation};
 pub use rehearsal::{GameStage, Rehearsal, ScenePart};
 pub use rig::subject::SubjectShot;
+pub use roster::Roster;
 #[doc(hidden)]
 pub use save::save_file;
 pub use scene::{Bus, Cue, Fade, Line, Look, QuestionOption, Scene, Scenes, SignalData, Sound, SoundSource};

@@ -12,6 +12,12 @@ use crate::scene::Ask;
 #[derive(Clone, Copy, Debug)]
 pub struct Question<'a> {
     pub(crate) ask: &'a Ask,
+    pub(crate) tally: Tally,
+}
+
+/// How the voting stands.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tally {
     pub(crate) playing: PlayingId,
     pub(crate) default: u8,
     pub(crate) voters: [PlayerSet; MAX_OPTIONS],
@@ -22,7 +28,7 @@ pub struct Question<'a> {
 impl<'a> Question<'a> {
     /// The playing that asks. It need not be on the screen any more: a skipper is asked too.
     pub fn playing(&self) -> PlayingId {
-        self.playing
+        self.tally.playing
     }
 
     /// Its text, in the viewer's language. It is plain: nothing in it is markup.
@@ -37,21 +43,21 @@ impl<'a> Question<'a> {
 
     /// Whether an option is the one that wins if nobody votes.
     pub fn is_default(&self, option: &QuestionOption) -> bool {
-        option.index == self.default
+        option.index == self.tally.default
     }
 
     /// Who has voted for an option. The viewer's own vote shows at once.
     pub fn voters(&self, option: &QuestionOption) -> PlayerSet {
-        self.voters[usize::from(option.index)]
+        self.tally.voters[usize::from(option.index)]
     }
 
     /// The connected members of the audience who have not voted.
     pub fn undecided(&self) -> PlayerSet {
-        self.undecided
+        self.tally.undecided
     }
 
     /// The time until it runs out. There is none while it has not opened, which only a skipper sees.
     pub fn time_left(&self) -> Option<Duration> {
-        self.time_left
+        self.tally.time_left
     }
 }

@@ -91,6 +91,8 @@ pub struct Subject {
     /// How far it moved and turned during the last tick.
     pub(crate) moved: Vec3,
     pub(crate) turned_degrees: f32,
+    /// Whether it has just teleported, where `moved` does not show that.
+    pub(crate) has_leapt: bool,
     pub(crate) height: f32,
     pub(crate) radius: f32,
     pub(crate) airborne: bool,
@@ -109,6 +111,7 @@ impl Subject {
             heading,
             moved,
             turned_degrees: 0.0,
+            has_leapt: false,
             height: 1.8,
             radius: 0.3,
             airborne: false,
@@ -126,6 +129,7 @@ impl Subject {
     /// Sets how far it moved and turned during the last tick, so that cameras can follow it between ticks.
     #[must_use]
     pub fn with_motion(self, moved: [f32; 3], turned_degrees: f32) -> Self {
+        let turned_degrees = if turned_degrees.is_finite() { turned_degrees } else { 0.0 };
         Self { moved: finite(moved), turned_degrees, ..self }
     }
 

@@ -4,8 +4,8 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
 use intercut_net::relay::{Recovery, set_aside};
+use intercut_net::system::{make_private, try_lock};
 use intercut_net::{LogReader, MatchId, MatchKeys};
 
 use crate::disk::{Disk, Log};
@@ -27,7 +27,7 @@ impl Data {
         let open = || {
             fs::create_dir_all(folder)?;
             let lock = OpenOptions::new().write(true).create(true).truncate(false).open(folder.join(LOCK_FILE))?;
-            if !intercut_net::try_lock(&lock)? {
+            if !try_lock(&lock)? {
                 return Err(io::Error::other("another relay is using it"));
             }
             Ok(Self { folder: folder.into(), disk: Disk::watch(folder, config)?, _lock: lock })
@@ -107,13 +107,12 @@ pub(crate) fn remove(path: &Path) -> bool {
 
 /// Writes a whole file or none of it, for its owner's eyes only.
 pub(crate) fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut options = AtomicWriteFile::options();
-    #[cfg(unix)]
-    {
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        atomic_write_file::unix::OpenOptionsExt::preserve_mode(&mut options, false);
-    }
-    let mut file = options.open(path)?;
+    let folder = path.parent().unwrap_or(path);
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    make_private(file.path())?;
     file.write_all(bytes)?;
-    file.commit()
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    // The new name too must outlast a power cut. Windows cannot sync a folder.
+    if cfg!(unix) { File::open(folder.join("."))?.sync_all() } else { Ok(()) }
 }

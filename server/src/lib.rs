@@ -183,6 +183,7 @@ async fn serve(
     fingerprint: Fingerprint,
     mut stopped: oneshot::Receiver<()>,
 ) {
+    let _timers = intercut_net::system::FineTimers::request();
     let mut connections = JoinSet::new();
     let mut reports = JoinSet::new();
     let mut beats = tokio::time::interval(metrics::BEAT);

@@ -63,6 +63,7 @@ mod simulation;
 mod skips;
 #[cfg(feature = "skirmish")]
 pub mod skirmish;
+mod state_hash;
 mod tick;
 mod vector;
 
@@ -79,8 +80,9 @@ pub use scene::{
     Answer, BeatRule, Condition, Decide, EndReason, Ending, OptionRule, Playing, PlayingId, QuestionRule, SceneKey,
     SceneRule, Stop, ViewerAction, ViewerCommand,
 };
-pub use simulation::{RestoreError, Simulation, StateHash};
+pub use simulation::{RestoreError, Simulation};
 pub use skips::Skips;
+pub use state_hash::StateHash;
 pub use tick::{TICKS_PER_SECOND, Tick, Ticks};
 pub use vector::FxVec2;
 

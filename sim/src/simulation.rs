@@ -12,36 +12,9 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::game::Fixed;
 use crate::limits::MAX_SNAPSHOT_BYTES;
 use crate::{
-    CodecError, Event, Game, GameId, Ledger, Playing, Record, Rng, Scenario, SetupError, Start, Step, Tick, codec,
+    CodecError, Event, Game, GameId, Ledger, Playing, Record, Rng, Scenario, SetupError, Start, StateHash, Step, Tick,
+    codec,
 };
-
-/// A 64-bit digest of simulation state, shown as 16 hex digits. It finds accidents, not forgeries.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct StateHash(u64);
-
-impl StateHash {
-    /// A hash read from a file or a peer.
-    pub const fn from_bits(bits: u64) -> Self {
-        Self(bits)
-    }
-
-    /// The inverse of [`StateHash::from_bits`].
-    pub const fn to_bits(self) -> u64 {
-        self.0
-    }
-}
-
-impl fmt::Display for StateHash {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:016x}", self.0)
-    }
-}
-
-impl fmt::Debug for StateHash {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
 
 /// Why a snapshot was not restored. The simulation is as it was.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -123,8 +96,8 @@ impl<G: Game> Simulation<G> {
             events: VecDeque::new(),
             marks: Vec::new(),
             snapshot: Vec::new(),
-            game_hash: StateHash(0),
-            hash: StateHash(0),
+            game_hash: StateHash::from_bits(0),
+            hash: StateHash::from_bits(0),
         };
         sim.save().map_err(|error| SetupError::new(format!("the game's state cannot be saved: {error}")))?;
         Ok(sim)
@@ -254,8 +227,8 @@ impl<G: Game> Simulation<G> {
         codec::append_state(&(self.digests[0], &self.rng, &self.game), &mut self.snapshot)?;
         let world = self.snapshot.len();
         codec::append_state(&(self.digests[1], self.finished, &self.ledger), &mut self.snapshot)?;
-        self.game_hash = StateHash(xxh3_64_with_seed(&self.snapshot[..world], 0));
-        self.hash = StateHash(xxh3_64_with_seed(&self.snapshot[world..], self.game_hash.0));
+        self.game_hash = StateHash::from_bits(xxh3_64_with_seed(&self.snapshot[..world], 0));
+        self.hash = StateHash::from_bits(xxh3_64_with_seed(&self.snapshot[world..], self.game_hash.to_bits()));
         Ok(())
     }
 }

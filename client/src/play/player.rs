@@ -220,7 +220,7 @@ impl Player {
                     self.report.notice(&kept);
                 }
             }
-            Notice::Unsaved(why) => self.report.notice(&format!("{why}. You may not be able to return after a crash")),
+            Notice::Unsaved(_) => self.report.notice(&notice.describe(scenario)),
             Notice::Restored(_) => self.hashes.clear(),
             _ => {}
         }

@@ -1,6 +1,7 @@
 //! Appends records to a log.
 
 use std::io::{self, Write};
+use std::sync::{Mutex, PoisonError};
 
 use intercut_sim::{PlayerId, StateHash, Tick};
 
@@ -18,7 +19,8 @@ const KEPT_BUFFER_BYTES: usize = 4 << 10;
 /// Records wait in a buffer until [`flush`](Self::flush). What a full disk does not take stays there, so the log is
 /// whole again once it has room.
 pub(crate) struct LogWriter {
-    sink: Box<dyn Write + Send>,
+    /// The mutex is never locked. It makes the writer `Sync`, so that a session can live in an engine's shared state.
+    sink: Mutex<Box<dyn Write + Send>>,
     chain: Chain,
     buffer: Vec<u8>,
     written: u64,
@@ -38,6 +40,7 @@ impl LogWriter {
 
     /// Goes on with a log of this length.
     pub(crate) fn resume(sink: Box<dyn Write + Send>, chain: Chain, written: u64) -> Self {
+        let sink = Mutex::new(sink);
         Self { sink, chain, buffer: Vec::new(), written, hashes: Vec::new(), first_hash: Tick::ZERO, has_ended: false }
     }
 
@@ -47,8 +50,9 @@ impl LogWriter {
     }
 
     pub(crate) fn flush(&mut self) -> io::Result<()> {
+        let sink = self.sink.get_mut().unwrap_or_else(PoisonError::into_inner);
         while !self.buffer.is_empty() {
-            match self.sink.write(&self.buffer) {
+            match sink.write(&self.buffer) {
                 Ok(0) => return Err(io::ErrorKind::WriteZero.into()),
                 Ok(count) => self.written += self.buffer.drain(..count).len() as u64,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
@@ -56,7 +60,7 @@ impl LogWriter {
             }
         }
         self.buffer.shrink_to(KEPT_BUFFER_BYTES);
-        self.sink.flush()
+        sink.flush()
     }
 
     pub(crate) fn turn(&mut self, turn: &[u8]) {

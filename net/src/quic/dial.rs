@@ -12,11 +12,12 @@ use tokio::sync::Notify;
 use tokio::task::JoinSet;
 
 use super::pipe::{self, Input, Receiver, Sender};
-use super::{socket, transport, trust};
+use super::{Socket, transport, trust};
 use crate::limits::CONNECT_TIMEOUT;
 use crate::relay::Output;
 use crate::session::Transport;
-use crate::{Invite, Link, MatchSetup, Options, RelayAddress, Session, SessionError};
+use crate::system::FineTimers;
+use crate::{Invite, Link, MatchSetup, Options, RelayAddress, Session, SessionError, TurnStream};
 
 /// How long a client that leaves waits for the relay to confirm it, and then for its last packet to go.
 const GOODBYE_PATIENCE: Duration = Duration::from_secs(1);
@@ -26,21 +27,35 @@ const REDIAL_EVERY: Duration = Duration::from_millis(700);
 impl<G: Game> Session<G> {
     /// Makes a match on a relay and takes its first human seat. It blocks until the relay has answered.
     pub fn host(relay: &RelayAddress, setup: MatchSetup, options: Options) -> Result<Self, SessionError> {
-        Self::over_quic(relay, Link::host::<G>(relay, setup, options)?)
+        Self::new(over_quic(relay, Link::host::<G>(relay, setup, options)?)?)
     }
 
     /// Enters a match, to play or to spectate as the invite allows. It blocks until the setup has arrived.
     pub fn connect(invite: &Invite, options: Options) -> Result<Self, SessionError> {
-        Self::over_quic(invite.relay(), Link::join::<G>(invite, options)?)
+        Self::new(over_quic(invite.relay(), Link::join::<G>(invite, options)?)?)
+    }
+}
+
+impl TurnStream {
+    /// Makes a match on a relay and takes its first human seat. It blocks until the relay has answered. Build the
+    /// scenario with `Scenario::from_encoded`.
+    pub fn host(relay: &RelayAddress, setup: MatchSetup, options: Options) -> Result<Self, SessionError> {
+        over_quic(relay, Link::host_opaque(relay, setup, options)?)
     }
 
-    fn over_quic(relay: &RelayAddress, link: Link) -> Result<Self, SessionError> {
-        let driver = Driver::spawn(relay.clone(), link.clone()).map_err(|error| unreachable(relay, error))?;
-        loop {
-            link.await_answer();
-            if let Some(session) = link.poll_session()? {
-                return Ok(session.with_transport(driver));
-            }
+    /// Enters a match of the game with this name and this version of its rules, to play or to spectate as the invite
+    /// allows. It blocks until the setup has arrived.
+    pub fn connect(invite: &Invite, game: &str, rules: u32, options: Options) -> Result<Self, SessionError> {
+        over_quic(invite.relay(), Link::join_opaque(invite, game, rules, options)?)
+    }
+}
+
+fn over_quic(relay: &RelayAddress, link: Link) -> Result<TurnStream, SessionError> {
+    let driver = Driver::spawn(relay.clone(), link.clone()).map_err(|error| unreachable(relay, error))?;
+    loop {
+        link.await_answer();
+        if let Some(stream) = link.poll_stream()? {
+            return Ok(stream.with_transport(driver));
         }
     }
 }
@@ -59,6 +74,7 @@ impl Driver {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let (woken, kept) = (wake.clone(), link.clone());
         let thread = std::thread::Builder::new().name("intercut-link".into()).spawn(move || {
+            let _timers = FineTimers::request();
             runtime.block_on(async {
                 match dial(&relay).await {
                     Ok(current) => drive(&link, &relay, epoch, &woken, current).await,
@@ -187,8 +203,9 @@ async fn dial_one(relay: RelayAddress, address: SocketAddr) -> Result<Connection
     config.transport_config(transport(0));
     let any = if address.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };
     let local = SocketAddr::new(if address.ip().is_loopback() { address.ip() } else { any }, 0);
-    let open = |socket| quinn::Endpoint::new(Default::default(), None, socket, Arc::new(quinn::TokioRuntime));
-    let endpoint = socket(local).and_then(open).map_err(|error| failed(&error))?;
+    let (socket, runtime) = (Socket::bind(local).map_err(|error| failed(&error))?, Arc::new(quinn::TokioRuntime));
+    let endpoint = quinn::Endpoint::new_with_abstract_socket(Default::default(), None, Arc::new(socket), runtime);
+    let endpoint = endpoint.map_err(|error| failed(&error))?;
 
     let connecting = endpoint.connect_with(config, address, relay.host()).map_err(|error| failed(&error))?;
     let connection = connecting.await.map_err(|error| match (relay.fingerprint(), impostor.get(), &error) {

@@ -6,18 +6,17 @@
 mod congestion;
 mod dial;
 mod pipe;
+mod socket;
 mod trust;
 
-use std::io;
-use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use socket::Socket;
 pub use trust::fingerprint;
 
 /// The version is not part of it: the stream's first bytes carry that, so that a mismatch can be explained.
 pub const ALPN: &[u8] = b"intercut";
-const SOCKET_BUFFER_BYTES: usize = 4 << 20;
 
 /// One stream and small queues: a datagram that has to wait is better lost, since the next repeats it.
 pub fn transport(streams_accepted: u8) -> Arc<quinn::TransportConfig> {
@@ -39,19 +38,6 @@ pub fn transport(streams_accepted: u8) -> Arc<quinn::TransportConfig> {
         .max_idle_timeout(Some(quinn::VarInt::from_u32(15_000).into()))
         .mtu_discovery_config(None);
     Arc::new(config)
-}
-
-/// A bound socket with large buffers.
-pub fn socket(address: SocketAddr) -> io::Result<std::net::UdpSocket> {
-    let socket = socket2::Socket::new(socket2::Domain::for_address(address), socket2::Type::DGRAM, None)?;
-    // The system may grant less, and the defaults still work.
-    let _ = (socket.set_recv_buffer_size(SOCKET_BUFFER_BYTES), socket.set_send_buffer_size(SOCKET_BUFFER_BYTES));
-    if address.is_ipv6() {
-        // So that `[::]` serves both families wherever the system can.
-        let _ = socket.set_only_v6(false);
-    }
-    socket.bind(&address.into())?;
-    Ok(socket.into())
 }
 
 /// The cryptography of both ends.

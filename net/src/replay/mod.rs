@@ -2,6 +2,7 @@
 
 mod diff;
 mod tape;
+mod turn_log;
 mod verifier;
 
 use std::collections::VecDeque;
@@ -12,6 +13,7 @@ use intercut_sim::{Game, PlayerId, PlayerSet, Record, Simulation, StateHash, Tic
 
 pub use diff::{Diff, diff};
 pub use tape::Tape;
+pub use turn_log::TurnLog;
 pub use verifier::Verifier;
 
 use crate::keyframe::{Checkpoint, Keyframe};

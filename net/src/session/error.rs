@@ -3,6 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
+use intercut_sim::limits::MAX_ORDER_BYTES;
 use intercut_sim::{CodecError, SetupError, Tick};
 
 use crate::limits::{MAX_CHAT_BYTES, ORDER_BURST_BYTES};
@@ -64,6 +65,9 @@ pub enum SessionError {
         /// What happened.
         cause: String,
     },
+    /// The game made a call out of turn on a [`TurnStream`](super::TurnStream). That call did nothing, and the match goes on.
+    #[error("{0}")]
+    Misuse(&'static str),
 }
 
 impl SessionError {
@@ -94,4 +98,7 @@ pub enum OrderError {
     /// A chat message is too long.
     #[error("a chat message is at most {MAX_CHAT_BYTES} bytes")]
     ChatTooLong,
+    /// An opaque order is too large.
+    #[error("an order is over the limit of {} KiB", MAX_ORDER_BYTES >> 10)]
+    TooLarge,
 }

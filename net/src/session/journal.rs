@@ -10,8 +10,8 @@ use intercut_sim::{StateHash, Tick};
 use super::SessionError;
 use super::recovered_log::{Extent, RecoveredLog};
 use crate::keyframe::{Checkpoint, Keyframe};
-use crate::lock::try_lock;
 use crate::log::LogWriter;
+use crate::system::try_lock;
 use crate::{LogError, LogReader, MatchEnd, MatchId};
 
 /// The log of a session. It is claimed before the relay is dialled, so that a bad path costs no seat.

@@ -9,10 +9,10 @@ use intercut_sim::{Game, GameId, SetupError};
 use super::conversation::Conversation;
 use super::files::Files;
 use super::seat_file::SeatFile;
-use super::{Options, Session, SessionError};
+use super::{Options, Session, SessionError, TurnStream};
 use crate::relay::Output;
 use crate::wire::{Hello, Up};
-use crate::{Invite, Invites, MatchSetup, PROTOCOL_VERSION, RelayAddress};
+use crate::{Invite, Invites, MatchSetup, PROTOCOL_VERSION, RelayAddress, opaque};
 
 /// A connection to a relay, with no socket and no clock: bytes and the time go in, and bytes come out.
 ///
@@ -35,11 +35,22 @@ struct Shared {
 impl Link {
     /// A link that will make a match of `G` on `relay`, and take its first human seat.
     pub fn host<G: Game>(relay: &RelayAddress, setup: MatchSetup, options: Options) -> Result<Self, SessionError> {
-        // In protocol 1 a joiner can offer only its oldest rules.
-        let setup = if *setup.scenario().game() == GameId::of::<G>() { setup } else { setup.with_protocol(2) };
-        setup.check()?;
+        let setup = ready_to_host(setup, &GameId::of::<G>())?;
         setup.start::<G>()?;
-        let hello = Hello { protocol: setup.protocol(), ..hello::<G>(&options)? };
+        Self::hosting(relay, setup, rules_of::<G>(), options)
+    }
+
+    /// The same for a game that runs its own state.
+    pub(crate) fn host_opaque(relay: &RelayAddress, setup: MatchSetup, options: Options) -> Result<Self, SessionError> {
+        let game = setup.scenario().game();
+        let rules = opaque::rules_of(game.name(), game.rules());
+        let setup = ready_to_host(setup, &rules[0])?;
+        opaque::check(&setup)?;
+        Self::hosting(relay, setup, rules, options)
+    }
+
+    fn hosting(relay: &RelayAddress, setup: MatchSetup, rules: Rules, options: Options) -> Result<Self, SessionError> {
+        let hello = Hello { protocol: setup.protocol(), ..hello(rules, &options)? };
         let files = Files::open(&options, None)?.0;
         let mut conversation = Conversation::new(hello.clone(), relay.clone(), options.patience);
         conversation.greet(&[Up::Host(hello, options.host_key.clone()), Up::Setup(setup)]);
@@ -48,7 +59,17 @@ impl Link {
 
     /// A link that will enter the match of `G` that `invite` names, or return to it.
     pub fn join<G: Game>(invite: &Invite, options: Options) -> Result<Self, SessionError> {
-        let mut conversation = Conversation::new(hello::<G>(&options)?, invite.relay().clone(), options.patience);
+        Self::joining(invite, rules_of::<G>(), options)
+    }
+
+    /// The same for a game that runs its own state.
+    #[cfg(feature = "quic")]
+    pub(crate) fn join_opaque(invite: &Invite, game: &str, rules: u32, options: Options) -> Result<Self, SessionError> {
+        Self::joining(invite, opaque::rules_of(game, rules), options)
+    }
+
+    fn joining(invite: &Invite, rules: Rules, options: Options) -> Result<Self, SessionError> {
+        let mut conversation = Conversation::new(hello(rules, &options)?, invite.relay().clone(), options.patience);
         let (files, recovered_log) = Files::open(&options, Some(invite))?;
         conversation.invite = Some(invite.clone());
         conversation.ticket = files.seat_file.as_ref().and_then(SeatFile::ticket);
@@ -67,6 +88,10 @@ impl Link {
 
     /// Gives the session, once, when the relay has let this client in.
     pub fn poll_session<G: Game>(&self) -> Result<Option<Session<G>>, SessionError> {
+        self.poll_stream()?.map(Session::new).transpose()
+    }
+
+    pub(crate) fn poll_stream(&self) -> Result<Option<TurnStream>, SessionError> {
         let mut conversation = self.lock();
         if !conversation.has_entered {
             return conversation.failure.clone().map_or(Ok(None), Err);
@@ -85,7 +110,7 @@ impl Link {
         if let Some(path) = &self.0.options.log {
             files.note(|seat_file| seat_file.note_log(path));
         }
-        Session::new(self.clone(), entry, invites, files).map(Some).inspect_err(|_| self.lock().say_goodbye())
+        TurnStream::new(self.clone(), entry, invites, files).map(Some).inspect_err(|_| self.lock().say_goodbye())
     }
 
     /// Whether the relay has been out of reach for long enough to dial it again. It can be so before there is a session:
@@ -164,17 +189,26 @@ impl Link {
     }
 }
 
-fn hello<G: Game>(options: &Options) -> Result<Hello, SetupError> {
+/// The oldest and the newest rules that a client runs.
+type Rules = [GameId; 2];
+
+fn rules_of<G: Game>() -> Rules {
+    [GameId::of::<G>(), GameId::newest::<G>()]
+}
+
+fn ready_to_host(setup: MatchSetup, oldest: &GameId) -> Result<MatchSetup, SetupError> {
+    // In protocol 1 a joiner can offer only its oldest rules.
+    let setup = if setup.scenario().game() == oldest { setup } else { setup.with_protocol(2) };
+    setup.check()?;
+    Ok(setup)
+}
+
+fn hello([game, newest]: Rules, options: &Options) -> Result<Hello, SetupError> {
     if options.name.len() > MAX_NAME_BYTES {
         return Err(SetupError::new(format!("the player's name is over the limit of {MAX_NAME_BYTES} bytes")));
     }
     if options.host_key.len() > MAX_NAME_BYTES {
         return Err(SetupError::new(format!("the host key is over the limit of {MAX_NAME_BYTES} bytes")));
     }
-    Ok(Hello {
-        game: GameId::of::<G>(),
-        name: options.name.clone(),
-        protocol: PROTOCOL_VERSION,
-        newest: GameId::newest::<G>(),
-    })
+    Ok(Hello { game, name: options.name.clone(), protocol: PROTOCOL_VERSION, newest })
 }

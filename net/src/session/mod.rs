@@ -8,34 +8,41 @@ mod inbox;
 mod journal;
 mod keyframe_cache;
 mod link;
+mod loopback;
 mod notice;
 mod options;
 mod outbox;
 mod pacer;
+mod polling;
 mod recent;
 mod recovered_log;
 mod requests;
 mod restoring;
 mod seat_file;
 mod stepping;
+mod stream;
 mod viewing;
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::Path;
 use std::time::Duration;
 
-use intercut_sim::{Game, Ledger, PlayerId, Simulation, Skips, Tick};
+use intercut_sim::{Game, Ledger, PlayerId, PlayingId, Simulation, Skips, Tick, ViewerCommand, encode_order};
 
 pub use error::{OrderError, SessionError};
 pub use link::Link;
 pub use notice::Notice;
 pub use options::Options;
+#[cfg(feature = "quic")]
+pub(crate) use stream::Transport;
+pub use stream::TurnStream;
 
-use crate::keyframe::Checkpoint;
+use self::stepping::Work;
 use crate::{Desync, Invites, MatchId, MatchSetup, Occupant, Pause, Speed};
 
 /// Notices that nobody takes are dropped, the oldest first.
 const MAX_NOTICES: usize = 1024;
+/// The most ticks in one update, so that a client that is far behind still draws frames.
+const TICKS_PER_UPDATE: usize = 40;
 
 /// Where a session stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,120 +68,123 @@ pub enum Status {
     Closed,
 }
 
-/// A thread that drives a link by a clock of its own.
-pub(crate) trait Transport: Send {
-    /// The time on the link's clock.
-    fn now(&self) -> Duration;
-    /// There may be something to send.
-    fn wake(&self);
-}
-
 /// One client in one match: its simulation, kept in step with the relay's turns.
 ///
 /// It needs no async runtime, and a frame that takes long never costs the connection. Dropping it says goodbye.
 pub struct Session<G: Game> {
-    link: Link,
-    transport: Option<Box<dyn Transport>>,
-    id: MatchId,
-    setup: MatchSetup,
-    seat: Option<PlayerId>,
-    invites: Option<Invites>,
+    stream: TurnStream,
     sim: Simulation<G>,
-    skips: Skips,
-    viewing: viewing::Viewing,
-    /// Where the match starts, where the simulation is, and the first tick that it ran since it was last restored.
-    start: Checkpoint,
-    checkpoint: Checkpoint,
-    ran_from: Tick,
-    recent: recent::Recent,
-    /// Bad ticks whose state has yet to be kept, and the last that was.
-    suspects: BTreeSet<Tick>,
-    evidence: Option<(Tick, Vec<u8>)>,
-    files: files::Files,
-    /// The names that are in the log.
-    named: BTreeMap<PlayerId, String>,
-    notices: VecDeque<Notice>,
-    pace: (Speed, Option<Pause>),
-    occupants: Vec<Occupant>,
-    desyncs: Vec<Desync>,
-    is_live: bool,
-    status: Status,
-    failure: Option<SessionError>,
-    /// The link's time at the last step.
-    now: Duration,
-    fraction: f32,
 }
 
 impl<G: Game> Session<G> {
-    fn new(
-        link: Link,
-        entry: conversation::Entry,
-        invites: Option<Invites>,
-        mut files: files::Files,
-    ) -> Result<Self, SessionError> {
-        let conversation::Entry { id, setup, header } = entry;
-        let mut sim = setup.start()?;
-        let start = setup.start_checkpoint(&header);
-        let conversation = link.lock();
-        // A returning player goes on from the last keyframe in their log, unless the relay has already said otherwise.
-        let own = conversation
-            .keyframe_cache
-            .recent
-            .front()
-            .filter(|_| conversation.restart.is_none())
-            .map(|it| it.keyframe.clone());
-        let ticket = conversation.ticket;
-        drop(conversation);
-        if let Some(ticket) = ticket {
-            files.note(|seat_file| seat_file.note_ticket(ticket));
-        }
-        files.log(|journal| journal.start(setup.protocol(), &header, start))?;
-        own.iter().try_for_each(|own| own.packed.restore(&mut sim, own.checkpoint.next))?;
-        let checkpoint = own.map_or(start, |own| own.checkpoint);
-        Ok(Self {
-            link,
-            transport: None,
-            id,
-            pace: (setup.speed(), None),
-            setup,
-            seat: ticket.map(|ticket| ticket.seat),
-            invites,
-            sim,
-            skips: files.seat_file.as_ref().map(seat_file::SeatFile::skips).unwrap_or_default(),
-            viewing: Default::default(),
-            start,
-            checkpoint,
-            ran_from: checkpoint.next,
-            recent: Default::default(),
-            suspects: BTreeSet::new(),
-            evidence: None,
-            files,
-            named: BTreeMap::new(),
-            notices: VecDeque::new(),
-            occupants: Vec::new(),
-            desyncs: Vec::new(),
-            is_live: false,
-            status: Status::Lobby,
-            failure: None,
-            now: Duration::ZERO,
-            fraction: 0.0,
-        })
+    /// A match for one player, with no relay and no thread. Its clock is the `now` of each update. Any other human seats
+    /// count as having left. It can pause without limit, and writes a log like any other.
+    pub fn alone(setup: MatchSetup, options: Options) -> Result<Self, SessionError> {
+        let link = Link::host::<G>(&loopback::address(), setup, options.without_state())?;
+        Self::new(loopback::enter(link)?)
     }
 
-    #[cfg(feature = "quic")]
-    pub(crate) fn with_transport(mut self, transport: impl Transport + 'static) -> Self {
-        self.transport = Some(Box::new(transport));
-        self
+    pub(crate) fn new(mut stream: TurnStream) -> Result<Self, SessionError> {
+        let mut sim = stream.setup.start()?;
+        if let Some(own) = stream.own_keyframe.take() {
+            own.packed.restore(&mut sim, own.checkpoint.next)?;
+        }
+        stream.stand_at(sim.hash(), sim.is_finished());
+        Ok(Self { stream, sim })
+    }
+
+    /// Runs every tick that is due, and calls `on_tick` after each. Call it once a frame. The first call tells
+    /// the relay that this player is ready, so load what the match needs before it. After a return, a rollback or a
+    /// repair, `on_tick` is also called on the restored state, whose tick does not follow the last.
+    ///
+    /// `now` is the time on the link's clock. A session on QUIC keeps that clock itself, and takes any value.
+    /// An error ends the session, and every later call gives it again.
+    pub fn update(&mut self, now: Duration, mut on_tick: impl FnMut(&Simulation<G>)) -> Result<(), SessionError> {
+        for _ in 0..TICKS_PER_UPDATE {
+            if !self.step(now)? {
+                break;
+            }
+            on_tick(&self.sim);
+        }
+        Ok(())
+    }
+
+    /// As [`update`](Self::update), but runs at most one tick, and says whether it did.
+    pub fn step(&mut self, now: Duration) -> Result<bool, SessionError> {
+        self.try_step(now).inspect_err(|error| self.stream.fail(error))
+    }
+
+    fn try_step(&mut self, now: Duration) -> Result<bool, SessionError> {
+        let has_moved = match self.stream.next_work(now)? {
+            Work::Over => return Ok(false),
+            Work::Nothing => false,
+            Work::Turn(records) => {
+                self.sim.step(&records);
+                self.stream.ran(self.sim.hash(), self.sim.is_finished(), Some(self.sim.snapshot()))?;
+                true
+            }
+            Work::Restart(restart) => {
+                match &restart.to {
+                    Some(kept) => kept.keyframe.packed.restore(&mut self.sim, kept.digest.next)?,
+                    None => self.sim = self.stream.setup.start()?,
+                }
+                self.stream.stand_at(self.sim.hash(), self.sim.is_finished());
+                self.stream.restarted(restart, self.sim.snapshot())?;
+                self.sim.next_tick() > Tick::ZERO
+            }
+        };
+        self.stream.settle(self.sim.ledger(), has_moved)?;
+        Ok(has_moved)
+    }
+
+    /// Blocks until the next tick is due, something comes from the relay, or `most` has passed. It is for
+    /// loops that have no frames to pace them, with a link that another thread drives.
+    pub fn wait(&self, most: Duration) {
+        self.stream.wait(most);
+    }
+
+    /// Sends an order. It is applied exactly once, in order, on the same tick everywhere. One that is given during a
+    /// pause, or without a connection, waits.
+    pub fn order(&mut self, order: &G::Order) -> Result<(), OrderError> {
+        self.stream.may_order()?;
+        self.stream.order(&encode_order::<G>(order)?)
+    }
+
+    /// Skips a playing. It shows in [`skips`](Self::skips) at once, which frees this screen, and then travels
+    /// as an order does. A repeat, or a skip of what cannot be skipped, does nothing.
+    pub fn skip(&mut self, playing: PlayingId) {
+        self.stream.skip(self.sim.ledger(), playing);
+    }
+
+    /// Sends a viewer's command, unless it is on its way or would change nothing. So a frame's commands can be given on
+    /// every frame. A spectator's skip frees their screen, and their other commands do nothing.
+    pub fn command(&mut self, command: ViewerCommand) {
+        self.stream.command(self.sim.ledger(), command);
+    }
+
+    /// Asks to pause the match, out of this player's budget. The answer comes as a [`Notice`].
+    pub fn request_pause(&mut self) -> Result<(), OrderError> {
+        self.stream.request_pause()
+    }
+
+    /// Ends any player's pause.
+    pub fn request_resume(&mut self) -> Result<(), OrderError> {
+        self.stream.request_resume()
+    }
+
+    /// Asks for another speed. Only the first connected seat may, and not in a matchmaker's match.
+    pub fn request_speed(&mut self, speed: Speed) -> Result<(), OrderError> {
+        self.stream.request_speed(speed)
+    }
+
+    /// Writes to everyone who is connected, or as a spectator to the other spectators. Chat is never logged.
+    pub fn chat(&mut self, text: &str) -> Result<(), OrderError> {
+        self.stream.chat(text)
     }
 
     /// Says goodbye, and closes this client's log. Dropping the session does the same, but hides any error.
     pub fn leave(&mut self) -> Result<(), SessionError> {
-        self.link.lock().say_goodbye();
-        self.wake();
-        if self.status != Status::Finished {
-            self.status = Status::Closed;
-        }
-        self.files.close(None, false)
+        self.stream.leave()
     }
 
     /// The game and its ledger.
@@ -194,97 +204,83 @@ impl<G: Game> Session<G> {
 
     /// The skips made on this machine.
     pub fn skips(&self) -> &Skips {
-        &self.skips
+        self.stream.skips()
     }
 
     /// How far the clock has gone from the last tick toward the next, from 0 to 1. Draw that far between the
     /// tick before and the last one.
     pub fn fraction(&self) -> f32 {
-        self.fraction
+        self.stream.fraction()
     }
 
     /// Where the session stood at its last update.
     pub fn status(&self) -> Status {
-        self.status
+        self.stream.status()
     }
 
     /// This client's seat. A spectator has none.
     pub fn seat(&self) -> Option<PlayerId> {
-        self.seat
+        self.stream.seat()
     }
 
     /// The match's id.
     pub fn match_id(&self) -> MatchId {
-        self.id
+        self.stream.match_id()
     }
 
     /// What the host uploaded.
     pub fn setup(&self) -> &MatchSetup {
-        &self.setup
+        self.stream.setup()
     }
 
     /// The match's invites, which only its host is given.
     pub fn invites(&self) -> Option<&Invites> {
-        self.invites.as_ref()
+        self.stream.invites()
     }
 
     /// Who holds the human seats, as the relay last said.
     pub fn occupants(&self) -> &[Occupant] {
-        &self.occupants
+        self.stream.occupants()
     }
 
     /// Every desync that the relay has told of.
     pub fn desyncs(&self) -> &[Desync] {
-        &self.desyncs
+        self.stream.desyncs()
     }
 
     /// The last bad tick, and this machine's snapshot from it. The log holds that too. If the news took so long that the
     /// state was gone, the snapshot is the earliest one since.
     pub fn desync_state(&self) -> Option<(Tick, &[u8])> {
-        self.evidence.as_ref().map(|(tick, snapshot)| (*tick, &snapshot[..]))
+        self.stream.desync_state()
     }
 
     /// Where this client's log is, while it has one.
     pub fn log_path(&self) -> Option<&Path> {
-        self.files.log_path()
+        self.stream.log_path()
     }
 
     /// Whether the game has caught up with the match. Until it has, its ticks are the past: play no sound for them.
     pub fn is_live(&self) -> bool {
-        self.is_live
+        self.stream.is_live()
     }
 
     /// How fast the match runs now.
     pub fn speed(&self) -> Speed {
-        self.pace.0
+        self.stream.speed()
+    }
+
+    /// How fast the match's clock is running on this screen, for the view: its speed as a factor, or 0 while it stands still.
+    pub fn clock_rate(&self) -> f32 {
+        self.stream.clock_rate()
     }
 
     /// Why the match stands still, if it does.
     pub fn pause(&self) -> Option<Pause> {
-        self.pace.1
+        self.stream.pause()
     }
 
     /// The next thing that an update has found to tell the player.
     pub fn poll_notice(&mut self) -> Option<Notice> {
-        self.notices.pop_front().or_else(|| self.files.trouble.take().map(Notice::Unsaved))
-    }
-
-    fn notify(&mut self, notice: Notice) {
-        self.notices.drain(..(self.notices.len() + 1).saturating_sub(MAX_NOTICES));
-        self.notices.push_back(notice);
-    }
-
-    fn wake(&self) {
-        if let Some(transport) = &self.transport {
-            transport.wake();
-        }
-    }
-}
-
-impl<G: Game> Drop for Session<G> {
-    fn drop(&mut self) {
-        if let Err(error) = self.leave() {
-            tracing::error!(%error);
-        }
+        self.stream.poll_notice()
     }
 }

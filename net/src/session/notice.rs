@@ -1,6 +1,6 @@
 //! What a player may want to be told.
 
-use intercut_sim::Tick;
+use intercut_sim::{Scenario, Tick};
 
 use crate::{Chat, Desync, Pause, Speed};
 
@@ -30,4 +30,51 @@ pub enum Notice {
     Restored(Tick),
     /// A file in the state folder cannot be written. The match goes on, but a return after a crash may not work.
     Unsaved(String),
+}
+
+impl Notice {
+    /// One word for its kind, such as `chat` or `paused`.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Chat(_) => "chat",
+            Self::Paused(_) => "paused",
+            Self::Resumed => "resumed",
+            Self::Speed(_) => "speed",
+            Self::Declined(_) => "declined",
+            Self::Reconnecting(_) => "reconnecting",
+            Self::Reconnected => "reconnected",
+            Self::Desync(_) => "desync",
+            Self::Repairing(_) => "repairing",
+            Self::Restored(_) => "restored",
+            Self::Unsaved(_) => "unsaved",
+        }
+    }
+
+    /// It in English, for the player. Chat and names come from other machines, so show it as plain text.
+    pub fn describe(&self, scenario: &Scenario) -> String {
+        match self {
+            Self::Chat(chat) => {
+                // The seat comes first, since anyone can give any name.
+                let seat = chat.seat().map_or("A spectator", |seat| scenario.seat_name(seat));
+                let alias = if chat.name().is_empty() { String::new() } else { format!(" ({})", chat.name()) };
+                format!("{seat}{alias}: {}", chat.text())
+            }
+            Self::Paused(Pause::Player { seat, budget }) => {
+                format!("Paused by {}, for up to {} s", scenario.seat_name(*seat), budget.as_secs_f32().ceil())
+            }
+            Self::Paused(Pause::DiskFull) => "Paused: the relay's disk is full. It keeps trying".into(),
+            Self::Paused(Pause::RelayRestarted) => "Paused: the relay restarted, and is waiting for the players".into(),
+            Self::Paused(Pause::Deserted) => "Paused: no player is connected".into(),
+            Self::Paused(Pause::Other) => "Paused".into(),
+            Self::Resumed => "The match goes on".into(),
+            Self::Speed(speed) => format!("The speed is now {speed}"),
+            Self::Declined(why) => format!("The relay says no: {why}"),
+            Self::Reconnecting(cause) => format!("The relay is out of reach ({cause}). Dialling again"),
+            Self::Reconnected => "Connected again".into(),
+            Self::Desync(desync) => format!("The players' games differ on tick {}", desync.tick()),
+            Self::Repairing(tick) => format!("Your game went wrong on tick {tick}. Fetching the agreed one"),
+            Self::Restored(next) => format!("The game goes on from tick {next}"),
+            Self::Unsaved(why) => format!("{why}. You may not be able to return after a crash"),
+        }
+    }
 }

@@ -59,6 +59,11 @@ impl Options {
     pub fn with_patience(self, patience: Duration) -> Self {
         Self { patience: patience.min(Duration::from_secs(1 << 32)), ..self }
     }
+
+    /// A match with no relay has nothing to return to.
+    pub(super) fn without_state(self) -> Self {
+        Self { state: None, ..self }
+    }
 }
 
 impl fmt::Debug for Options {

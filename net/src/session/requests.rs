@@ -1,23 +1,28 @@
 //! What a player sends: orders, pauses, speeds and chat.
 
-use intercut_sim::{Game, encode_order};
+use intercut_sim::limits::MAX_ORDER_BYTES;
 
 use super::conversation::ConnectionPhase;
-use super::{OrderError, Session};
+use super::{OrderError, TurnStream};
 use crate::Speed;
 use crate::limits::MAX_CHAT_BYTES;
 use crate::turn::Command;
 use crate::wire::{ControlRequest, Up};
 
-impl<G: Game> Session<G> {
+impl TurnStream {
     /// Sends an order. It is applied exactly once, in order, on the same tick everywhere. One that is given during a
     /// pause, or without a connection, waits.
-    pub fn order(&mut self, order: &G::Order) -> Result<(), OrderError> {
-        self.seat.ok_or(OrderError::Spectator)?;
-        if self.link.lock().is_closed() {
-            return Err(OrderError::Closed);
+    pub fn order(&mut self, bytes: &[u8]) -> Result<(), OrderError> {
+        self.may_order()?;
+        if bytes.len() > MAX_ORDER_BYTES {
+            return Err(OrderError::TooLarge);
         }
-        if self.send(Command::Order(encode_order::<G>(order)?)) { Ok(()) } else { Err(OrderError::Backlog) }
+        if self.send(Command::Order(bytes.into())) { Ok(()) } else { Err(OrderError::Backlog) }
+    }
+
+    pub(super) fn may_order(&self) -> Result<(), OrderError> {
+        self.seat.ok_or(OrderError::Spectator)?;
+        if self.link.lock().is_closed() { Err(OrderError::Closed) } else { Ok(()) }
     }
 
     /// Asks to pause the match, out of this player's budget. The answer comes as a [`Notice`](super::Notice).

@@ -1,23 +1,28 @@
-//! A session's keyframes: taking them, keeping the state of a desync, and going to another state.
+//! A client's keyframes: taking them, keeping the state of a desync, and going to another state.
 
-use intercut_sim::{Game, Tick};
+use intercut_sim::Tick;
 
 use super::conversation::Restart;
 use super::keyframe_cache::CachedKeyframe;
-use super::{Notice, Session, SessionError};
+use super::{Notice, SessionError, TurnStream};
 use crate::Desync;
 use crate::limits::KEYFRAME_INTERVAL;
 
 /// A relay that tells of more desyncs than this has had the oldest forgotten.
 const MAX_DESYNCS: usize = 1024;
 
-impl<G: Game> Session<G> {
+impl TurnStream {
+    /// Whether the state that the last turn left is a keyframe.
+    pub(super) fn is_at_keyframe(&self) -> bool {
+        self.checkpoint.next.get().is_multiple_of(KEYFRAME_INTERVAL.get())
+    }
+
     /// Keeps the state that the last turn left.
-    pub(super) fn remember(&mut self) -> Result<(), SessionError> {
-        self.recent.push(self.checkpoint, self.sim.snapshot());
+    pub(super) fn remember(&mut self, snapshot: &[u8]) -> Result<(), SessionError> {
+        self.recent.push(self.checkpoint, snapshot);
         // A keyframe of the last tick would leave a returning player nothing to report the end with.
-        if self.checkpoint.next.get().is_multiple_of(KEYFRAME_INTERVAL.get()) && !self.sim.is_finished() {
-            let mut kept = CachedKeyframe::new(self.checkpoint, self.sim.snapshot());
+        if self.is_at_keyframe() && !self.is_finished {
+            let mut kept = CachedKeyframe::new(self.checkpoint, snapshot);
             kept.log_length = self.files.log(|journal| journal.keyframe(&kept.keyframe))?;
             self.link.lock().cache_keyframe(kept);
         }
@@ -57,19 +62,16 @@ impl<G: Game> Session<G> {
         Ok(())
     }
 
-    pub(super) fn restart(&mut self, restart: Restart) -> Result<(), SessionError> {
+    /// The game has gone where it was sent, and this is its state there.
+    pub(super) fn restarted(&mut self, restart: Restart, snapshot: &[u8]) -> Result<(), SessionError> {
         let Restart { to, is_rollback } = restart;
-        match &to {
-            Some(kept) => kept.keyframe.packed.restore(&mut self.sim, kept.digest.next)?,
-            None => self.sim = self.setup.start()?,
-        }
         self.checkpoint = to.as_ref().map_or(self.start, |kept| kept.keyframe.checkpoint);
         let checkpoint = self.checkpoint;
         let length = to.as_ref().and_then(|kept| kept.log_length);
         if is_rollback && (to.is_none() || length.is_some()) {
             self.files.log(|journal| journal.roll_back(checkpoint, length))?;
         } else {
-            let base = to.unwrap_or_else(|| CachedKeyframe::new(checkpoint, self.sim.snapshot())).keyframe;
+            let base = to.unwrap_or_else(|| CachedKeyframe::new(checkpoint, snapshot)).keyframe;
             let length = self.files.log(|journal| journal.leap(&base))?;
             let mut link = self.link.lock();
             for kept in link.keyframe_cache.recent.iter_mut().filter(|kept| kept.keyframe.checkpoint == checkpoint) {

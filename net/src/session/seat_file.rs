@@ -14,7 +14,7 @@ use intercut_sim::{PlayingId, SceneKey, Skips};
 use crate::Invite;
 use crate::bytes::Reader;
 use crate::invite::Ticket;
-use crate::lock::try_lock;
+use crate::system::{make_private, try_lock};
 
 const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 3600);
 
@@ -73,6 +73,9 @@ impl SeatFile {
         let (mut file, mut bytes) = (options.open(&path)?, Vec::new());
         if !try_lock(&file)? {
             return Err(io::ErrorKind::WouldBlock.into());
+        }
+        if is_new {
+            make_private(&path)?;
         }
         (&mut file).take(1 << 20).read_to_end(&mut bytes)?;
         Ok(Self { path, file, text: String::from_utf8_lossy(&bytes).into() })

@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
-use intercut_sim::{Game, PlayerId, PlayingId, Record, ViewerAction, ViewerCommand};
+use intercut_sim::{Ledger, PlayerId, PlayingId, Record, ViewerAction, ViewerCommand};
 
-use super::Session;
+use super::TurnStream;
 use crate::turn::Command;
 
 /// A rollback goes back a few seconds, in which nobody answers more questions than this.
@@ -45,59 +45,57 @@ impl Viewing {
     }
 }
 
-impl<G: Game> Session<G> {
-    /// Skips a playing. It shows in [`skips`](Self::skips) at once, which frees this screen, and then travels
-    /// as an order does. A repeat, or a skip of what cannot be skipped, does nothing.
-    pub fn skip(&mut self, playing: PlayingId) {
-        let Some(playing) = self.ledger().playing(playing).filter(|playing| playing.scene().skippable()) else {
+impl TurnStream {
+    pub(super) fn skip(&mut self, ledger: &Ledger, playing: PlayingId) {
+        let Some(playing) = ledger.playing(playing).filter(|playing| playing.scene().skippable()) else {
             return;
         };
         let (id, skip) = (playing.id(), ViewerCommand::new(playing, ViewerAction::Skip));
         if self.skips.insert_scene(id, skip.scene()) {
             // Intercut 0.1 can take over the seat of a match that has its rules, and its file has no scenes.
-            let scene = (self.ledger().engine_rules() > 1).then_some(skip.scene());
+            let scene = (ledger.engine_rules() > 1).then_some(skip.scene());
             self.files.note(|seat_file| seat_file.note_skip(id, scene));
         }
-        self.send_unless_known(skip);
+        self.send_unless_known(ledger, skip);
     }
 
     /// Sends a viewer's command, unless it is on its way or would change nothing. So a frame's commands can be given on
     /// every frame. A spectator's skip frees their screen, and their other commands do nothing.
-    pub fn command(&mut self, command: ViewerCommand) {
+    pub fn command(&mut self, ledger: &Ledger, command: ViewerCommand) {
         match command.action() {
-            ViewerAction::Skip => self.skip(command.playing()),
+            ViewerAction::Skip => self.skip(ledger, command.playing()),
             ViewerAction::Vote(_) => {
-                if self.send_unless_known(command) {
+                if self.send_unless_known(ledger, command) {
                     let votes = &mut self.viewing.votes;
                     votes.retain(|vote| vote.playing() != command.playing());
                     votes.push_front(command);
                     votes.truncate(KEPT_VOTES);
                 }
             }
-            _ => _ = self.send_unless_known(command),
+            _ => _ = self.send_unless_known(ledger, command),
         }
     }
 
     /// Sends the skip and the vote that were made here and that the ledger lacks, after a crash or a rollback.
-    pub(super) fn repeat_commands(&mut self) {
-        self.skips.forget_unplayed(self.sim.ledger());
-        let Some(playing) = self.seat.and_then(|seat| self.sim.ledger().playing_for(seat)) else { return };
+    pub(super) fn repeat_commands(&mut self, ledger: &Ledger) {
+        self.skips.forget_unplayed(ledger);
+        let Some(playing) = self.seat.and_then(|seat| ledger.playing_for(seat)) else { return };
         let skip = self.skips.covers(playing).then(|| ViewerCommand::new(playing, ViewerAction::Skip));
         let vote = self.viewing.votes.iter().find(|vote| vote.playing() == playing.id()).copied();
         for command in skip.into_iter().chain(vote) {
-            self.send_unless_known(command);
+            self.send_unless_known(ledger, command);
         }
     }
 
     /// Says whether it was sent.
-    fn send_unless_known(&mut self, command: ViewerCommand) -> bool {
+    fn send_unless_known(&mut self, ledger: &Ledger, command: ViewerCommand) -> bool {
         let Some(seat) = self.seat else { return false };
         let is_news = match (command.action(), self.viewing.last_vote_on_its_way(command.playing())) {
             // The ledger may show this very option, and be about to show another.
             (ViewerAction::Vote(_), Some(last)) => last != command,
-            _ => self.ledger().counts(seat, command) && !self.viewing.on_their_way.contains(&command),
+            _ => ledger.counts(seat, command) && !self.viewing.on_their_way.contains(&command),
         };
-        let has_rules_1 = self.ledger().engine_rules() == 1;
+        let has_rules_1 = ledger.engine_rules() == 1;
         let is_sent =
             is_news && self.send(if has_rules_1 { Command::Skip(command.playing()) } else { Command::Viewer(command) });
         self.viewing.on_their_way.extend(is_sent.then_some(command));

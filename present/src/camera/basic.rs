@@ -83,12 +83,27 @@ impl Camera {
         (clip.w > 0.0).then(|| ((clip.xy() / clip.w * Vec2::new(0.5, -0.5) + 0.5) * self.window).into())
     }
 
-    /// The ray from the eye through a pixel.
+    /// The ray from the eye through a pixel. With an orthographic projection, each starts in the eye's plane.
     pub fn ray(&self, pixel: [f32; 2]) -> Ray {
         let device = (Vec2::from(pixel) / self.window - 0.5) * Vec2::new(2.0, -2.0);
-        let toward = self.projection.inverse().project_point3(device.extend(0.5));
+        let unproject = |depth: f32| self.projection.inverse().project_point3(device.extend(depth));
+        let point = unproject(0.5);
+        let (origin, toward) = if self.is_orthographic() {
+            // Depth may run either way, and the eye looks down -Z.
+            let along = unproject(1.0) - unproject(0.0);
+            (point - along * (point.z / along.z), along * -along.z.signum())
+        } else {
+            (Vec3::ZERO, point)
+        };
         let world = self.view.inverse();
-        Ray { origin: world.w_axis.xyz(), direction: world.transform_vector3(toward).normalize_or(Vec3::NEG_Z) }
+        Ray {
+            origin: world.transform_point3(origin),
+            direction: world.transform_vector3(toward).normalize_or(Vec3::NEG_Z),
+        }
+    }
+
+    fn is_orthographic(&self) -> bool {
+        self.projection.row(3).xyz() == Vec3::ZERO
     }
 
     /// The pose of this camera over the whole window, with its target 1 from its eye.
@@ -96,9 +111,7 @@ impl Camera {
         let world = self.view.inverse();
         let (eye, right) = (world.w_axis.xyz(), world.x_axis.xyz());
         let fov = 2.0 * self.projection.y_axis.y.abs().recip().atan().to_degrees();
-        let level = Pose::looking(eye, eye - world.z_axis.xyz(), fov);
-        let [level_right, level_up, _] = level.axes();
-        level.with_roll((-right.dot(level_up)).atan2(right.dot(level_right)).to_degrees())
+        Pose::looking(eye, eye - world.z_axis.xyz(), fov).rolled_to(right)
     }
 }
 

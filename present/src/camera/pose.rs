@@ -60,6 +60,12 @@ impl Pose {
         Self { roll_degrees: finite_or(degrees, 0.0), ..self }
     }
 
+    /// A level pose, rolled until its right is this.
+    pub(crate) fn rolled_to(self, right: Vec3) -> Self {
+        let [level_right, level_up, _] = self.axes();
+        self.with_roll((-right.dot(level_up)).atan2(right.dot(level_right)).to_degrees())
+    }
+
     /// Where the camera is.
     pub fn eye(&self) -> [f32; 3] {
         self.eye.into()

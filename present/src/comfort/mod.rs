@@ -144,6 +144,12 @@ impl Comfort {
         self
     }
 
+    /// Sets the dial or the switch that has this key, if one does. A switch is off at 0.
+    pub fn with_key(self, key: &str, value: f32) -> Option<Self> {
+        let dial = Dial::ALL.iter().find(|dial| dial.key() == key).map(|dial| self.with_dial(*dial, value));
+        dial.or_else(|| Some(self.with_switch(*Switch::ALL.iter().find(|switch| switch.key() == key)?, value != 0.0)))
+    }
+
     /// Whether a switch is on.
     pub fn is_on(&self, switch: Switch) -> bool {
         self.switches[switch as usize]

@@ -1,5 +1,6 @@
 //! A shot that a director cuts as play unfolds.
 
+use std::sync::PoisonError;
 use std::time::Duration;
 
 use intercut_sim::{TICKS_PER_SECOND, Ticks};
@@ -102,7 +103,7 @@ impl ShotEvaluator {
         let script = self.scripts.iter_mut().find(|script| Some(&script.name) == directed.script.as_ref());
         let choice = match (script, &mut self.director) {
             (Some(script), _) => script.choose(&action).unwrap_or_else(|| direction.rules.choose(&action)),
-            (None, Some(director)) => director.choose(&action),
+            (None, Some(director)) => director.get_mut().unwrap_or_else(PoisonError::into_inner).choose(&action),
             (None, None) => direction.rules.choose(&action),
         };
         let opening = action.shot.is_none().then_some(Choice::cut(SubjectShot::Chase));

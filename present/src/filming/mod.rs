@@ -16,6 +16,8 @@ mod steady;
 mod still;
 mod timing;
 
+use std::sync::{Mutex, PoisonError};
+
 use glam::Vec3;
 
 use self::blend::Route;
@@ -164,7 +166,8 @@ pub(crate) struct ShotEvaluator {
     last_bearing: Option<(Bearing, u32)>,
     scratch: Subjects,
     scripts: Vec<Script>,
-    pub(crate) director: Option<Box<dyn Director>>,
+    /// The mutex is never locked. It makes a presenter `Sync`, which a director need not be.
+    pub(crate) director: Option<Mutex<Box<dyn Director>>>,
 }
 
 /// The turn from one pose's bearing to another's, the way round that `last` went. A half turn would otherwise flip as
@@ -213,7 +216,7 @@ impl ShotEvaluator {
             script.restart();
         }
         if let Some(director) = &mut self.director {
-            director.restart();
+            director.get_mut().unwrap_or_else(PoisonError::into_inner).restart();
         }
     }
 

@@ -43,6 +43,7 @@ impl Presenter {
             fraction: view.fraction,
             comfort: view.comfort,
             show: None,
+            source: viewing.map(|(_, it)| (it.serial, it.scene(&self.scenes))),
             watching: playing.map_or(PlayerSet::EMPTY, others),
             time_left: playing.map(|playing| viewing::time_left(playing, now)),
             question: viewing.and_then(|(playing, it)| it.question(playing, &self.scenes, now)),

@@ -12,6 +12,7 @@ mod soundtrack;
 mod viewing;
 
 use std::collections::{BTreeSet, VecDeque};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use glam::Vec3;
@@ -125,7 +126,7 @@ impl Presenter {
     /// Gives the `director` shots that name no script to this director, in place of the default rules.
     #[must_use]
     pub fn with_director(mut self, director: impl Director + 'static) -> Self {
-        self.evaluator.director = Some(Box::new(director));
+        self.evaluator.director = Some(Mutex::new(Box::new(director)));
         self
     }
 

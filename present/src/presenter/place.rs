@@ -136,9 +136,10 @@ impl Place {
         }
 
         let is_ahead = !is_timed || free > clock.now + INSTANT;
-        let is_in_the_way = |(_, stop, at): &(u16, Stop, Seconds)| !playing.has_passed(*stop) && free + INSTANT >= *at;
         self.is_finished = false;
-        match stops(playing, scene).find(is_in_the_way) {
+        // Stops are passed in order, so only the first that has not been can be in the way.
+        let next = stops(playing, scene).find(|(_, stop, _)| !playing.has_passed(*stop));
+        match next.filter(|(.., at)| free + INSTANT >= *at) {
             // A question is answered or runs out. Nobody reads past it.
             Some((_, Stop::End, _)) if !is_ahead || playing.scene().question().is_some() => {}
             Some((number, Stop::End, _)) => (self.reached, self.is_finished) = (number, true),
@@ -155,11 +156,9 @@ impl Place {
         if free != unheld {
             self.anchor = Some((free, self.latest_clock)).filter(|_| !is_timed || free > clock.now);
         }
-        self.awaited = None;
-        if !is_timed || self.anchor.is_some() {
-            let next = stops(playing, scene).find(|(_, stop, _)| *stop != Stop::End && !playing.has_passed(*stop));
-            self.awaited = next.map(|(number, _, at)| (number, at));
-        }
+        let can_be_held =
+            |(_, stop, _): &(u16, Stop, Seconds)| *stop != Stop::End && (!is_timed || self.anchor.is_some());
+        self.awaited = next.filter(can_be_held).map(|(number, _, at)| (number, at));
         let last_moment = scene.length - SHORT;
         (self.time, self.line_time) = (free.min(last_moment), self.line_time.min(last_moment));
     }

@@ -1,6 +1,7 @@
 //! What one screen knows of the playing that is for it, and what its viewer has done there.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use intercut_sim::{
@@ -12,7 +13,7 @@ use super::Now;
 use super::place::{Clock, Hold, Place};
 use super::roles::Performers;
 use crate::entry_id::EntryIds;
-use crate::question::Question;
+use crate::question::{Question, Tally};
 use crate::time::{INSTANT, Seconds, started_by, time_of};
 use crate::{Scene, Scenes, Subject, Viewer};
 
@@ -23,7 +24,11 @@ const SOUND_GRACE: Seconds = 0.25;
 /// A scene's first frame is often slow, and may be this late.
 const OPENING_GRACE: Seconds = 1.0;
 
+static SERIALS: AtomicU64 = AtomicU64::new(0);
+
 pub(super) struct Viewing {
+    /// No other viewing of any presenter has it, so it tells an [`OwnedFrame`](crate::OwnedFrame) when to copy the scene.
+    pub(super) serial: u64,
     pub(super) viewer: Viewer,
     pub(super) playing: PlayingId,
     /// How often its playing had started when this began.
@@ -132,6 +137,7 @@ impl Viewing {
         let bound = scene.varies().then(|| scene.bound_to(playing, |id| performers.label(id), name));
         let clock = clock(playing, now);
         Some(Self {
+            serial: SERIALS.fetch_add(1, Ordering::Relaxed),
             viewer,
             playing: playing.id(),
             starts: playing.starts(),
@@ -320,14 +326,14 @@ impl Viewing {
             }
         }
         let voted = voters.iter().fold(PlayerSet::EMPTY, |all, voters| all | *voters);
-        Some(Question {
-            ask,
+        let tally = Tally {
             playing: playing.id(),
             default: rule.default_option(),
             voters,
             undecided: (playing.audience() & now.ledger.connected()) - voted,
             time_left: playing.is_asking().then(|| time_left(playing, now)),
-        })
+        };
+        Some(Question { ask, tally })
     }
 
     /// What this screen has done, as far as the ledger lacks it.

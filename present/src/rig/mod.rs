@@ -124,7 +124,7 @@ impl Rig {
 
     /// Steps one tick, and says whether the camera had to cut. After ticks that it missed, it starts afresh.
     pub(crate) fn step(&self, memory: &mut RigState, tick: u32, cx: &mut StepContext<'_>) -> bool {
-        let has_teleported = cx.subject.moved.length() > TELEPORT;
+        let has_teleported = cx.subject.has_leapt || cx.subject.moved.length() > TELEPORT;
         let was_running = !memory.is_new();
         if has_teleported {
             cx.subject.moved = Vec3::ZERO;

@@ -7,7 +7,8 @@ use std::io::{self, IoSliceMut};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use quinn::udp::{self, BATCH_SIZE, RecvMeta, UdpSocketState};
+use intercut_net::quic::Socket;
+use quinn::udp::{self, BATCH_SIZE, RecvMeta};
 use quinn_proto::{DatagramEvent, EcnCodepoint, Endpoint, Incoming, Transmit};
 use tokio::io::Interest;
 use tokio::sync::{Notify, mpsc};
@@ -22,8 +23,7 @@ const ROUND_PACKETS: usize = 256;
 const NEVER: Duration = Duration::from_secs(3600);
 
 pub(super) struct EndpointDriver {
-    pub(super) socket: tokio::net::UdpSocket,
-    state: UdpSocketState,
+    pub(super) socket: Socket,
     /// A connection may lock this while it is locked itself, so no connection is touched while this is.
     shared: Mutex<EndpointState>,
     /// The next deadline has come forward.
@@ -44,22 +44,16 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl EndpointDriver {
-    pub(super) fn new(socket: std::net::UdpSocket, endpoint: Endpoint) -> io::Result<Self> {
+    pub(super) fn new(socket: Socket, endpoint: Endpoint) -> Self {
         let shared =
             EndpointState { endpoint, connections: Vec::new(), deadlines: Vec::new(), next: Instant::now() + NEVER };
-        Ok(Self {
-            state: UdpSocketState::new((&socket).into())?,
-            socket: tokio::net::UdpSocket::from_std(socket)?,
-            shared: Mutex::new(shared),
-            rescheduled: Notify::new(),
-        })
+        Self { socket, shared: Mutex::new(shared), rescheduled: Notify::new() }
     }
 
     pub(super) fn shared(&self) -> MutexGuard<'_, EndpointState> {
         lock(&self.shared)
     }
 
-    /// A packet for which the socket has no room is lost, as it could be anywhere on its way.
     pub(super) fn send(&self, transmit: &Transmit, bytes: &[u8]) {
         let transmit = udp::Transmit {
             destination: transmit.destination,
@@ -68,7 +62,7 @@ impl EndpointDriver {
             segment_size: transmit.segment_size,
             src_ip: transmit.src_ip,
         };
-        let _ = self.state.send((&self.socket).into(), &transmit);
+        self.socket.send(&transmit);
     }
 
     /// Starts a newcomer's handshake.
@@ -111,7 +105,7 @@ impl EndpointDriver {
             tokio::select! {
                 biased;
                 () = &mut alarm => self.sweep(),
-                _ = self.socket.readable() => if (0..ROUND_PACKETS / BATCH_SIZE).all(|_| self.receive(&mut buffers, &newcomers)) {
+                _ = self.socket.io().readable() => if (0..ROUND_PACKETS / BATCH_SIZE).all(|_| self.receive(&mut buffers, &newcomers)) {
                     // Turns are sealed on this thread too, and a flood must not hold them up.
                     tokio::task::yield_now().await;
                 },
@@ -128,8 +122,8 @@ impl EndpointDriver {
         let mut metas = [RecvMeta::default(); BATCH_SIZE];
         let mut count = 0;
         // A short batch has emptied the socket, which saves asking again. An error is about one packet or one peer.
-        let _ = self.socket.try_io(Interest::READABLE, || {
-            count = self.state.recv((&self.socket).into(), &mut slices, &mut metas)?;
+        let _ = self.socket.io().try_io(Interest::READABLE, || {
+            count = self.socket.receive(&mut slices, &mut metas)?;
             if count < BATCH_SIZE { Err(io::ErrorKind::WouldBlock.into()) } else { Ok(()) }
         });
         for (meta, slice) in metas.iter().zip(&slices).take(count) {

@@ -15,7 +15,7 @@ use tokio::task::AbortHandle;
 use super::driver::EndpointDriver;
 use super::{Receiver, Sender, connection};
 use intercut_net::Fingerprint;
-use intercut_net::quic::{ALPN, crypto, fingerprint, socket, transport};
+use intercut_net::quic::{ALPN, Socket, crypto, fingerprint, transport};
 
 /// A certificate chain and its private key.
 pub(crate) struct Identity {
@@ -78,7 +78,7 @@ impl Listener {
         let mut ids = EndpointConfig::default();
         ids.cid_generator(connection_ids);
         let endpoint = Endpoint::new(Arc::new(ids), Some(Arc::new(config)), false, None);
-        let driver = Arc::new(EndpointDriver::new(socket(address)?, endpoint)?);
+        let driver = Arc::new(EndpointDriver::new(Socket::bind(address)?, endpoint));
         // `max_incoming` bounds the queue.
         let (door, newcomers) = mpsc::unbounded_channel();
         Ok(Self { task: tokio::spawn(driver.clone().run(door)).abort_handle(), driver, newcomers })
@@ -86,7 +86,7 @@ impl Listener {
 
     /// The address that was bound, with the port that the system chose for port 0.
     pub(crate) fn local_address(&self) -> io::Result<SocketAddr> {
-        self.driver.socket.local_addr()
+        self.driver.socket.io().local_addr()
     }
 
     /// The next connection.

@@ -8,6 +8,7 @@ mod commands;
 mod options;
 mod progress;
 mod queue;
+mod saving;
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;

@@ -46,16 +46,16 @@ pub(crate) fn place_of_tone(samples: &[f32]) -> Option<f64> {
 }
 
 /// A sound server, and what it plays.
-struct Speakers {
+pub(crate) struct Speakers {
     _server: Process,
     recorder: Child,
-    address: String,
+    pub(crate) address: String,
     /// A twentieth of a second at a time, each with when its middle was heard.
     heard: Receiver<(Instant, Vec<f32>)>,
 }
 
 impl Speakers {
-    fn new(desktop: &Desktop) -> Self {
+    pub(crate) fn new(desktop: &Desktop) -> Self {
         let socket = desktop.path().join("pulse.socket");
         let modules = format!(
             "-L 'module-null-sink norewinds=1' -L 'module-native-protocol-unix auth-anonymous=1 socket={}'",
@@ -92,12 +92,12 @@ impl Speakers {
     }
 
     /// What is heard from now on, for a minute at most.
-    fn listen(&self) -> impl Iterator<Item = (Instant, Vec<f32>)> {
+    pub(crate) fn listen(&self) -> impl Iterator<Item = (Instant, Vec<f32>)> {
         self.heard.try_iter().count();
         self.heard.iter().take(1200)
     }
 
-    fn assert_falls_silent(&self) {
+    pub(crate) fn assert_falls_silent(&self) {
         let mut silences = self.listen().map(|(_, samples)| samples.iter().all(|sample| sample.abs() < 1e-4));
         assert!(silences.by_ref().take(100).any(|is_silent| is_silent), "it never falls silent");
         assert!(silences.take(30).all(|is_silent| is_silent), "it does not stay silent");
@@ -244,6 +244,25 @@ fn a_tone_is_in_its_place_after_a_pause_a_rejoin_and_a_seek_and_silent_while_pau
             viewer.event("position")["tick"].as_f64().unwrap() / 20.0 - 1.0
         });
     }
+}
+
+#[test]
+#[ignore = "needs Xvfb, Mesa, xdotool, ffmpeg and PulseAudio"]
+fn sound_comes_back_in_its_place_when_its_device_does() {
+    let desktop = Desktop::new();
+    let map = fs::read_to_string(fault("pause-leaves-sound-playing")).unwrap().replace("length = 30", "length = 60");
+    fs::write(desktop.path().join("map.toml"), map).unwrap();
+    desktop.run("ffmpeg", &format!("-v error -f lavfi -i {RISING} -t 60 rising.wav"));
+    let first_heard = |speakers: &Speakers| {
+        speakers.listen().filter_map(|(at, samples)| Some((at, place_of_tone(&samples)?))).nth(20).unwrap()
+    };
+    let speakers = Speakers::new(&desktop);
+    let _demo = speakers.play(&desktop, "demo map.toml --json --assets .");
+    let before = first_heard(&speakers);
+    drop(speakers);
+    let after = first_heard(&Speakers::new(&desktop));
+    let gap = (after.0 - before.0).as_secs_f64();
+    assert!((after.1 - before.1 - gap).abs() < 0.2, "{before:?} and then {after:?}");
 }
 
 #[test]

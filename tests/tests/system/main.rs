@@ -2,6 +2,7 @@
 
 mod acting;
 mod agones;
+mod alone;
 mod api;
 mod architecture;
 mod arranging;
@@ -20,6 +21,7 @@ mod directors;
 mod drama;
 mod editor;
 mod embedding;
+mod engines;
 mod fights_and_rails;
 mod file_faults;
 mod follow_rules;
@@ -62,6 +64,7 @@ mod story_triggers;
 mod table_talk;
 mod time_curves;
 mod triggers;
+mod turn_stream;
 mod tutorial;
 mod voices;
 mod writing;

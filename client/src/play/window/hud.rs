@@ -2,12 +2,11 @@
 
 use eframe::egui::{Align2, Color32, Mesh, Rect, Vec2, vec2};
 use glam::Vec3;
-use intercut_net::{Pause, Speed, Status};
+use intercut_net::{Notice, Pause, Speed, Status};
 use intercut_present::{FollowView, Frame, Switch};
 use intercut_sim::PlayerSet;
 
 use crate::play::Screen;
-use crate::play::news::why_paused;
 use crate::play::player::Player;
 use crate::reference::Reference;
 use crate::reference::picture::Setting;
@@ -118,7 +117,7 @@ pub(super) fn status(canvas: &Canvas, player: &mut Player) {
         }
         Status::Paused => {
             let hint = if matches!(session.pause(), Some(Pause::Player { .. })) { ". P goes on" } else { "" };
-            let why = session.pause().map_or("Paused".into(), |pause| why_paused(pause, scenario));
+            let why = session.pause().map_or("Paused".into(), |pause| Notice::Paused(pause).describe(scenario));
             return banner(&format!("{why}{hint}"), 36.0, [GOLD, SHADE]);
         }
         Status::Reconnecting => return banner("The connection is lost. Reconnecting", 36.0, [GOLD, SHADE]),

@@ -7,12 +7,12 @@ use std::time::Duration;
 /// About how much longer a sound takes to reach the ear than a picture takes to reach the eye.
 pub(super) const LATENCY: Duration = Duration::from_millis(if cfg!(target_os = "linux") { 20 } else { 0 });
 
-/// Sound plays until this is dropped.
-pub type Output = Box<dyn Any>;
+/// It asks for sound until it is dropped.
+pub(super) type Device = Box<dyn Any>;
 
 /// Calls `fill` whenever the device wants more stereo frames, with their rate.
 #[cfg(target_os = "linux")]
-pub(super) fn open(mut fill: impl FnMut(&mut [[f32; 2]], u32) + Send + 'static) -> Result<Output, Box<dyn Error>> {
+pub(super) fn open(mut fill: impl FnMut(&mut [[f32; 2]], u32) + Send + 'static) -> Result<Device, Box<dyn Error>> {
     use pulseaudio::protocol::stream::{BufferAttr, StreamFlags};
     use pulseaudio::protocol::{ChannelMap, PlaybackStreamParams, SampleFormat, SampleSpec};
     use pulseaudio::{AsPlaybackSource, Client};
@@ -49,7 +49,7 @@ pub(super) fn open(mut fill: impl FnMut(&mut [[f32; 2]], u32) + Send + 'static) 
 
 /// Calls `fill` whenever the device wants more stereo frames, with their rate.
 #[cfg(not(target_os = "linux"))]
-pub(super) fn open(mut fill: impl FnMut(&mut [[f32; 2]], u32) + Send + 'static) -> Result<Output, Box<dyn Error>> {
+pub(super) fn open(mut fill: impl FnMut(&mut [[f32; 2]], u32) + Send + 'static) -> Result<Device, Box<dyn Error>> {
     use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 
     let device = cpal::default_host().default_output_device().ok_or("there is no output device")?;

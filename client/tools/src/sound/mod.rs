@@ -1,11 +1,11 @@
 //! Scenes' sounds. A frame says what should be sounding; symphonia, lewton and ruopus decode it, and kira streams and mixes it.
 
-mod cues;
 mod decoding;
 mod device;
 mod downmix;
 mod mixer;
 mod opus;
+mod output;
 mod stream;
 mod voice;
 mod vorbis;
@@ -16,9 +16,9 @@ use std::time::Duration;
 use intercut_present::{Frame, Scene};
 use kira::backend::Renderer;
 
-pub use device::Output;
 pub use mixer::Mixer;
 pub(crate) use mixer::RATE;
+pub use output::Output;
 pub(crate) use waveform::Waveform;
 
 use crate::assets::AssetFolder;
@@ -45,7 +45,7 @@ pub fn open_speakers<'a>(
     }
     let (mixer, mut renderer) = Mixer::new(assets.clone(), Some(device::LATENCY));
     let mut device_rate = RATE;
-    let output = device::open(move |out, rate| {
+    let output = Output::open(move |out, rate| {
         if std::mem::replace(&mut device_rate, rate) != rate {
             renderer.on_change_sample_rate(rate);
         }

@@ -12,7 +12,6 @@ use intercut_present::Cue;
 use kira::Frame;
 use kira::sound::streaming::Decoder;
 
-use super::cues;
 use super::decoding::{Failure, SoundFile};
 use crate::assets::AssetFolder;
 
@@ -53,7 +52,7 @@ pub(super) struct Progress {
 
 impl Stream {
     pub(super) fn of_cue(cue: Cue) -> Self {
-        Self::new(Source::Cue(cue, 0), cues::RATE)
+        Self::new(Source::Cue(cue, 0), Cue::SAMPLE_RATE)
     }
 
     /// A file that cannot be had gets one notice.
@@ -100,6 +99,11 @@ impl Stream {
     }
 }
 
+pub(super) fn cue_frame(cue: Cue, index: usize) -> Frame {
+    let [left, right] = cue.sample(index);
+    Frame::new(left, right)
+}
+
 impl Source {
     fn start_at(&mut self, frame: u64) -> bool {
         match self {
@@ -114,9 +118,9 @@ impl Source {
     fn next(&mut self) -> Result<Option<Vec<Frame>>, Failure> {
         match self {
             Self::Cue(cue, next) => {
-                let frames = *next..cues::length(*cue).min(next.saturating_add(CHUNK as u64));
+                let frames = *next..(cue.sample_count() as u64).min(next.saturating_add(CHUNK as u64));
                 *next = frames.end;
-                Ok((!frames.is_empty()).then(|| frames.map(|index| cues::frame(*cue, index)).collect()))
+                Ok((!frames.is_empty()).then(|| frames.map(|index| cue_frame(*cue, index as usize)).collect()))
             }
             Self::File { file, .. } => file.next(),
         }
@@ -124,7 +128,7 @@ impl Source {
 
     fn length(&self) -> Result<u64, Failure> {
         match self {
-            Self::Cue(cue, _) => Ok(cues::length(*cue)),
+            Self::Cue(cue, _) => Ok(cue.sample_count() as u64),
             Self::File { path, .. } => SoundFile::open(path)?.length(),
         }
     }

@@ -5,8 +5,8 @@ use std::path::Path;
 use intercut_present::Cue;
 use kira::Frame;
 
-use super::cues;
 use super::decoding::SoundFile;
+use super::stream::cue_frame;
 
 const PEAKS_A_SECOND: u32 = 200;
 /// No scene shows more of a sound, in seconds.
@@ -20,8 +20,8 @@ pub(crate) struct Waveform {
 
 impl Waveform {
     pub(crate) fn of_cue(cue: Cue) -> Self {
-        let mut waveform = Self { peaks: Vec::new(), frames: 0, rate: cues::RATE };
-        waveform.extend((0..cues::length(cue)).map(|index| cues::frame(cue, index)));
+        let mut waveform = Self { peaks: Vec::new(), frames: 0, rate: Cue::SAMPLE_RATE };
+        waveform.extend((0..cue.sample_count()).map(|index| cue_frame(cue, index)));
         waveform
     }
 
