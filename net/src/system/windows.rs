@@ -9,17 +9,21 @@ use std::path::Path;
 use std::{io, ptr};
 
 use windows_sys::Win32::Foundation::{
-    ERROR_INVALID_FUNCTION, ERROR_LOCK_VIOLATION, ERROR_NOT_SUPPORTED, ERROR_SUCCESS, LocalFree,
+    ERROR_INVALID_FUNCTION, ERROR_LOCK_VIOLATION, ERROR_NOT_SUPPORTED, ERROR_SUCCESS, GetLastError, LocalFree,
 };
 use windows_sys::Win32::Media::{timeBeginPeriod, timeEndPeriod};
 use windows_sys::Win32::Security::Authorization::{
-    EXPLICIT_ACCESS_W, SE_FILE_OBJECT, SET_ACCESS, SetEntriesInAclW, SetNamedSecurityInfoW, TRUSTEE_IS_NAME, TRUSTEE_W,
+    EXPLICIT_ACCESS_W, SET_ACCESS, SetEntriesInAclW, TRUSTEE_IS_NAME, TRUSTEE_W,
 };
-use windows_sys::Win32::Security::{DACL_SECURITY_INFORMATION, NO_INHERITANCE, PROTECTED_DACL_SECURITY_INFORMATION};
+use windows_sys::Win32::Security::{
+    DACL_SECURITY_INFORMATION, InitializeSecurityDescriptor, NO_INHERITANCE, SE_DACL_PROTECTED, SECURITY_DESCRIPTOR,
+    SetFileSecurityW, SetSecurityDescriptorControl, SetSecurityDescriptorDacl,
+};
 use windows_sys::Win32::Storage::FileSystem::{FILE_ALL_ACCESS, LockFile};
 
 /// Nobody else can read a byte that is locked, so the lock is on one that no file reaches. This is the high half of its offset.
 const FAR_OFFSET: u32 = 1 << 30;
+const DESCRIPTOR_REVISION: u32 = 1;
 
 pub(super) fn try_lock(file: &File) -> Result<(), TryLockError> {
     // SAFETY: the handle is open while `file` is borrowed, and the call takes no pointer.
@@ -44,15 +48,19 @@ pub(super) fn make_private(path: &Path) -> io::Result<()> {
         grfInheritance: NO_INHERITANCE,
         Trustee: TRUSTEE_W { TrusteeForm: TRUSTEE_IS_NAME, ptstrName: user.as_mut_ptr(), ..TRUSTEE_W::default() },
     };
-    let mut list = ptr::null_mut();
-    // SAFETY: both texts end in a zero and outlive the calls. `list` is used only once Windows has made it, and is
-    // freed once, as its documentation asks.
+    let (mut list, mut descriptor) = (ptr::null_mut(), SECURITY_DESCRIPTOR::default());
+    let descriptor = (&raw mut descriptor).cast();
+    // SAFETY: both texts end in a zero, and they and the descriptor outlive the calls. `list` is used only once Windows
+    // has made it, and is freed once, as its documentation asks.
     let code = unsafe {
         let mut code = SetEntriesInAclW(1, &access, ptr::null(), &mut list);
         if code == ERROR_SUCCESS {
-            let parts = DACL_SECURITY_INFORMATION | PROTECTED_DACL_SECURITY_INFORMATION;
-            let nobody = ptr::null_mut();
-            code = SetNamedSecurityInfoW(path.as_ptr(), SE_FILE_OBJECT, parts, nobody, nobody, list, ptr::null());
+            // `SetNamedSecurityInfoW` would do this in one call, but under Wine it adds the folder's entries again.
+            let is_set = InitializeSecurityDescriptor(descriptor, DESCRIPTOR_REVISION) != 0
+                && SetSecurityDescriptorDacl(descriptor, 1, list, 0) != 0
+                && SetSecurityDescriptorControl(descriptor, SE_DACL_PROTECTED, SE_DACL_PROTECTED) != 0
+                && SetFileSecurityW(path.as_ptr(), DACL_SECURITY_INFORMATION, descriptor) != 0;
+            code = if is_set { ERROR_SUCCESS } else { GetLastError() };
             LocalFree(list.cast());
         }
         code

@@ -9,6 +9,7 @@ mod desktop;
 mod direction;
 mod editor;
 mod embedding;
+mod engines;
 mod film;
 mod models;
 mod other_tools;

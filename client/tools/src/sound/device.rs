@@ -67,7 +67,8 @@ pub(super) fn open(mut fill: impl FnMut(&mut [[f32; 2]], u32) + Send + 'static) 
             }
         }
     };
-    let stream = device.build_output_stream(config, source, |error| tracing::debug!(%error, "sound"), None)?;
+    // A stream that has failed stops asking, which is how its `Output` knows.
+    let stream = device.build_output_stream(config, source, |_| {}, None)?;
     stream.play()?;
     Ok(Box::new(stream))
 }
