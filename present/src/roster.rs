@@ -3,8 +3,8 @@
 use std::collections::{HashMap, VecDeque};
 
 use caseless::Caseless;
-use glam::Vec3;
-use intercut_sim::{PlayerId, Tick};
+use glam::{Vec3, Vec3Swizzles};
+use intercut_sim::{PlayerId, TICKS_PER_SECOND, Tick};
 
 use crate::stage::TELEPORT;
 use crate::{Heading, Hit, Outline, Probe, Stage, Subject, Subjects};
@@ -71,7 +71,8 @@ impl Roster {
         self.name_count += 1;
     }
 
-    /// The stage for a ledger that is on `tick`. `scenery` answers all that is not about a subject.
+    /// The stage for a ledger that is on `tick`. `scenery` answers all that is not about a subject. Subjects stand in
+    /// a camera's way as upright cylinders.
     pub fn stage<'a>(&'a self, tick: Tick, scenery: &'a dyn Stage) -> impl Stage + use<'a> {
         RosterStage { roster: self, tick_end: f64::from(tick.get()) + 1.0, scenery }
     }
@@ -149,7 +150,12 @@ impl Stage for RosterStage<'_> {
     }
 
     fn cast(&self, probe: &Probe) -> Option<Hit> {
-        self.scenery.cast(probe).filter(|hit| hit.distance().is_finite())
+        let scenery = self.scenery.cast(probe).map(|hit| hit.distance()).filter(|distance| distance.is_finite());
+        let names = if probe.stops_at_figures() { &self.roster.names[..self.roster.name_count] } else { &[] };
+        let figures = names.iter().filter(|(_, id)| probe.stops_at(*id)).filter_map(|(_, id)| self.subject(*id));
+        let ticks = 1.0 + probe.seconds_ahead() * TICKS_PER_SECOND as f32;
+        let stops = figures.filter_map(|figure| distance_to(&figure.between_ticks(ticks), probe));
+        stops.chain(scenery).reduce(f32::min).map(Hit::at)
     }
 
     fn bounds(&self) -> Option<[[f32; 2]; 2]> {
@@ -163,4 +169,17 @@ impl Stage for RosterStage<'_> {
     fn outline(&self, out: &mut Outline) {
         self.scenery.outline(out);
     }
+}
+
+/// How far a probe goes before it touches a figure, if it does.
+fn distance_to(figure: &Subject, probe: &Probe) -> Option<f32> {
+    let ((feet, radius, height), from) = (figure.bounds(), Vec3::from(probe.from()));
+    let (start, way, reach) = (from - feet, Vec3::from(probe.to()) - from, radius + probe.radius());
+    // The shares of the way between which it is within the figure's circle.
+    let (pace, along) = (way.xz().length_squared().max(1e-12), start.xz().dot(way.xz()));
+    let spare = along * along - pace * (start.xz().length_squared() - reach * reach);
+    let (enters, leaves) = (((-along - spare.sqrt()) / pace).max(0.0), ((-along + spare.sqrt()) / pace).min(1.0));
+    let [first, last] = [enters, leaves].map(|share| start.y + way.y * share);
+    let is_level_with_it = first.min(last) < height + probe.radius() && first.max(last) > -probe.radius();
+    (spare >= 0.0 && enters <= leaves && is_level_with_it).then(|| enters * way.length())
 }

@@ -101,9 +101,11 @@ impl Cutscenes {
         self.presenter.end_pan();
     }
 
-    /// Call it after a load or a seek, but not after a rollback. The next frame is that of a viewer who has just come.
+    /// Call it after a load or a seek, but not after a rollback. The next frame is that of a viewer who has just come,
+    /// and has skipped nothing.
     pub fn forget(&mut self) {
         self.presenter.forget();
+        self.skips = Skips::new();
     }
 
     fn remake(&mut self, settings: &Settings, seat_names: &[String]) {
@@ -163,7 +165,7 @@ pub(crate) fn present(
     presenting.cutscenes.is_presenting = presenting.viewing.is_live && presenting.cutscenes.scenes.is_some();
     if !presenting.cutscenes.is_presenting {
         presenting.cutscenes.kept = OwnedFrame::new();
-        return presenting.cutscenes.forget();
+        return presenting.cutscenes.presenter.forget();
     }
     presenting.show(&ledger, true);
     let frame = presenting.cutscenes.frame();

@@ -67,8 +67,8 @@ fn enter<G: Game<Cache: Sync, Order: Sync> + Sync>(
     commands.insert_resource(Entered { id: session.match_id(), has_failed: false });
     ledger.0.clone_from(session.ledger());
     presenting.viewing.seat_names = session.setup().scenario().seats().iter().map(|seat| seat.name().into()).collect();
-    presenting.cutscenes.skips.clone_from(session.skips());
     presenting.cutscenes.forget();
+    presenting.cutscenes.skips.clone_from(session.skips());
     if script.is_none() {
         let (scenes, errors) = SceneReader::new().read_sent(session.setup().files());
         if !errors.is_empty() {

@@ -751,7 +751,7 @@ IntercutResult intercut_presenter_vote(struct IntercutPresenter *presenter, cons
 // Call it when the player moves their camera or gives an order. It ends a transmission's pan.
 IntercutResult intercut_presenter_end_pan(struct IntercutPresenter *presenter);
 
-// Call it after a load or a seek. The next frame is that of a viewer who has just come.
+// Call it after a load or a seek. The next frame is that of a viewer who has just come, and has skipped nothing.
 IntercutResult intercut_presenter_forget(struct IntercutPresenter *presenter);
 
 // Changes one of the viewer's comfort settings by its key, such as `shake` or `reduced_motion`. A switch is off at 0.

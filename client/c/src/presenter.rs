@@ -238,10 +238,15 @@ pub unsafe extern "C" fn intercut_presenter_end_pan(presenter: *mut IntercutPres
     guard(|| act(presenter, |screen| screen.presenter.end_pan()))
 }
 
-/// Call it after a load or a seek. The next frame is that of a viewer who has just come.
+/// Call it after a load or a seek. The next frame is that of a viewer who has just come, and has skipped nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn intercut_presenter_forget(presenter: *mut IntercutPresenter) -> IntercutResult {
-    guard(|| act(presenter, |screen| screen.presenter.forget()))
+    guard(|| {
+        act(presenter, |screen| {
+            screen.presenter.forget();
+            screen.skips = Skips::new();
+        })
+    })
 }
 
 /// Changes one of the viewer's comfort settings by its key, such as `shake` or `reduced_motion`. A switch is off at 0.

@@ -3,7 +3,7 @@
 use std::ptr;
 use std::time::Duration;
 
-use intercut_net::{Due, TurnLog, Verdict};
+use intercut_net::{Due, SessionError, TurnLog, Verdict};
 use intercut_sim::Ledger;
 
 use crate::boundary::{Versioned, bad, fill, item, list};
@@ -177,7 +177,10 @@ impl Feed {
                 if is_last {
                     live.finish()?;
                 }
-                live.end_turn(ledger, hash, snapshot)?;
+                let ended = live.end_turn(ledger, hash, snapshot);
+                // After any other error, the next poll must give that one.
+                self.is_in_turn = matches!(ended, Err(SessionError::Misuse(_)));
+                ended?;
             }
             Source::Log(log) => {
                 if is_last {

@@ -3,8 +3,8 @@
 use glam::{Mat4, Quat, Vec3};
 use intercut_net::{Session, TurnStream};
 use intercut_present::{
-    Axes, Camera, Frame, Heading, OwnedFrame, Picture, Placement, Pose, Presenter, Roster, Scenes, Stage, Subject,
-    Subjects, View,
+    Axes, Camera, Frame, Heading, OwnedFrame, Picture, Placement, Pose, Presenter, Probe, Roster, Scenes, Stage,
+    Subject, Subjects, View,
 };
 use intercut_sim::skirmish::Skirmish;
 use intercut_sim::{Ledger, Rng, Skips, Tick};
@@ -137,6 +137,27 @@ fn a_roster_answers_for_groups_ids_and_labels_and_forgets_the_absent() {
     };
     assert_eq!(ids_on(0, &[5, 2]), (vec![5, 2], Some("Guard 5".into())));
     assert_eq!(ids_on(1, &[2]), (vec![2], None));
+}
+
+#[test]
+fn a_rosters_subjects_stop_the_probes_that_ask_for_figures() {
+    let mut roster = Roster::new();
+    roster.begin_frame(Tick::ZERO, 1.0);
+    roster.add("Guard", Subject::new(5, [4.0, 0.0, 0.0]).with_size(2.0, 0.5));
+    let stage = roster.stage(Tick::ZERO, &Flat);
+    let stop =
+        |from, to, spared| stage.cast(&Probe::new(from, to).with_figures_but([spared; 2])).map(|hit| hit.distance());
+    assert_eq!(stop([0.0, 1.0, 0.0], [8.0, 1.0, 0.0], 1), Some(3.5));
+    assert_eq!(stop([4.0, 1.0, 0.2], [4.0, 1.0, 0.2], 1), Some(0.0));
+    let misses = [
+        ([0.0, 2.5, 0.0], [8.0, 2.5, 0.0]),
+        ([0.0, 1.0, 0.6], [8.0, 1.0, 0.6]),
+        ([0.0; 3], [3.0, 1.0, 0.0]),
+        ([0.0; 3], [0.0; 3]),
+    ];
+    assert_eq!(misses.map(|(from, to)| stop(from, to, 1)), [None; 4]);
+    assert_eq!(stop([0.0, 1.0, 0.0], [8.0, 1.0, 0.0], 5), None);
+    assert_eq!(stage.cast(&Probe::new([0.0, 1.0, 0.0], [8.0, 1.0, 0.0])), None);
 }
 
 fn all_of(frame: &Frame<'_>) -> String {

@@ -165,7 +165,7 @@ namespace Intercut.Native
         public static extern IntercutResult intercut_presenter_end_pan(IntercutPresenter* presenter);
 
         /// <summary>
-        ///  Call it after a load or a seek. The next frame is that of a viewer who has just come.
+        ///  Call it after a load or a seek. The next frame is that of a viewer who has just come, and has skipped nothing.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "intercut_presenter_forget", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern IntercutResult intercut_presenter_forget(IntercutPresenter* presenter);

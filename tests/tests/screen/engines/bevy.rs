@@ -3,11 +3,10 @@ use std::process::Command;
 
 use intercut_present::Axes;
 use intercut_tests::in_workspace;
-use intercut_tests::process::Process;
 
-use super::{assert_few_lines_mention_intercut, assert_shows_what_track_does, play_in_two_windows};
+use super::{assert_few_lines_mention_intercut, assert_shows_what_track_does, play_alone, play_in_two_windows};
 use crate::desktop::{Desktop, tool};
-use crate::sound::{Speakers, strength};
+use crate::sound::Speakers;
 
 fn example(name: &str) -> PathBuf {
     in_workspace("target/engines/debug/examples").join(name)
@@ -48,11 +47,5 @@ fn the_example_plays_alone_sounds_its_horn_until_the_skip_and_takes_a_click() {
     let desktop = Desktop::new();
     std::fs::write(desktop.path().join(".asoundrc"), "pcm.!default pulse").unwrap();
     let speakers = Speakers::new(&desktop);
-    let mut gate = Process::start(gate(&desktop).env("PULSE_SERVER", &speakers.address));
-    assert_eq!(speakers.listen().filter(|(_, samples)| strength(samples, 220.0) > 0.01).take(10).count(), 10);
-    desktop.input("key Escape");
-    speakers.assert_falls_silent();
-    desktop.click("Draw steel", 0);
-    desktop.input("keydown Up");
-    gate.line_with("finished with the hash");
+    play_alone(&desktop, &speakers, gate(&desktop).env("PULSE_SERVER", &speakers.address));
 }

@@ -8,8 +8,11 @@ use intercut_tests::{assert_says, files_below, in_workspace};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::{assert_few_lines_mention_intercut, assert_shows_what_track_does, parity_map, play_in_two_windows};
-use crate::desktop::tool;
+use super::{
+    assert_few_lines_mention_intercut, assert_shows_what_track_does, parity_map, play_alone, play_in_two_windows,
+};
+use crate::desktop::{Desktop, tool};
+use crate::sound::Speakers;
 
 fn godot(project: &Path) -> Command {
     let program = std::env::var_os("GODOT").unwrap_or(in_workspace("target/tools/godot/godot").into());
@@ -82,4 +85,14 @@ fn the_example_plays_a_match_in_two_windows() {
         godot.args(words("--audio-driver Dummy --max-fps 20 --")).args(arguments);
         godot
     });
+}
+
+#[test]
+#[ignore = "needs tests/engines/run"]
+fn the_example_plays_alone_sounds_its_horn_until_the_skip_and_takes_a_click() {
+    let (project, desktop) = (project(), Desktop::new());
+    let speakers = Speakers::new(&desktop);
+    let mut godot = godot(project.path());
+    godot.args(words("--max-fps 20")).env("DISPLAY", &desktop.display).env("PULSE_SERVER", &speakers.address);
+    play_alone(&desktop, &speakers, &mut godot);
 }

@@ -16,6 +16,7 @@ use intercut_tests::process::{Process, intercut, relay, words};
 use serde_json::Value;
 
 use crate::desktop::Desktop;
+use crate::sound::{Speakers, strength};
 
 fn parity_map() -> PathBuf {
     in_workspace("tests/engines/parity.toml")
@@ -103,10 +104,31 @@ fn play_in_two_windows(name: &str, start: impl Fn(&Desktop, [&str; 2]) -> Comman
     first
 }
 
+fn play_alone(desktop: &Desktop, speakers: &Speakers, example: &mut Command) {
+    let mut example = Process::start(example);
+    assert_eq!(speakers.listen().filter(|(_, samples)| strength(samples, 220.0) > 0.01).take(10).count(), 10);
+    desktop.input("key Escape");
+    speakers.assert_falls_silent();
+    desktop.click("Draw steel", 0);
+    desktop.input("keydown Up");
+    example.line_with("finished with the hash");
+}
+
 /// The lines of an example that name any of Intercut's types, or hold a value of one.
 fn assert_few_lines_mention_intercut(files: &[&str], names: &[&str]) {
     let text: String = files.iter().map(|file| fs::read_to_string(in_workspace(file)).unwrap()).collect();
     let count = text.lines().filter(|line| names.iter().any(|name| line.to_lowercase().contains(name))).count();
     println!("{count} lines mention Intercut");
     assert!((10..40).contains(&count), "{count}");
+}
+
+#[test]
+#[ignore = "needs tests/install"]
+fn an_example_that_a_guide_installed_plays_a_match_in_two_windows() {
+    let script = std::env::var("INTERCUT_EXAMPLE").unwrap();
+    play_in_two_windows("installed", |_, arguments| {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, "example"]).args(arguments).env("PULSE_SERVER", "unix:/nonexistent");
+        shell
+    });
 }
