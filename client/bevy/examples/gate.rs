@@ -114,8 +114,8 @@ fn shape(mesh: impl Into<Mesh>, place: [f32; 3], colour: Color, server: &AssetSe
 
 fn build_the_road(mut commands: Commands, server: Res<AssetServer>) {
     let view = Transform::from_xyz(0.0, 7.0, 11.0).looking_at(Vec3::ZERO, Vec3::Y);
-    let light = AmbientLight { brightness: 400.0, ..default() };
-    commands.spawn((Camera3d::default(), CutsceneCamera, view, light, Tonemapping::None, Msaa::Off));
+    commands.insert_resource(GlobalAmbientLight { brightness: 400.0, ..default() });
+    commands.spawn((Camera3d::default(), CutsceneCamera, view, Tonemapping::None, Msaa::Off));
     let sun = DirectionalLight { illuminance: 2000.0, ..default() };
     commands.spawn((sun, Transform::from_xyz(3.0, 6.0, 2.0).looking_at(Vec3::ZERO, Vec3::Y)));
     commands.spawn(shape(Cuboid::new(200.0, 0.2, 200.0), [0.0, -0.1, 0.0], Color::srgb(0.35, 0.55, 0.3), &server));

@@ -51,6 +51,8 @@ pub use asset::{SceneFile, Script};
 pub use camera::CutsceneCamera;
 pub use cutscenes::{Cutscenes, LeaveView, SceneSignal, allows};
 pub use ledger::{PlayScene, SceneChange, SceneLedger, Viewing};
+#[cfg(feature = "overlay")]
+pub use overlay::PortraitCamera;
 #[cfg(feature = "session")]
 pub use session::{Match, MatchNotice, MatchPlugin};
 pub use settings::Settings;

@@ -15,7 +15,7 @@ use crate::{Cutscenes, IntercutSystems, SceneChange, SceneLedger, Script};
 const TICKS_PER_FRAME: usize = 40;
 
 /// Steps the [`Match`] of `G` whenever there is one, in place of the plugin's own clock, and sends this player's skips
-/// and votes. Without a [`Script`], the scenes are those that the host sent.
+/// and votes. Until a [`Script`] has loaded, the scenes are those that the host sent.
 pub struct MatchPlugin<G>(PhantomData<fn() -> G>);
 
 /// This player's session. Insert it to play, and remove it to leave.
@@ -69,7 +69,7 @@ fn enter<G: Game<Cache: Sync, Order: Sync> + Sync>(
     presenting.viewing.seat_names = session.setup().scenario().seats().iter().map(|seat| seat.name().into()).collect();
     presenting.cutscenes.forget();
     presenting.cutscenes.skips.clone_from(session.skips());
-    if script.is_none() {
+    if script.is_none() || presenting.cutscenes.scenes().is_none() {
         let (scenes, errors) = SceneReader::new().read_sent(session.setup().files());
         if !errors.is_empty() {
             warn!("the host's scenes may not show as written:\n{errors}");

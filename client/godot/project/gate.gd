@@ -26,7 +26,7 @@ func _ready() -> void:
 	cutscenes.answered.connect(func(_scene: String, _option: String) -> void: road.is_open = true)
 	cutscenes.player_left.connect(func(seat: int) -> void: road.heroes[seat].is_here = false)
 	cutscenes.player_returned.connect(func(seat: int) -> void: road.heroes[seat].is_here = true)
-	lockstep.entered.connect(func() -> void: print("invite ", lockstep.invite))
+	lockstep.entered.connect(print_invite)
 	lockstep.finished.connect(
 		func(state: String) -> void: end("finished with the hash " + state, 0)
 	)
@@ -51,6 +51,11 @@ func _process(_delta: float) -> void:
 		figures[seat].position = Vector3(at.x, 0.0, at.y)
 		if hero.at != hero.was:
 			figures[seat].rotation.y = Vector2(hero.at - hero.was).angle_to(Vector2.UP)
+
+
+func print_invite() -> void:
+	if lockstep.invite:
+		print("invite ", lockstep.invite)
 
 
 func start() -> void:

@@ -7,7 +7,7 @@ use intercut_present::Dial;
 use crate::{CutsceneCamera, Settings};
 
 pub(super) const GOLD: Color = Color::srgb(0.95, 0.8, 0.42);
-pub(super) const BACKING: Color = Color::srgba(0.03, 0.03, 0.04, 0.88);
+pub(super) const BACKING: Color = Color::srgba(0.03, 0.03, 0.04, 0.96);
 
 #[derive(Component, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Part {

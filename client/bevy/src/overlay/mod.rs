@@ -8,6 +8,7 @@ mod words;
 use bevy::prelude::*;
 use bevy::ui::{UiPlugin, UiSystems};
 
+pub use self::pictures::PortraitCamera;
 use crate::IntercutSystems;
 
 pub(crate) fn add_to(app: &mut App) {

@@ -1,18 +1,21 @@
 //! Bars, fades, stills and portraits.
 
-use bevy::camera::RenderTarget;
+use bevy::camera::visibility::RenderLayers;
+use bevy::camera::{Exposure, RenderTarget};
+use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;
 use intercut_present::{Picture, Portrait};
 
 use super::layout::{Part, show};
 use crate::camera::transform_of;
-use crate::{Cutscenes, Settings};
+use crate::{CutsceneCamera, Cutscenes, Settings};
 
 const PORTRAIT_PIXELS: u32 = 256;
 
-/// It films the speaker into this image.
+/// The camera that films a speaker for their portrait, which is spawned when it is first needed. It takes the tonemapping,
+/// the exposure and the layers of the [`CutsceneCamera`]. Add anything else that it should have, such as a skybox.
 #[derive(Component)]
-pub(super) struct PortraitCamera(Handle<Image>);
+pub struct PortraitCamera(Handle<Image>);
 
 pub(super) fn bars(
     cutscenes: Res<Cutscenes>,
@@ -45,6 +48,7 @@ pub(super) fn files(
     mut images: ResMut<Assets<Image>>,
     mut parts: Query<(&Part, &mut Node, &mut ImageNode)>,
     mut cameras: Query<(&PortraitCamera, &mut Camera, &mut Transform, &mut Projection)>,
+    main_cameras: Query<Entity, With<CutsceneCamera>>,
 ) {
     let frame = cutscenes.frame();
     let portrait = frame.portrait().filter(|_| settings.portraits && settings.lines);
@@ -61,12 +65,11 @@ pub(super) fn files(
             let format = Image::default().texture_descriptor.format;
             let image = images.add(Image::new_target_texture(PORTRAIT_PIXELS, PORTRAIT_PIXELS, format, None));
             let camera = Camera { order: -1, is_active: false, ..default() };
-            commands.spawn((
-                Camera3d::default(),
-                camera,
-                RenderTarget::Image(image.clone().into()),
-                PortraitCamera(image),
-            ));
+            let target = RenderTarget::Image(image.clone().into());
+            let spawned = commands.spawn((Camera3d::default(), camera, target, PortraitCamera(image))).id();
+            if let Some(main) = main_cameras.iter().next() {
+                commands.entity(main).clone_components::<(Tonemapping, Exposure, RenderLayers)>(spawned);
+            }
         }
         (_, Ok((_, mut camera, ..))) if camera.is_active => camera.is_active = false,
         _ => {}

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::post_process::dof::DepthOfField;
 use bevy::render::RenderPlugin;
 use bevy::render::settings::WgpuSettings;
@@ -49,6 +50,8 @@ fn playing() -> (App, TempDir) {
     let goblin = ActorKind::new(1.2, 0.3).with_model("goblin.gltf").with_clip("bow", "Curtsy");
     app.world_mut().resource_mut::<ActorKinds>().insert("goblin".into(), goblin);
     let mut app = ready(app);
+    let camera = app.world_mut().query_filtered::<Entity, With<CutsceneCamera>>().single(app.world()).unwrap();
+    app.world_mut().entity_mut(camera).insert(Tonemapping::Reinhard);
     run_until(&mut app, |app| !app.world().resource::<Assets<Gltf>>().is_empty());
     app.world_mut().write_message(PlayScene::new("toll"));
     (app, folder)
@@ -84,6 +87,7 @@ fn each_part_shows_until_it_is_turned_off() {
     run_to(&mut app, 0.3);
     let distance = frame(&app).focus().unwrap().distance();
     assert_eq!(all::<DepthOfField>(&mut app)[0].focal_distance, distance);
+    assert_eq!(all::<Tonemapping>(&mut app), [Tonemapping::Reinhard; 2]);
     type Part = (&'static str, fn(&mut App) -> bool, fn(&mut Settings) -> &mut bool);
     let parts: [Part; 5] = [
         ("focus", |app| !all::<DepthOfField>(app).is_empty(), |it| &mut it.focus),
