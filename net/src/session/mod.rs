@@ -284,3 +284,12 @@ impl<G: Game> Session<G> {
         self.stream.poll_notice()
     }
 }
+
+impl<G: Game> Drop for Session<G> {
+    /// The relay hears the goodbye before the game's own state is dropped, which may take long.
+    fn drop(&mut self) {
+        if let Err(error) = self.stream.leave() {
+            tracing::error!(%error);
+        }
+    }
+}
