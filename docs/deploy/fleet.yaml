@@ -6,7 +6,12 @@ metadata:
   name: intercut
 spec:
   replicas: 2
-  scheduling: Packed
+  # A spare is of use only on another node.
+  scheduling: Distributed
+  # An update cannot remove a relay that has matches. This keeps new ones from it, and it shuts down after its last.
+  allocationOverflow:
+    labels:
+      agones.dev/sdk-draining: "true"
   template:
     metadata:
       labels:
@@ -15,7 +20,7 @@ spec:
     spec:
       ports:
         - name: quic
-          protocol: UDP
+          protocol: TCPUDP
           containerPort: 7420
       health:
         periodSeconds: 5
@@ -24,9 +29,18 @@ spec:
           count: 0
           capacity: 100
       template:
+        metadata:
+          labels: { app: intercut }
         spec:
           # A little more than --drain-timeout.
           terminationGracePeriodSeconds: 7260
+          topologySpreadConstraints:
+            - maxSkew: 1
+              minDomains: 2
+              topologyKey: kubernetes.io/hostname
+              whenUnsatisfiable: DoNotSchedule
+              labelSelector:
+                matchLabels: { app: intercut }
           containers:
             - name: relay
               image: intercut-relay
@@ -53,6 +67,7 @@ spec:
     type: Counter
     counter:
       key: matches
-      bufferSize: 100
+      # Room on two relays, since a match takes a place on its spare too.
+      bufferSize: 200
       minCapacity: 200
       maxCapacity: 10000

@@ -6,7 +6,9 @@ use std::str::FromStr;
 
 use data_encoding::HEXLOWER_PERMISSIVE as HEX;
 
-/// The UDP port of a relay whose address names none.
+use crate::bytes::{Malformed, Parsed, Put, Reader};
+
+/// The port of a relay whose address names none.
 pub const DEFAULT_PORT: u16 = 7420;
 
 /// Text that is not an address or an invite.
@@ -43,7 +45,7 @@ impl RelayAddress {
         &self.host
     }
 
-    /// The UDP port.
+    /// The port, for both UDP and TCP.
     pub fn port(&self) -> u16 {
         self.port
     }
@@ -57,6 +59,14 @@ impl RelayAddress {
     pub(crate) fn place(&self) -> String {
         let Self { host, port, .. } = self;
         if host.contains(':') { format!("[{host}]:{port}") } else { format!("{host}:{port}") }
+    }
+
+    pub(crate) fn put<'a>(out: &'a mut Vec<u8>, address: &Self) -> &'a mut Vec<u8> {
+        out.run(address.to_string())
+    }
+
+    pub(crate) fn read(reader: &mut Reader<'_>) -> Parsed<Self> {
+        reader.text()?.parse().map_err(|_| Malformed("a relay's address is not one"))
     }
 }
 

@@ -61,7 +61,7 @@ impl Ticket {
 
 /// The one secret of a match, from which its id, its invites and its seats' secrets all follow. `Debug` hides it.
 #[derive(Clone, Copy)]
-pub struct MatchKeys([u8; 32]);
+pub struct MatchKeys(pub(crate) [u8; 32]);
 
 impl MatchKeys {
     /// Random bytes, which must come from a secure source. A relay keeps them to resume the match.
@@ -106,9 +106,19 @@ impl MatchKeys {
         u64::from_le_bytes(self.derive(b"tenure", &[now.as_nanos() as u64, arrival]))
     }
 
+    /// What the first relay shows its spare, when it dials again.
+    pub(crate) fn mirror_key(&self) -> Key {
+        Key(self.derive(b"mirror", &[]))
+    }
+
     fn derive<const N: usize>(&self, purpose: &[u8], numbers: &[u64]) -> [u8; N] {
+        self.tag(purpose, Vec::new().each(numbers.iter().copied(), Put::number))
+    }
+
+    /// Bytes that only a holder of the secret can make from these.
+    pub(crate) fn tag<const N: usize>(&self, purpose: &[u8], bytes: &[u8]) -> [u8; N] {
         let (mut input, mut output) = (Vec::new(), [0; N]);
-        input.run(purpose).each(numbers.iter().copied(), Put::number);
+        input.run(purpose).raw(bytes);
         blake3::Hasher::new_keyed(&self.0).update(&input).finalize_xof().fill(&mut output);
         output
     }

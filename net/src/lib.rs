@@ -28,6 +28,7 @@ mod address;
 mod audit;
 mod bytes;
 mod chain;
+mod failover;
 mod fields;
 mod invite;
 mod keyframe;

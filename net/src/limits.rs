@@ -28,6 +28,18 @@ pub const RECONNECT_PATIENCE: Duration = Duration::from_secs(60);
 /// A restarted relay holds a match this long for its players.
 pub const RESTART_HOLD: Duration = Duration::from_secs(10);
 
+/// A client that has not heard from the relay for this long also dials the spare.
+pub const SPARE_DIAL_SILENCE: Duration = Duration::from_millis(1500);
+
+/// A spare that takes over holds the match this long for the rest of its players.
+pub const TAKEOVER_HOLD: Duration = Duration::from_secs(3);
+
+/// A spare gives up a match after this long without its first relay.
+pub const STANDBY_TIMEOUT: Duration = Duration::from_secs(600);
+
+/// A client keeps up to this much of its latest turns for a spare, and at least half of it.
+pub const MAX_TAIL_BYTES: usize = 4 << 20;
+
 /// A player who is loading or catching up, and does not get on for this long, loses their connection.
 pub const LOADING_TIMEOUT: Duration = Duration::from_secs(120);
 
@@ -66,6 +78,9 @@ pub const LINGER: Duration = Duration::from_secs(30);
 
 /// What each order or skip counts for beyond its own bytes, so that empty ones are not free.
 pub(crate) const COMMAND_OVERHEAD: usize = 8;
+
+/// A relay logs an attested keyframe at most this long after its tick.
+pub(crate) const LATEST_ATTESTED: Ticks = Ticks::new(12_000);
 
 /// One turn: every seat's burst and backlog at once, with room to spare.
 pub(crate) const MAX_TURN_BYTES: usize = 10 << 20;

@@ -20,12 +20,14 @@ pub enum Pause {
     },
     /// The relay cannot write its log. It keeps trying.
     DiskFull,
-    /// The relay has restarted, and is waiting for the players to come back.
+    /// The relay has restarted or has taken over as the spare, and is waiting for the players to come back.
     RelayRestarted,
     /// No player is connected.
     Deserted,
     /// A reason that this version does not know.
     Other,
+    /// The relay hears neither its spare nor enough of the players, so the spare may have taken over.
+    Isolated,
 }
 
 impl Pause {
@@ -35,6 +37,7 @@ impl Pause {
             Self::DiskFull => out.byte(2),
             Self::RelayRestarted => out.byte(3),
             Self::Deserted => out.byte(4),
+            Self::Isolated => out.byte(5),
             Self::Other => out.byte(0),
         }
     }
@@ -46,6 +49,7 @@ impl Pause {
             2 => Self::DiskFull,
             3 => Self::RelayRestarted,
             4 => Self::Deserted,
+            5 => Self::Isolated,
             _ => return Err(Malformed("a pause is of an unknown kind")),
         })
     }

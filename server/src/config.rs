@@ -25,6 +25,8 @@ pub struct Config {
     pub(crate) retention: Option<Duration>,
     pub(crate) metrics: Option<SocketAddr>,
     pub(crate) agones_port: Option<u16>,
+    pub(crate) allocation_timeout: Duration,
+    pub(crate) dropped_diagnostics: Option<fn() -> u64>,
 }
 
 /// Text that `Debug` hides.
@@ -54,6 +56,8 @@ impl Default for Config {
             retention: None,
             metrics: None,
             agones_port: None,
+            allocation_timeout: Duration::from_secs(60),
+            dropped_diagnostics: None,
         }
     }
 }
@@ -64,7 +68,7 @@ impl Config {
         Self::default()
     }
 
-    /// Sets the UDP address. Port 0 picks a free one. Off loopback, hosts need a [key](crate::Relay::host_key).
+    /// Sets the address, for UDP and for TCP. Port 0 picks a free one. Off loopback, hosts need a [key](crate::Relay::host_key).
     #[must_use]
     pub fn with_listen(self, listen: SocketAddr) -> Self {
         Self { listen, ..self }
@@ -146,5 +150,18 @@ impl Config {
     #[must_use]
     pub fn with_agones(self, port: u16) -> Self {
         Self { agones_port: Some(port), ..self }
+    }
+
+    /// Sets how long an Agones allocation keeps its place for a host who has yet to come: one minute.
+    #[must_use]
+    pub fn with_allocation_timeout(self, timeout: Duration) -> Self {
+        Self { allocation_timeout: timeout, ..self }
+    }
+
+    /// Tells the metrics how to count the program's dropped diagnostics.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn with_dropped_diagnostics(self, count: fn() -> u64) -> Self {
+        Self { dropped_diagnostics: Some(count), ..self }
     }
 }

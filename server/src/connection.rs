@@ -1,39 +1,40 @@
 //! One connection, from its handshake to its close.
 
+use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
-use crate::quic::{Handshake, Receiver, Sender};
 use intercut_net::limits::SLOWEST_UPLOAD;
 use intercut_net::relay::{ClientId, Greeter, Greeting, Output};
 use intercut_net::{Refusal, RefusalKind};
-use tokio::sync::Notify;
 use tokio::time::{Instant, timeout, timeout_at};
 
 use crate::limiter::Pass;
-use crate::room::{Outlet, Room};
+use crate::room::{Outlet, PARTING_PATIENCE, Room};
+use crate::spare;
 use crate::state::RelayState;
+use crate::wire::{Receiver, Sender};
 
 /// How long a newcomer has for its handshake, and again for its greeting.
 const GREETING_PATIENCE: Duration = Duration::from_secs(10);
-/// How long a client that has been dismissed has to read why.
-const PARTING_PATIENCE: Duration = Duration::from_secs(5);
 /// All the setups that are being uploaded at once. A greeting that is smaller than this is never turned away.
 const UPLOADS_BYTES: usize = 256 << 20;
 const SMALL_GREETING_BYTES: usize = 64 << 10;
 
-pub(crate) async fn serve(handshake: Handshake, mut pass: Pass, relay: Arc<RelayState>) {
-    let (sender, mut receiver) = match timeout(GREETING_PATIENCE, handshake.complete()).await {
+pub(crate) async fn serve(
+    handshake: impl Future<Output = io::Result<(Sender, Receiver)>>,
+    pass: Pass,
+    relay: Arc<RelayState>,
+) {
+    let (mut sender, mut receiver) = match timeout(GREETING_PATIENCE, handshake).await {
         Ok(Ok(halves)) => halves,
         Ok(Err(error)) => return tracing::debug!(%error, "a handshake failed"),
         Err(_) => return tracing::debug!("a handshake timed out"),
     };
-    pass.arrive();
+    let Ok(pass) = pass.prove() else { return };
     // The sequencer keeps to one window, and may flush another as it parts.
-    let sender = sender.with_backlog(3 * relay.config.terms.backlog());
-    let outlet = Outlet { sender, dismissed: Arc::new(Notify::new()) };
-    let dismissed = outlet.dismissed.clone();
+    sender.limit_backlog(3 * relay.config.terms.backlog());
     let greeting = match pass.refusal.clone() {
         Some(refusal) => Err(refusal),
         None => match greet(&mut receiver, &relay).await {
@@ -41,19 +42,23 @@ pub(crate) async fn serve(handshake: Handshake, mut pass: Pass, relay: Arc<Relay
             None => return,
         },
     };
+    let is_relay = matches!(greeting, Ok(Greeting::Mirror(_)));
+    let outlet = Outlet::new(sender);
+    let dismissed = outlet.dismissed.clone();
     match enter(greeting, outlet, &relay).await {
-        Ok((room, client)) => tokio::select! {
-            () = attend(room, client, &mut receiver) => {}
-            () = dismissed.notified() => {}
-        },
+        Ok((room, client)) => {
+            // Another relay has a connection for each match that this one is the spare of, and the cap on matches bounds those.
+            let _pass = (!is_relay).then_some(pass);
+            room.listen(client, receiver, &dismissed).await.linger(PARTING_PATIENCE).await;
+        }
         Err((refusal, mut sender)) => {
             tracing::info!(%refusal, "a client was turned away");
             relay.metrics.count_refusal(refusal.kind());
             sender.send(Output::Stream(refusal.to_stream_bytes()));
             sender.send(Output::Finish);
+            receiver.linger(PARTING_PATIENCE).await;
         }
     }
-    receiver.linger(PARTING_PATIENCE).await;
 }
 
 /// A share of the memory for uploads.
@@ -67,7 +72,7 @@ impl Drop for Upload<'_> {
 
 /// What the client wants, unless it goes without saying.
 async fn greet(receiver: &mut Receiver, relay: &RelayState) -> Option<Result<Greeting, Refusal>> {
-    let greeter = relay.host_key.iter().fold(Greeter::new(), |greeter, key| greeter.with_host_key(key));
+    let greeter = relay.host_key.iter().fold(Greeter::new().with_spares(), |greeter, key| greeter.with_host_key(key));
     let mut greeter = match relay.why_closed() {
         Some(why) => greeter.with_no_hosting(why),
         None => greeter,
@@ -103,37 +108,54 @@ async fn enter(
     outlet: Outlet,
     relay: &Arc<RelayState>,
 ) -> Result<(Arc<Room>, ClientId), (Refusal, Sender)> {
-    let unavailable = |what| Refusal::new(RefusalKind::Unavailable, what);
-    let refusal = match greeting {
-        Ok(Greeting::Join(arrival)) => match relay.room(arrival.match_id()) {
-            Some(room) => {
-                return room.admit(outlet, |sequencer, now| sequencer.admit(now, arrival)).map(|it| (room, it));
-            }
-            None => Refusal::wrong_invite(),
-        },
-        Ok(Greeting::Host(hosting)) => {
-            let relay = relay.clone();
-            match tokio::task::spawn_blocking(move || relay.make(hosting.setup()).map(|made| (made.1, hosting))).await {
-                Ok(Ok((room, host))) => {
-                    return room.admit(outlet, |sequencer, now| sequencer.admit_host(now, host)).map(|it| (room, it));
-                }
-                Ok(Err(refusal)) => refusal,
-                Err(_) => unavailable("the relay cannot make a match"),
-            }
-        }
-        Ok(_) => unavailable("this relay does not offer that"),
-        Err(refusal) => refusal,
+    let (room, greeting) = match find_room(greeting, relay).await {
+        Ok(found) => found,
+        Err(refusal) => return Err((refusal, outlet.sender)),
     };
-    Err((refusal, outlet.sender))
+    let client = room.admit(outlet, |sequencer, now| match greeting {
+        Greeting::Join(arrival) => sequencer.admit(now, arrival),
+        Greeting::Host(hosting) => sequencer.admit_host(now, hosting),
+        Greeting::Mirror(mirroring) => sequencer.admit_mirror(now, mirroring),
+        _ => unreachable!("the relay is built with its own version of `intercut-net`"),
+    })?;
+    Ok((room, client))
 }
 
-async fn attend(room: Arc<Room>, client: ClientId, receiver: &mut Receiver) {
-    let own = room.clone();
-    receiver.on_datagram(move |bytes| own.handle(|sequencer, now| sequencer.handle_datagram(now, client, bytes)));
-    while let Ok(bytes) = receiver.next().await {
-        room.reschedule(|sequencer, now| sequencer.handle_stream(now, client, &bytes));
-        // Reads do not yield by themselves, and a flood must not hold up the timers.
-        tokio::task::consume_budget().await;
+/// The match that a greeting is for, which may have to be made.
+async fn find_room(
+    greeting: Result<Greeting, Refusal>,
+    relay: &Arc<RelayState>,
+) -> Result<(Arc<Room>, Greeting), Refusal> {
+    let greeting = greeting?;
+    let known = match &greeting {
+        Greeting::Join(arrival) => Some(relay.room(arrival.match_id())),
+        Greeting::Mirror(mirroring) => {
+            Some(relay.room(mirroring.match_id())).filter(|room| room.is_some() || mirroring.new_match().is_none())
+        }
+        _ => None,
+    };
+    if let Some(room) = known {
+        return Ok((room.ok_or_else(Refusal::wrong_invite)?, greeting));
     }
-    room.reschedule(|sequencer, now| sequencer.handle_closed(now, client));
+    let maker = relay.clone();
+    let make = move || {
+        let room = match &greeting {
+            Greeting::Host(hosting) => maker.make(hosting.setup())?.1,
+            Greeting::Mirror(mirroring) => {
+                let (secret, setup) = mirroring.new_match().ok_or_else(Refusal::wrong_invite)?;
+                maker.stand_by(secret, setup)?
+            }
+            _ => return Err(Refusal::wrong_invite()),
+        };
+        Ok((room, greeting))
+    };
+    let made = tokio::task::spawn_blocking(make).await;
+    let (room, greeting) =
+        made.unwrap_or_else(|_| Err(Refusal::new(RefusalKind::Unavailable, "the relay cannot make a match")))?;
+    if let Greeting::Host(hosting) = &greeting
+        && let Some((address, host_key)) = hosting.spare()
+    {
+        spare::engage(room.clone(), address.clone(), host_key.into()).await?;
+    }
+    Ok((room, greeting))
 }

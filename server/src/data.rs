@@ -3,18 +3,29 @@
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use intercut_net::relay::{Recovery, set_aside};
+use intercut_net::relay::{Recovery, Role, set_aside};
 use intercut_net::system::{make_private, try_lock};
-use intercut_net::{LogReader, MatchId, MatchKeys};
+use intercut_net::{LogError, MatchId, MatchKeys};
 
-use crate::disk::{Disk, Log};
-use crate::identity::random;
+use crate::disk::Disk;
+use crate::log_file::Log;
 use crate::{Config, RelayError};
 
 const LOCK_FILE: &str = "lock";
 pub(crate) const LOG: &str = "iclog";
 pub(crate) const SECRET: &str = "secret";
+/// The secret of a match that this relay began as the spare of.
+pub(crate) const SPARE: &str = "spare";
+
+/// A match that was running.
+pub(crate) struct Unfinished {
+    pub(crate) keys: MatchKeys,
+    pub(crate) role: Role,
+    pub(crate) found: Recovery,
+    pub(crate) log: Arc<Log>,
+}
 
 pub(crate) struct Data {
     folder: PathBuf,
@@ -39,16 +50,26 @@ impl Data {
         self.folder.join(format!("{id}.{extension}"))
     }
 
-    /// A new match's keys, which are on disk, and its empty log.
-    pub(crate) fn create(&self) -> io::Result<(MatchKeys, Log)> {
-        let entropy = random()?;
-        let keys = MatchKeys::from_entropy(entropy);
-        let log = File::create_new(self.path(keys.id(), LOG))?;
-        write_private(&self.path(keys.id(), SECRET), &entropy).inspect_err(|_| self.discard(keys.id()))?;
-        Ok((keys, self.disk.log(log)))
+    /// Puts a new match's secret on disk, and gives its empty log.
+    pub(crate) fn create(&self, secret: [u8; 32], role: Role) -> io::Result<Arc<Log>> {
+        let id = MatchKeys::from_entropy(secret).id();
+        let create = || {
+            let file = OpenOptions::new().read(true).append(true).create_new(true).open(self.path(id, LOG))?;
+            let path = self.path(id, if role == Role::Standby { SPARE } else { SECRET });
+            write_private(&path, &secret).inspect_err(|_| self.discard(id))?;
+            io::Result::Ok(self.disk.log(file))
+        };
+        let log = create().inspect_err(|error| {
+            // That one says nothing of the folder.
+            if error.kind() != io::ErrorKind::AlreadyExists {
+                self.disk.usage.note_fault(error);
+            }
+        })?;
+        self.disk.keep_synced(log.clone());
+        Ok(log)
     }
 
-    /// Removes a match that never began.
+    /// Removes a match that never began, or a copy that is no longer needed.
     pub(crate) fn discard(&self, id: MatchId) {
         self.retire(id);
         remove(&self.path(id, LOG));
@@ -57,10 +78,15 @@ impl Data {
     /// The match will not be resumed.
     pub(crate) fn retire(&self, id: MatchId) {
         remove(&self.path(id, SECRET));
+        remove(&self.path(id, SPARE));
+    }
+
+    pub(crate) fn can_resume(&self, id: MatchId) -> io::Result<bool> {
+        Ok(self.path(id, SECRET).try_exists()? || self.path(id, SPARE).try_exists()?)
     }
 
     /// The matches that were running. One that cannot be read is left as it is, and the rest go on.
-    pub(crate) fn unfinished(&self) -> io::Result<Vec<(MatchKeys, Recovery, Log)>> {
+    pub(crate) fn unfinished(&self) -> io::Result<Vec<Unfinished>> {
         let paths = fs::read_dir(&self.folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
         let recover = |path: PathBuf| {
             let found = self.recover(&path);
@@ -70,27 +96,41 @@ impl Data {
                 )
                 .ok()
         };
-        Ok(paths.into_iter().filter(|path| path.extension() == Some(SECRET.as_ref())).filter_map(recover).collect())
+        let is_secret = |path: &PathBuf| path.extension().is_some_and(|it| it == SECRET || it == SPARE);
+        Ok(paths.into_iter().filter(is_secret).filter_map(recover).collect())
     }
 
     pub(crate) fn read(&self, id: MatchId) -> io::Result<Recovery> {
-        let log = LogReader::new(File::open(self.path(id, LOG))?).map_err(io::Error::other)?;
-        if log.match_id() == id { Recovery::read(log) } else { Err(io::Error::other("it is the log of another match")) }
+        read(id, self.disk.log(File::open(self.path(id, LOG))?))
     }
 
-    fn recover(&self, secret: &Path) -> io::Result<(MatchKeys, Recovery, Log)> {
+    fn recover(&self, secret: &Path) -> io::Result<Unfinished> {
         let entropy = fs::read(secret)?.try_into().map_err(|_| io::Error::other("its secret is damaged"))?;
         let keys = MatchKeys::from_entropy(entropy);
-        if self.path(keys.id(), SECRET) != secret {
-            return Err(io::Error::other("its secret is damaged, or is that of another match"));
-        }
-        let (found, path) = (self.read(keys.id())?, self.path(keys.id(), LOG));
+        let role = match secret {
+            _ if secret == self.path(keys.id(), SECRET) => Role::Serving,
+            _ if secret == self.path(keys.id(), SPARE) => Role::Standby,
+            _ => return Err(io::Error::other("its secret is damaged, or is that of another match")),
+        };
+        let path = self.path(keys.id(), LOG);
+        let log = self.disk.log(OpenOptions::new().read(true).append(true).open(&path)?);
+        let found = read(keys.id(), log.clone())?;
         if let Some(damage) = found.damage() {
             let copy = set_aside(&path)?;
             tracing::warn!(id = %keys.id(), damage, copy = %copy.display(), "the match goes on from before the damage in its log");
         }
         OpenOptions::new().write(true).open(&path)?.set_len(found.sound_length())?;
-        Ok((keys, found, self.disk.log(OpenOptions::new().append(true).open(path)?)))
+        self.disk.keep_synced(log.clone());
+        Ok(Unfinished { keys, role, found, log })
+    }
+}
+
+fn read(id: MatchId, log: Arc<Log>) -> io::Result<Recovery> {
+    match Recovery::of_file(log) {
+        Ok(found) if found.match_id() == id => Ok(found),
+        Ok(_) => Err(io::Error::other("it is the log of another match")),
+        Err(LogError::Io(error)) => Err(error),
+        Err(error) => Err(io::Error::other(error)),
     }
 }
 

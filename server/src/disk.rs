@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -12,51 +12,31 @@ use std::time::{Duration, Instant};
 use intercut_net::MatchId;
 
 use crate::Config;
-use crate::data::{LOG, SECRET, remove};
+use crate::data::{LOG, SECRET, SPARE, remove};
+use crate::log_file::{Job, Log, Usage};
 
 const SYNC_EVERY: Duration = Duration::from_secs(1);
 /// The folder is looked through this often, but so that it takes at most a hundredth of the time.
 const SURVEY_SHARE: u32 = 100;
 
-struct Usage {
-    bytes: AtomicU64,
-    cap: u64,
-}
-
 pub(crate) struct Disk {
-    usage: Arc<Usage>,
-    to_sync: Option<mpsc::Sender<Arc<File>>>,
+    pub(crate) usage: Arc<Usage>,
+    jobs: mpsc::Sender<Job>,
     thread: Option<JoinHandle<()>>,
-}
-
-/// A match's log, which fails as a full disk does once the folder is at its cap.
-pub(crate) struct Log(Arc<File>, Arc<Usage>);
-
-impl Write for Log {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.1.bytes.load(Relaxed) >= self.1.cap {
-            return Err(io::Error::new(io::ErrorKind::StorageFull, "the data folder is at its cap"));
-        }
-        let count = self.0.write(bytes)?;
-        self.1.bytes.fetch_add(count as u64, Relaxed);
-        Ok(count)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }
 
 impl Disk {
     pub(crate) fn watch(folder: &Path, config: &Config) -> io::Result<Self> {
         let folder = PathBuf::from(folder);
         let retention = config.retention;
-        let (to_sync, new_logs) = mpsc::channel();
-        let usage = Arc::new(Usage { bytes: survey(&folder, retention)?.into(), cap: config.max_disk });
+        let (jobs, to_do) = mpsc::channel();
+        let usage = Arc::new(Usage::new(survey(&folder, retention)?, config.max_disk));
+        try_writing(&folder, &usage);
         let kept = usage.clone();
         let thread = thread::Builder::new().name("intercut-disk".into()).spawn(move || {
             let mut next_survey = Instant::now();
-            sync_logs(&new_logs, || {
+            sync_logs(&to_do, || {
+                try_writing(&folder, &kept);
                 let began = Instant::now();
                 if began >= next_survey {
                     match survey(&folder, retention) {
@@ -67,34 +47,38 @@ impl Disk {
                 }
             });
         })?;
-        Ok(Self { usage, to_sync: Some(to_sync), thread: Some(thread) })
+        Ok(Self { usage, jobs, thread: Some(thread) })
     }
 
-    pub(crate) fn log(&self, file: File) -> Log {
-        let file = Arc::new(file);
-        if let Some(to_sync) = &self.to_sync {
-            // The thread that syncs ends only when this is dropped.
-            let _ = to_sync.send(file.clone());
-        }
-        Log(file, self.usage.clone())
+    pub(crate) fn log(&self, file: File) -> Arc<Log> {
+        Arc::new(Log::new(file, self.usage.clone(), self.jobs.clone()))
+    }
+
+    /// Syncs a log from now on, for as long as its match has it.
+    pub(crate) fn keep_synced(&self, log: Arc<Log>) {
+        // The thread that syncs ends only when this is dropped.
+        let _ = self.jobs.send(Job::Watch(log));
     }
 
     pub(crate) fn bytes(&self) -> u64 {
         self.usage.bytes.load(Relaxed)
     }
-
-    /// The last tenth is for the matches that are running.
-    pub(crate) fn is_nearly_full(&self) -> bool {
-        self.bytes() >= self.usage.cap / 10 * 9
-    }
 }
 
 impl Drop for Disk {
     fn drop(&mut self) {
-        self.to_sync = None;
+        let _ = self.jobs.send(Job::Stop);
         if let Some(thread) = self.thread.take() {
             let _ = thread.join();
         }
+    }
+}
+
+/// Finds out whether a new match could be written, before a host has to.
+fn try_writing(folder: &Path, usage: &Usage) {
+    match tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&[1; 4096])) {
+        Ok(()) => usage.clear_fault(),
+        Err(error) => usage.note_fault(&error),
     }
 }
 
@@ -113,7 +97,10 @@ fn survey(folder: &Path, retention: Option<Duration>) -> io::Result<u64> {
         let is_log = path.extension() == Some(LOG.as_ref())
             && path.file_stem().is_some_and(|stem| stem.to_string_lossy().parse::<MatchId>().is_ok());
         // An error must not pass for a missing secret, or a running match would lose its log.
-        let is_expired = is_old && is_log && !path.with_extension(SECRET).try_exists()?;
+        let is_expired = is_old
+            && is_log
+            && !path.with_extension(SECRET).try_exists()?
+            && !path.with_extension(SPARE).try_exists()?;
         if !(is_expired && remove(&path)) {
             bytes += facts.len();
         }
@@ -121,21 +108,39 @@ fn survey(folder: &Path, retention: Option<Duration>) -> io::Result<u64> {
     Ok(bytes)
 }
 
-fn sync_logs(new_logs: &mpsc::Receiver<Arc<File>>, mut each_round: impl FnMut()) {
-    let (mut logs, mut due) = (Vec::new(), Instant::now() + SYNC_EVERY);
+fn sync_logs(jobs: &mpsc::Receiver<Job>, mut each_round: impl FnMut()) {
+    let sync = |log: &Log| log.sync().unwrap_or_else(|error| tracing::error!(%error, "cannot sync a log"));
+    // The first so many have been synced in this round.
+    let (mut logs, mut done) = (Vec::<Arc<Log>>::new(), 0);
+    let mut due = Instant::now() + SYNC_EVERY;
     loop {
-        let received = new_logs.recv_timeout(due.saturating_duration_since(Instant::now()));
-        let Err(why) = received.map(|log| logs.push(log)) else { continue };
-        due = Instant::now() + SYNC_EVERY;
-        logs.retain(|log| {
-            // Whether its match has let go is read first, so that the last sync follows the last write.
-            let is_in_use = Arc::strong_count(log) > 1;
-            log.sync_data().unwrap_or_else(|error| tracing::error!(%error, "cannot sync a log"));
-            is_in_use
-        });
-        if why == RecvTimeoutError::Disconnected {
-            return;
+        // Jobs go ahead of the rest of a round, so that an urgent sync waits for one other at most.
+        match jobs.recv_timeout(due.saturating_duration_since(Instant::now())) {
+            Ok(Job::Watch(log)) => logs.push(log),
+            Ok(Job::Hurry) => {
+                for log in logs.iter().filter(|log| log.is_urgent.load(SeqCst)) {
+                    sync(log);
+                }
+            }
+            Err(RecvTimeoutError::Timeout) if done < logs.len() => {
+                // Whether its match has let go is read first, so that the last sync follows the last write.
+                let is_in_use = Arc::strong_count(&logs[done]) > 1;
+                sync(&logs[done]);
+                if is_in_use {
+                    done += 1;
+                } else {
+                    logs.swap_remove(done);
+                }
+            }
+            Err(RecvTimeoutError::Timeout) => {
+                done = 0;
+                due = (due + SYNC_EVERY).max(Instant::now());
+                each_round();
+            }
+            Ok(Job::Stop) | Err(RecvTimeoutError::Disconnected) => break,
         }
-        each_round();
+    }
+    for log in &logs {
+        sync(log);
     }
 }

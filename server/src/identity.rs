@@ -3,8 +3,7 @@
 use std::path::Path;
 use std::{fs, io};
 
-use crate::quic::Identity;
-
+use crate::certificate::Identity;
 use crate::data::write_private;
 use crate::{Config, RelayError};
 

@@ -16,18 +16,24 @@
 //! ```
 
 mod agones;
+mod certificate;
 mod config;
 mod connection;
 mod data;
 mod disk;
+mod doors;
+mod fence;
 mod identity;
 mod limiter;
+mod log_file;
 mod matchmaking;
 mod metrics;
 mod monitor;
 mod quic;
 mod room;
+mod spare;
 mod state;
+mod wire;
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
@@ -36,13 +42,16 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 use std::{io, thread};
 
-use crate::quic::Listener;
 use intercut_net::{Fingerprint, MatchId, Refusal, RefusalKind, RelayAddress};
 use tokio::runtime::Runtime;
 use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 
 pub use config::Config;
+use doors::Doors;
+#[cfg(feature = "test-hooks")]
+#[doc(hidden)]
+pub use fence::Part;
 pub use intercut_net::relay::Terms;
 pub use matchmaking::{HostedMatch, Outcome};
 use state::RelayState;
@@ -81,28 +90,41 @@ pub struct Relay {
     monitor: Option<(SocketAddr, Worker)>,
     relay: Arc<RelayState>,
     address: RelayAddress,
+    tcp_error: Option<String>,
 }
 
 impl Relay {
-    /// Binds the socket, resumes the matches in its data folder, and starts serving.
+    /// Binds its sockets, resumes the matches in its data folder, and starts serving.
     pub fn start(config: Config) -> Result<Self, RelayError> {
         let data = config.data.as_ref().map(|folder| data::Data::open(folder, &config)).transpose()?;
         let (identity, host_key) = (identity::certificate(&config)?, identity::host_key(&config)?);
         let (fingerprint, listen) = (identity.fingerprint(), config.listen);
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(2).build()?;
         let inside = runtime.enter();
-        let listener = Listener::bind(listen, identity).map_err(|error| RelayError::Listen(listen, error))?;
-        let address = RelayAddress::pinned(listener.local_address()?, fingerprint);
+        let fence = Arc::default();
+        let doors = Doors::open(listen, &identity, &fence).map_err(|error| RelayError::Listen(listen, error))?;
+        let address = RelayAddress::pinned(doors.udp.local_address()?, fingerprint);
         drop(inside);
+        let tcp_error = doors.tcp.as_ref().err().map(io::Error::to_string);
+        if let Some(error) = &tcp_error {
+            tracing::warn!(port = address.port(), error, "cannot listen on TCP, so only UDP is served");
+        }
 
-        let relay = Arc::new(RelayState::new(config, data, host_key, runtime.handle().clone()));
+        let relay = Arc::new(RelayState::new(config, data, host_key, fence, runtime.handle().clone()));
         let monitor =
             relay.config.metrics.map(|at| monitor::start(at, relay.clone()).map_err(|it| RelayError::Metrics(at, it)));
         let (monitor, served) = (monitor.transpose()?, relay.clone());
         relay.resume()?;
+        // Reading long logs is no fault of the socket's.
+        relay.metrics.beat();
         let sealer =
-            Worker::spawn("intercut-relay", runtime, move |stopped| serve(listener, served, fingerprint, stopped))?;
-        Ok(Self { _sealer: sealer, monitor, relay, address })
+            Worker::spawn("intercut-relay", runtime, move |stopped| serve(doors, served, fingerprint, stopped))?;
+        Ok(Self { _sealer: sealer, monitor, relay, address, tcp_error })
+    }
+
+    /// Why it cannot listen on TCP, if it cannot. It then serves only the players whom UDP reaches.
+    pub fn tcp_error(&self) -> Option<&str> {
+        self.tcp_error.as_deref()
     }
 
     /// The address that it is bound to, with its certificate's fingerprint.
@@ -130,13 +152,13 @@ impl Relay {
         self.relay.data.as_ref().map(|data| data.path(id, data::LOG))
     }
 
-    /// How many matches it has, with those in their lobby.
+    /// How many matches it has, with those in their lobby and those that it is the spare of.
     pub fn matches(&self) -> usize {
         self.relay.matches()
     }
 
-    /// Makes no more matches, and blocks until the last has gone or for `most`. It says whether it has. Players can
-    /// still join and return.
+    /// Makes no more matches, and blocks until the last has gone or for `most`. It says whether it has. A match that
+    /// has a spare is handed over to it, and players can still join and return to the rest.
     pub fn drain(&self, most: Duration) -> bool {
         self.relay.drain();
         self.relay.wait_until_empty(most)
@@ -144,6 +166,13 @@ impl Relay {
 
     /// Stops every match, tells its clients, and waits until the logs are on disk.
     pub fn shut_down(self) {}
+
+    /// Makes a part of it panic.
+    #[cfg(feature = "test-hooks")]
+    #[doc(hidden)]
+    pub fn plant_panic(&self, part: Part) {
+        *lock(&self.relay.fence.planted) = Some(part);
+    }
 }
 
 /// A thread that runs until this is dropped.
@@ -177,36 +206,22 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-async fn serve(
-    mut listener: Listener,
-    relay: Arc<RelayState>,
-    fingerprint: Fingerprint,
-    mut stopped: oneshot::Receiver<()>,
-) {
+async fn serve(mut doors: Doors, relay: Arc<RelayState>, fingerprint: Fingerprint, stopped: oneshot::Receiver<()>) {
     let _timers = intercut_net::system::FineTimers::request();
     let mut connections = JoinSet::new();
     let mut reports = JoinSet::new();
-    let mut beats = tokio::time::interval(metrics::BEAT);
     let sidecar = relay.config.agones_port.map(agones::Sidecar);
     if let Some(sidecar) = sidecar {
-        reports.spawn(sidecar.report_health());
+        reports.spawn(sidecar.report_health(relay.clone()));
         reports.spawn(sidecar.follow(relay.clone(), fingerprint));
     }
-    loop {
-        tokio::select! {
-            Some(handshake) = listener.accept() => if let Some((handshake, pass)) = relay.limiter.pass(handshake) {
-                connections.spawn(connection::serve(handshake, pass, relay.clone()));
-            },
-            Some(_) = connections.join_next() => {}
-            _ = beats.tick() => relay.metrics.beat(),
-            _ = &mut stopped => break,
-        }
-        // A flood of handshakes must not hold up the timers.
-        tokio::task::consume_budget().await;
+    tokio::select! {
+        () = doors.serve(&relay, &mut connections) => {}
+        _ = stopped => {}
     }
     relay.stop(&Refusal::new(RefusalKind::Unavailable, "the relay shut down, so the match is unfinished"));
-    let _ = tokio::time::timeout(SHUTDOWN_PATIENCE, connections.join_all()).await;
-    drop(listener);
+    let _ = tokio::time::timeout(SHUTDOWN_PATIENCE, async { while connections.join_next().await.is_some() {} }).await;
+    drop(doors);
     reports.shutdown().await;
     if let Some(sidecar) = sidecar {
         sidecar.shut_down().await;

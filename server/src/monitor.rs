@@ -57,7 +57,8 @@ async fn serve(stream: tokio::net::TcpStream, relay: Arc<RelayState>) {
 }
 
 fn answer(method: &Method, path: &str, relay: &RelayState) -> Response<Full<Bytes>> {
-    let fault = (!relay.metrics.is_sealing()).then(|| "the sealing loop is stuck".to_owned());
+    let fault =
+        (!relay.metrics.is_serving()).then(|| "the sealing loop is stuck, or is not reading its socket".to_owned());
     let check = |fault: Option<String>| {
         fault.map_or((StatusCode::OK, "ok\n".into()), |it| (StatusCode::SERVICE_UNAVAILABLE, it + "\n"))
     };

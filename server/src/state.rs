@@ -1,21 +1,26 @@
 //! All that a running relay's tasks share: its matches, and whether it takes more.
 
 use std::collections::HashMap;
-use std::io::{self, Write};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::io;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::Duration;
 
-use intercut_net::relay::{Sequencer, Terms};
-use intercut_net::{MatchId, MatchKeys, MatchSetup, Pause, Refusal, RefusalKind, RelayAddress};
+use intercut_net::relay::{LogFile, Role, Sequencer, Terms};
+use intercut_net::{MatchId, MatchKeys, MatchSetup, Refusal, RefusalKind, RelayAddress};
 use tokio::runtime::Handle;
 use tokio::sync::Notify;
 
-use crate::data::Data;
+use crate::data::{Data, Unfinished};
+use crate::fence::Fence;
 use crate::limiter::ConnectionLimiter;
+use crate::log_file::MemoryLog;
 use crate::metrics::Metrics;
-use crate::room::Room;
-use crate::{Config, Outcome, identity, lock};
+use crate::room::{Remains, Room};
+use crate::{Config, Outcome, identity, lock, spare};
+
+/// Matches are handed over this far apart, so that none waits for the others' disks and handshakes.
+const HAND_OVER_GAP: Duration = Duration::from_millis(10);
 
 pub(crate) struct RelayState {
     pub(crate) config: Config,
@@ -24,7 +29,10 @@ pub(crate) struct RelayState {
     pub(crate) public_address: Mutex<Option<RelayAddress>>,
     pub(crate) limiter: Arc<ConnectionLimiter>,
     pub(crate) metrics: Metrics,
+    pub(crate) fence: Arc<Fence>,
     pub(crate) data: Option<Data>,
+    /// How many matches it has had, with those that it is the spare of.
+    pub(crate) opened: AtomicU64,
     /// The bytes of setups that are being uploaded.
     pub(crate) uploading: AtomicUsize,
     pub(crate) is_draining: AtomicBool,
@@ -34,18 +42,26 @@ pub(crate) struct RelayState {
     /// Matches are made one at a time, so that the cap is exact.
     making: Mutex<()>,
     is_stopping: AtomicBool,
-    runtime: Handle,
+    pub(crate) runtime: Handle,
 }
 
 impl RelayState {
-    pub(crate) fn new(config: Config, data: Option<Data>, host_key: Option<String>, runtime: Handle) -> Self {
+    pub(crate) fn new(
+        config: Config,
+        data: Option<Data>,
+        host_key: Option<String>,
+        fence: Arc<Fence>,
+        runtime: Handle,
+    ) -> Self {
         Self {
             public_address: Mutex::new(config.public_address.clone()),
             limiter: Arc::new(ConnectionLimiter::new(&config)),
             metrics: Metrics::new(),
             config,
             host_key,
+            fence,
             data,
+            opened: AtomicU64::new(0),
             uploading: AtomicUsize::new(0),
             is_draining: AtomicBool::new(false),
             changed: Default::default(),
@@ -76,18 +92,31 @@ impl RelayState {
 
     pub(crate) fn drain(&self) {
         let _making = lock(&self.making);
-        self.is_draining.store(true, Relaxed);
+        if self.is_draining.swap(true, Relaxed) {
+            return;
+        }
         self.changed.0.notify_one();
+        let rooms = self.rooms();
+        self.runtime.spawn(async move {
+            for room in rooms {
+                room.reschedule(Sequencer::drain);
+                if room.spare().is_some() {
+                    tokio::time::sleep(HAND_OVER_GAP).await;
+                }
+            }
+        });
     }
 
-    /// Why no match can be made now, as far as that is quick to tell.
+    /// Why no match can be made now. Hosts, `/readyz` and Agones all go by this.
     pub(crate) fn why_closed(&self) -> Option<Refusal> {
         let why = if self.is_draining.load(Relaxed) {
             "the relay is draining".into()
         } else if self.matches() >= self.config.max_matches {
             format!("the relay is at its cap of {} matches", self.config.max_matches)
-        } else if self.data.as_ref().is_some_and(|data| data.disk.is_nearly_full()) {
-            "the relay's disk is full".into()
+        } else if let Some(fault) = self.data.as_ref().and_then(|data| data.disk.usage.fault()) {
+            fault
+        } else if !self.metrics.is_serving() {
+            "the relay is not reading its socket".into()
         } else if self.config.agones_port.is_some() && lock(&self.public_address).is_none() {
             "the relay has yet to learn its address".into()
         } else {
@@ -98,32 +127,42 @@ impl RelayState {
 
     /// Makes a match with nobody in it. It waits for the disk, so it is not for the sealing thread.
     pub(crate) fn make(self: &Arc<Self>, setup: &MatchSetup) -> Result<(MatchKeys, Arc<Room>), Refusal> {
+        let secret = identity::random().map_err(cannot_make)?;
+        Ok((MatchKeys::from_entropy(secret), self.make_as(Role::Serving, secret, setup)?))
+    }
+
+    /// The same for the copy of another relay's match.
+    pub(crate) fn stand_by(self: &Arc<Self>, secret: [u8; 32], setup: &MatchSetup) -> Result<Arc<Room>, Refusal> {
+        self.make_as(Role::Standby, secret, setup)
+    }
+
+    fn make_as(self: &Arc<Self>, role: Role, secret: [u8; 32], setup: &MatchSetup) -> Result<Arc<Room>, Refusal> {
         let _making = lock(&self.making);
         self.why_closed().map_or(Ok(()), Err)?;
-        if self.rooms().iter().any(|room| room.handle(|sequencer, _| sequencer.pause() == Some(Pause::DiskFull))) {
-            return Err(Refusal::new(RefusalKind::Busy, "the relay's disk is full, so it makes no new match"));
+        let keys = MatchKeys::from_entropy(secret);
+        if self.room(keys.id()).is_some() {
+            return Err(cannot_make(io::ErrorKind::AlreadyExists.into()));
         }
-        let files: io::Result<(_, Box<dyn Write + Send>)> = match &self.data {
-            Some(data) => data.create().map(|(keys, log)| (keys, Box::new(log) as _)),
-            None => identity::random().map(|entropy| (MatchKeys::from_entropy(entropy), Box::new(io::sink()) as _)),
+        let log: Arc<dyn LogFile> = match &self.data {
+            Some(data) => data.create(secret, role).map_err(cannot_make)?,
+            None => Arc::new(MemoryLog::default()),
         };
-        let (keys, log) = files.map_err(|error| {
-            tracing::error!(%error, "cannot make a match");
-            Refusal::new(RefusalKind::Unavailable, format!("the relay cannot make a match: {error}"))
-        })?;
-        let sequencer = Sequencer::new(Duration::ZERO, setup, keys, &self.terms(), log);
+        let sequencer = match role {
+            Role::Standby => Sequencer::standing_by(Duration::ZERO, setup, keys, &self.terms(), log),
+            _ => Sequencer::in_file(Duration::ZERO, setup, keys, &self.terms(), log),
+        };
         if let (Err(_), Some(data)) = (&sequencer, &self.data) {
             data.discard(keys.id());
         }
-        let sequencer = sequencer?;
-        Ok((keys, self.open(sequencer)))
+        Ok(self.open(sequencer?))
     }
 
     /// Resumes each match that the data folder holds.
     pub(crate) fn resume(self: &Arc<Self>) -> io::Result<()> {
-        for (keys, found, log) in self.data.as_ref().map_or(Ok(Vec::new()), Data::unfinished)? {
+        for Unfinished { keys, role, found, log } in self.data.as_ref().map_or(Ok(Vec::new()), Data::unfinished)? {
             tracing::info!(id = %keys.id(), "a match was resumed");
-            self.open(Sequencer::resume(Duration::ZERO, found, keys, &self.terms(), log));
+            let room = self.open(Sequencer::resume_in_file(Duration::ZERO, found, keys, &self.terms(), log, role));
+            self.runtime.spawn(spare::resume(room));
         }
         Ok(())
     }
@@ -133,7 +172,9 @@ impl RelayState {
         self.drain();
         self.is_stopping.store(true, Relaxed);
         for room in self.rooms() {
-            room.conclude(room.handle(|sequencer, _| sequencer.end()).map_or(Outcome::Suspended, Outcome::Ended));
+            room.conclude(
+                room.handle(|sequencer, _| sequencer.end()).flatten().map_or(Outcome::Suspended, Outcome::Ended),
+            );
             room.reschedule(|sequencer, _| sequencer.abort(why));
         }
     }
@@ -147,14 +188,16 @@ impl RelayState {
     }
 
     fn open(self: &Arc<Self>, sequencer: Sequencer) -> Arc<Room> {
-        let (id, room) = (sequencer.match_id(), Arc::new(Room::new(sequencer)));
+        let (id, room) = (sequencer.match_id(), Arc::new(Room::new(sequencer, self.fence.clone())));
         lock(&self.rooms).insert(id, room.clone());
+        self.opened.fetch_add(1, Relaxed);
         self.changed.0.notify_one();
         let (relay, timed) = (self.clone(), room.clone());
         self.runtime.spawn(async move {
-            timed.keep_time(&relay.metrics).await;
-            for data in relay.data.iter().filter(|_| !relay.is_stopping.load(Relaxed)) {
-                data.retire(id);
+            match (timed.keep_time(&relay.metrics).await, &relay.data) {
+                (Remains::Nothing, Some(data)) => data.discard(id),
+                (Remains::Log, Some(data)) if !relay.is_stopping.load(Relaxed) => data.retire(id),
+                _ => {}
             }
             lock(&relay.rooms).remove(&id);
             relay.changed.0.notify_one();
@@ -162,4 +205,9 @@ impl RelayState {
         });
         room
     }
+}
+
+fn cannot_make(error: io::Error) -> Refusal {
+    tracing::error!(%error, "cannot make a match");
+    Refusal::new(RefusalKind::Unavailable, format!("the relay cannot make a match: {error}"))
 }

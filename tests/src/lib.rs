@@ -11,6 +11,7 @@ pub mod imports;
 pub mod lot;
 pub mod model;
 pub mod network;
+pub mod players;
 pub mod process;
 pub mod proxy;
 pub mod simulator;

@@ -38,7 +38,11 @@ pub fn binary(name: &str) -> PathBuf {
 pub fn command(name: &str, folder: &Path) -> Command {
     let mut command = Command::new(binary(name));
     command.current_dir(folder).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("RUST_LOG");
-    command.env_remove("INTERCUT_LANG").env_remove("INTERCUT_HOST_KEY").env_remove("AGONES_SDK_HTTP_PORT");
+    command
+        .env_remove("INTERCUT_LANG")
+        .env_remove("INTERCUT_HOST_KEY")
+        .env_remove("INTERCUT_SPARE_KEY")
+        .env_remove("AGONES_SDK_HTTP_PORT");
     command.env("PULSE_SERVER", "unix:/nonexistent").env("XDG_CONFIG_HOME", folder).env("XDG_STATE_HOME", folder);
     command
 }

@@ -1,7 +1,7 @@
-//! A bad link on loopback: a UDP proxy with delay, jitter and seeded loss.
+//! A bad link on loopback: a UDP proxy with delay, jitter and seeded loss, which can pass TCP on too.
 
 use std::collections::{BTreeMap, HashMap};
-use std::net::{SocketAddr, UdpSocket};
+use std::net::{Shutdown, SocketAddr, TcpListener, TcpStream, UdpSocket};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
@@ -69,6 +69,33 @@ impl Proxy {
         });
         let shared = proxy.shared.clone();
         thread::spawn(move || delay(&queued, &shared, Rng::new(seed)));
+        proxy
+    }
+
+    /// One whose port also passes TCP on to the relay, whatever the weather.
+    pub fn with_tcp(relay: SocketAddr, weather: Weather) -> Self {
+        let (proxy, listener) = loop {
+            let proxy = Self::start(relay, weather, 1);
+            if let Ok(listener) = TcpListener::bind(proxy.address) {
+                break (proxy, listener);
+            }
+        };
+        let shared = proxy.shared.clone();
+        listener.set_nonblocking(true).unwrap();
+        thread::spawn(move || {
+            while !shared.has_stopped.load(Relaxed) {
+                let Ok((client, _)) = listener.accept() else {
+                    thread::sleep(Duration::from_millis(2));
+                    continue;
+                };
+                client.set_nonblocking(false).unwrap();
+                let Ok(relay) = TcpStream::connect(relay) else { continue };
+                for (mut from, mut to) in [(client.try_clone().unwrap(), relay.try_clone().unwrap()), (relay, client)] {
+                    to.set_nodelay(true).unwrap();
+                    thread::spawn(move || (std::io::copy(&mut from, &mut to), to.shutdown(Shutdown::Both)));
+                }
+            }
+        });
         proxy
     }
 

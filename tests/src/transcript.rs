@@ -102,6 +102,7 @@ pub fn read(text: &str) -> Vec<Sent> {
 /// Plays the recorded clients against today's relay.
 pub fn to_relay(traffic: &[Sent]) -> Network<Theatre> {
     let mut network = Network::new(Terms::new(), 1);
+    network.relay.is_plain = true;
     for sent in traffic.iter().filter(|sent| sent.way == UP) {
         network.run_until(|network| network.now.as_millis() >= sent.millis);
         if sent.peer == network.peers.len() {

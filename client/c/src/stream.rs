@@ -124,6 +124,8 @@ pub struct IntercutPlayer {
     pub state: *const c_char,
     /// What a relay may need before it makes a match.
     pub host_key: *const c_char,
+    /// A second relay's address. For a host, the match goes on there if the first is lost. It is shown the same key.
+    pub spare: *const c_char,
 }
 
 // SAFETY: it starts with its size, and holds only numbers and pointers.
@@ -307,6 +309,9 @@ unsafe fn options(player: *const IntercutPlayer) -> Result<Options> {
     }
     if let Some(state) = optional_text(player.state, "state")? {
         options = options.with_state(state);
+    }
+    if let Some(spare) = optional_text(player.spare, "spare")? {
+        options = options.with_spare(spare.parse::<RelayAddress>().map_err(bad)?);
     }
     Ok(options)
 }

@@ -193,5 +193,9 @@ fn options(terms: &VarDictionary) -> Result<Options, String> {
     if !log.is_empty() {
         options = options.with_log(log);
     }
+    let spare = text("spare")?;
+    if !spare.is_empty() {
+        options = options.with_spare(spare.parse().map_err(|error| format!("the spare: {error}"))?);
+    }
     Ok(if state.is_empty() { options } else { options.with_state(state) })
 }

@@ -16,6 +16,7 @@ pub(crate) fn describe(notice: &Notice, scenario: &Scenario) -> Option<(&'static
                 Pause::DiskFull => ("disk_full", None),
                 Pause::RelayRestarted => ("relay_restarted", None),
                 Pause::Deserted => ("deserted", None),
+                Pause::Isolated => ("isolated", None),
                 _ => ("other", None),
             };
             json!({ "reason": reason, "player": player })
@@ -23,7 +24,8 @@ pub(crate) fn describe(notice: &Notice, scenario: &Scenario) -> Option<(&'static
         Notice::Speed(speed) => json!({ "speed": f64::from(speed.percent()) / 100.0 }),
         Notice::Declined(message) | Notice::Reconnecting(message) => json!({ "message": message }),
         Notice::Repairing(tick) => json!({ "bad_tick": tick.get() }),
-        Notice::Resumed | Notice::Reconnected | Notice::Restored(_) => json!({}),
+        Notice::Moved(spare) => json!({ "relay": spare.to_string() }),
+        Notice::Resumed | Notice::Reconnected | Notice::Restored(_) | Notice::WebSocket => json!({}),
         _ => return None,
     };
     Some((notice.name(), fields, notice.describe(scenario)))

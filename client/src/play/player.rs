@@ -229,7 +229,15 @@ impl Player {
             events.event(event, fields, &text);
         }
         // The rest show as the connection's state.
-        if matches!(notice, Notice::Chat(_) | Notice::Declined(_) | Notice::Speed(_) | Notice::Repairing(_)) {
+        if matches!(
+            notice,
+            Notice::Chat(_)
+                | Notice::Declined(_)
+                | Notice::Speed(_)
+                | Notice::Repairing(_)
+                | Notice::Moved(_)
+                | Notice::WebSocket
+        ) {
             self.show(text, matches!(notice, Notice::Chat(_)));
         }
     }

@@ -41,6 +41,12 @@ pub(crate) struct Host {
     /// The key that a public relay needs before it makes a match
     #[arg(long, value_name = "KEY", env = "INTERCUT_HOST_KEY", hide_env_values = true)]
     pub(crate) host_key: Option<String>,
+    /// A second relay, where the match goes on if the first is lost
+    #[arg(long, value_name = "ADDRESS")]
+    pub(crate) spare: Option<RelayAddress>,
+    /// The key that the spare needs, if it is not the host key
+    #[arg(long, value_name = "KEY", env = "INTERCUT_SPARE_KEY", hide_env_values = true)]
+    pub(crate) spare_key: Option<String>,
     #[command(flatten)]
     pub(crate) habits: Habits,
     #[command(flatten)]
@@ -51,6 +57,9 @@ pub(crate) struct Host {
 pub(crate) struct Join {
     /// What the host printed: intercut://...
     pub(crate) invite: String,
+    /// The match's spare relay, for someone who first comes after the match has moved there
+    #[arg(long, value_name = "ADDRESS")]
+    pub(crate) spare: Option<RelayAddress>,
     #[command(flatten)]
     pub(crate) habits: Habits,
 }

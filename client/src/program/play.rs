@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use intercut_net::{Invite, MatchSetup, Options, Session};
+use intercut_net::{Invite, MatchSetup, Options, RelayAddress, Session};
 use intercut_sim::skirmish::Skirmish;
 
 use super::flags::{Host, Join, Terms};
@@ -33,12 +33,12 @@ pub(crate) fn host(arguments: &Host) -> Outcome {
     };
     arguments.habits.answers.in_scenario(setup.scenario())?;
     require_window(&arguments.habits)?;
-    let options = returnable(&arguments.habits).with_host_key(arguments.host_key.clone().unwrap_or_default());
-    play(
-        Session::host(&arguments.relay, arguments.terms.apply(setup), options)?,
-        &arguments.habits,
-        Some(&arguments.map),
-    )
+    let mut options = options(&arguments.habits, arguments.spare.as_ref());
+    options = options.with_host_key(arguments.host_key.clone().unwrap_or_default());
+    if let Some(key) = &arguments.spare_key {
+        options = options.with_spare_key(key);
+    }
+    play(Session::host(&arguments.relay, arguments.terms.apply(setup), options)?, &arguments.habits, Some(arguments))
 }
 
 pub(crate) fn join(arguments: &Join) -> Outcome {
@@ -46,26 +46,30 @@ pub(crate) fn join(arguments: &Join) -> Outcome {
     let invite: Invite =
         arguments.invite.parse().map_err(|error| Exit::BadInput.because(format!("this is not an invite: {error}")))?;
     require_window(&arguments.habits)?;
-    play(Session::connect(&invite, returnable(&arguments.habits))?, &arguments.habits, None)
+    play(Session::connect(&invite, options(&arguments.habits, arguments.spare.as_ref()))?, &arguments.habits, None)
 }
 
-fn returnable(habits: &Habits) -> Options {
-    match crate::play::folders::state() {
-        Some(folder) => habits.options().with_state(folder),
-        None => habits.options(),
+fn options(habits: &Habits, spare: Option<&RelayAddress>) -> Options {
+    let mut options = habits.options();
+    if let Some(folder) = crate::play::folders::state() {
+        options = options.with_state(folder);
     }
+    if let Some(spare) = spare {
+        options = options.with_spare(spare.clone());
+    }
+    options
 }
 
-fn play(session: Session<Skirmish>, habits: &Habits, map: Option<&std::path::Path>) -> Outcome {
+fn play(session: Session<Skirmish>, habits: &Habits, host: Option<&Host>) -> Outcome {
     let report = Arc::new(Report::new(habits.json));
     if let Some(invites) = session.invites() {
-        report.invites(invites);
+        report.invites(invites, host.and_then(|host| host.spare.as_ref()));
     }
     let seats = count(session.setup().scenario().humans().len(), "player");
     report.text(&format!("You are in match {}, which is for {seats}.", session.match_id()));
     let mut players = [Player::new(session, habits, report.clone(), Voice::Everything)];
-    if let Some(map) = map {
-        players[0].watch_scripts(map);
+    if let Some(host) = host {
+        players[0].watch_scripts(&host.map);
     }
     if habits.headless {
         return headless::play(&mut players[0], || false);

@@ -30,13 +30,15 @@ pub(super) const KEYFRAME: u8 = 0x84;
 pub(super) const STATE: u8 = 0x85;
 pub(super) const TENURE: u8 = 0x86;
 pub(super) const SPEED: u8 = 0x87;
+pub(super) const ATTESTED: u8 = 0x88;
+pub(super) const FAILOVER: u8 = 0x89;
 
 /// The longest payload of a record with this tag.
 pub(super) fn limit(tag: u8) -> usize {
     match tag {
         HEADER => MAX_SETUP_BYTES + 64,
         TURN => MAX_TURN_BYTES,
-        END | HASHES | DESYNC | NAME | TENURE | SPEED => 64 << 10,
+        END | HASHES | DESYNC | NAME | TENURE | SPEED | FAILOVER => 64 << 10,
         _ => 1 << 30,
     }
 }

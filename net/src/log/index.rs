@@ -1,14 +1,16 @@
 //! Where things are in a log file, found in one pass that runs no tick.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use intercut_sim::Tick;
 
-use super::reader::{Header, Position};
-use super::{Entry, Fault, LogError, LogReader};
+use super::reader::Header;
+use super::{Entry, Fault, LogError, LogReader, Position};
 use crate::keyframe::Keyframe;
+use crate::limits::KEYFRAME_INTERVAL;
 use crate::{Desync, MatchEnd};
 
 /// A keyframe, a base or a desync's state, by the tick that it would run next.
@@ -16,6 +18,8 @@ use crate::{Desync, MatchEnd};
 pub(crate) struct Mark {
     pub(crate) next: Tick,
     pub(crate) at: Position,
+    /// Where that tick's turn is to be looked for, if the keyframe was written later.
+    turns_at: Option<Position>,
 }
 
 /// Ticks that follow each other with no leap: from `first`, up to but not including `end`.
@@ -36,6 +40,8 @@ pub(crate) struct Index {
     pub(crate) runs: Vec<Run>,
     pub(crate) keyframes: Vec<Mark>,
     pub(crate) states: Vec<Mark>,
+    /// Where the turn is that follows each keyframe's tick.
+    turns_at: BTreeMap<Tick, Position>,
     pub(crate) desyncs: Vec<Desync>,
     pub(crate) end: Option<MatchEnd>,
     pub(crate) turns: u64,
@@ -47,7 +53,7 @@ pub(crate) struct Index {
 
 impl Index {
     pub(crate) fn of(path: &Path) -> Result<Self, LogError> {
-        let header = LogReader::new(File::open(path)?)?.into_header();
+        let header = LogReader::new(File::open(path)?)?.into_parts().0;
         let (first, start) = (header.setup.first_tick(), header.end);
         let mut index = Self {
             path: path.into(),
@@ -56,6 +62,7 @@ impl Index {
             runs: vec![Run { first, end: first, base: None }],
             keyframes: Vec::new(),
             states: Vec::new(),
+            turns_at: BTreeMap::new(),
             desyncs: Vec::new(),
             end: None,
             turns: 0,
@@ -66,7 +73,7 @@ impl Index {
         while index.end.is_none() {
             let at = log.position();
             match log.next() {
-                Ok(entry) => index.note(entry, at),
+                Ok(entry) => index.note(entry, at, log.position()),
                 Err(Fault::Cut) => break,
                 Err(Fault::Damaged(what)) => return Ok(Self { damage: Some(what), ..index }),
                 Err(Fault::Io(error)) => return Err(error.into()),
@@ -87,18 +94,30 @@ impl Index {
     pub(crate) fn load(&self, mark: Mark) -> Result<(Keyframe, LogReader), Fault> {
         let mut log = self.reader(mark.at).map_err(Fault::Io)?;
         match log.next()? {
+            Entry::Attested(keyframe) => {
+                Ok((keyframe, self.reader(mark.turns_at.unwrap_or(mark.at)).map_err(Fault::Io)?))
+            }
             Entry::Base(keyframe) | Entry::Keyframe(keyframe) | Entry::State(keyframe) => Ok((keyframe, log)),
             _ => Err(log.damaged("the file has changed since it was opened")),
         }
     }
 
-    fn note(&mut self, entry: Entry, at: Position) {
-        let mark = |keyframe: Keyframe| Mark { next: keyframe.checkpoint.next, at };
+    fn note(&mut self, entry: Entry, at: Position, after: Position) {
+        let mark = |keyframe: Keyframe| Mark { next: keyframe.checkpoint.next, at, turns_at: None };
         match entry {
             Entry::Turn(_) => {
                 self.turns += 1;
                 if let Some(run) = self.runs.last_mut() {
                     run.end = run.end.next();
+                    if run.end.get().is_multiple_of(KEYFRAME_INTERVAL.get()) {
+                        self.turns_at.insert(run.end, after);
+                    }
+                }
+            }
+            Entry::Attested(keyframe) => {
+                let mark = Mark { turns_at: self.turns_at.get(&keyframe.checkpoint.next).copied(), ..mark(keyframe) };
+                if mark.turns_at.is_some() && self.keyframes.last().is_none_or(|last| last.next < mark.next) {
+                    self.keyframes.push(mark);
                 }
             }
             Entry::Keyframe(keyframe) => {

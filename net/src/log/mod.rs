@@ -3,12 +3,13 @@
 mod format;
 mod index;
 mod reader;
+mod records;
 mod writer;
 
 pub use format::{LOG_VERSION, NEWEST_LOG_VERSION};
 pub(crate) use index::{Index, Mark, Run};
-pub(crate) use reader::{Entry, Fault, Position};
 pub use reader::{LogError, LogReader};
+pub(crate) use records::{Entry, Fault, Position, Records};
 pub(crate) use writer::LogWriter;
 
 /// Copies a damaged log to a new name beside it, before it is cut back to its sound part.

@@ -8,6 +8,7 @@ use intercut_sim::{PlayerId, StateHash, Tick};
 use super::format::{self, MAGIC};
 use crate::bytes::Put;
 use crate::chain::Chain;
+use crate::failover::FailoverRecord;
 use crate::keyframe::Keyframe;
 use crate::{Desync, MatchEnd, Speed};
 
@@ -104,6 +105,27 @@ impl LogWriter {
 
     pub(crate) fn base(&mut self, base: &Keyframe) {
         self.after_hashes(format::BASE, base.put(&mut Vec::new()));
+    }
+
+    pub(crate) fn attested(&mut self, keyframe: &Keyframe) {
+        self.after_hashes(format::ATTESTED, keyframe.put(&mut Vec::new()));
+    }
+
+    pub(crate) fn failover(&mut self, record: &FailoverRecord) {
+        self.after_hashes(format::FAILOVER, record.put(&mut Vec::new()));
+    }
+
+    /// Adds whole records that another writer made, and the chain that they leave.
+    pub(crate) fn copy(&mut self, records: &[u8], chain: Chain) {
+        self.buffer.raw(records);
+        self.chain = chain;
+    }
+
+    /// The records that `write` would add after this chain.
+    pub(crate) fn draft(chain: Chain, write: impl FnOnce(&mut Self)) -> Vec<u8> {
+        let mut draft = Self::resume(Box::new(io::sink()), chain, 0);
+        write(&mut draft);
+        draft.buffer
     }
 
     /// Nothing is added after it.

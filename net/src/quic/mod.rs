@@ -1,17 +1,22 @@
-//! The adapter between a session and quinn, and the settings that a relay must share with it.
+//! The adapter between a session and real sockets, and all that a relay shares with it.
 //!
 //! Games need nothing from here: `Session::connect` uses it by itself. Its public items are for `intercut-server`
 //! alone, and are no part of the API.
 
 mod congestion;
-mod dial;
+mod dialer;
+mod driver;
 mod pipe;
+mod routes;
 mod socket;
 mod trust;
+pub mod websocket;
 
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use dialer::{Connection, Dialer};
+pub use pipe::{Input, Receiver, Sender};
 pub use socket::Socket;
 pub use trust::fingerprint;
 

@@ -7,7 +7,7 @@ use rustls::crypto::{WebPkiSupportedAlgorithms, verify_tls12_signature, verify_t
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::{CertificateError, DigitallySignedStruct, Error, SignatureScheme};
 
-use super::{ALPN, crypto};
+use super::crypto;
 use crate::Fingerprint;
 
 /// What clients pin.
@@ -16,27 +16,41 @@ pub fn fingerprint(certificate: &CertificateDer<'_>) -> Fingerprint {
     Fingerprint(std::array::from_fn(|index| digest.as_ref()[index]))
 }
 
-/// The client's TLS settings. If a pinned relay shows another certificate, `impostor` is set to it.
-pub(super) fn client_config(
+pub(super) struct Trust {
     pin: Option<Fingerprint>,
-    impostor: Arc<OnceLock<Fingerprint>>,
-) -> Result<rustls::ClientConfig, Error> {
-    let builder =
-        rustls::ClientConfig::builder_with_provider(crypto()).with_protocol_versions(&[&rustls::version::TLS13])?;
-    let builder = match pin {
-        Some(expected) => {
-            let algorithms = crypto().signature_verification_algorithms;
-            builder.dangerous().with_custom_certificate_verifier(Arc::new(Pin { expected, impostor, algorithms }))
-        }
-        None => {
-            let mut roots = rustls::RootCertStore::empty();
-            roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
-            builder.with_root_certificates(roots)
-        }
-    };
-    let mut config = builder.with_no_client_auth();
-    config.alpn_protocols = vec![ALPN.to_vec()];
-    Ok(config)
+    roots: OnceLock<Arc<rustls::RootCertStore>>,
+}
+
+impl Trust {
+    pub(super) fn new(pin: Option<Fingerprint>) -> Self {
+        Self { pin, roots: OnceLock::new() }
+    }
+
+    /// The client's TLS settings. If a pinned relay shows another certificate, `impostor` is set to it.
+    pub(super) fn client_config(
+        &self,
+        alpn: &[u8],
+        impostor: Arc<OnceLock<Fingerprint>>,
+    ) -> Result<rustls::ClientConfig, Error> {
+        let builder =
+            rustls::ClientConfig::builder_with_provider(crypto()).with_protocol_versions(&[&rustls::version::TLS13])?;
+        let builder = match self.pin {
+            Some(expected) => {
+                let algorithms = crypto().signature_verification_algorithms;
+                builder.dangerous().with_custom_certificate_verifier(Arc::new(Pin { expected, impostor, algorithms }))
+            }
+            None => builder.with_root_certificates(self.roots.get_or_init(system_roots).clone()),
+        };
+        let mut config = builder.with_no_client_auth();
+        config.alpn_protocols = vec![alpn.to_vec()];
+        Ok(config)
+    }
+}
+
+fn system_roots() -> Arc<rustls::RootCertStore> {
+    let mut roots = rustls::RootCertStore::empty();
+    roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
+    Arc::new(roots)
 }
 
 /// Accepts one certificate, from a peer that proves it holds the key.

@@ -6,17 +6,17 @@ use std::time::Duration;
 use intercut_sim::{PlayerId, TICKS_PER_SECOND, Tick, Ticks};
 
 use super::Terms;
+use super::backlog::Backlog;
 use super::feed::Feed;
 use super::history::History;
 use crate::bytes::{Malformed, Parsed};
 use crate::keyframe::Checkpoint;
-use crate::limits::{DATAGRAM_BYTES, DEPARTURE_SILENCE, LOADING_TIMEOUT, STALL_TIMEOUT, WISH_BURST, WISH_INTERVAL};
+use crate::limits::{DEPARTURE_SILENCE, LOADING_TIMEOUT, STALL_TIMEOUT, WISH_BURST, WISH_INTERVAL};
+use crate::log::Fault;
 use crate::token_bucket::TokenBucket;
 use crate::wire::{Begin, Down, DownDatagram, Frames, Redundancy, ResumeState};
-use crate::{Refusal, RefusalKind};
+use crate::{LogError, Refusal, RefusalKind};
 
-/// Turns that do not fit in a datagram go on the stream in pieces of this size.
-const PIECE_BYTES: usize = 32 << 10;
 /// A player who is behind must get through this many ticks in each [`STALL_TIMEOUT`], which is normal speed.
 /// One who cannot would keep the others waiting for the result, longer the longer the match.
 const LEAST_PROGRESS: Ticks = Ticks::new(STALL_TIMEOUT.as_secs() as u32 * TICKS_PER_SECOND);
@@ -62,9 +62,13 @@ pub(super) struct Client {
     pub(super) last_heard: Duration,
     pub(super) waiting: Option<Plan>,
     pub(super) has_begun: bool,
-    /// The first turn that it does not have, and the first that has not gone on its stream.
-    pub(super) wants_turn: Tick,
-    streamed: Tick,
+    /// Whether it has said that it is ready, and is still too far behind to count as that.
+    pub(super) claims_ready: bool,
+    /// Whether it has said that it can follow the match to a spare.
+    pub(super) can_follow: bool,
+    pub(super) backlog: Backlog,
+    /// Why the log cannot be read for it.
+    pub(super) fault: Option<Fault>,
     window: usize,
     /// The first tick whose hash it has not reported.
     pub(super) wants_hash: Tick,
@@ -87,7 +91,6 @@ impl Client {
         now: Duration,
         terms: &Terms,
     ) -> Self {
-        let rate = terms.packets_per_second;
         Self {
             id,
             seat,
@@ -98,15 +101,17 @@ impl Client {
             last_heard: now,
             waiting: None,
             has_begun: false,
-            wants_turn: start,
-            streamed: start,
+            claims_ready: false,
+            can_follow: false,
+            backlog: Backlog::new(start),
+            fault: None,
             window: terms.backlog_bytes,
             wants_hash: start,
             has_finished: false,
             deadline: (now, Tick::ZERO),
             loading: (now, start),
             loaded_bytes: 0,
-            packets: TokenBucket::new(Duration::from_secs(1) / rate, rate.saturating_mul(2)),
+            packets: terms.packet_bucket(),
             requests: TokenBucket::new(WISH_INTERVAL, WISH_BURST),
         }
     }
@@ -125,7 +130,7 @@ impl Client {
     }
 
     pub(super) fn begin(&mut self, now: Duration, begin: &Begin, out: &mut Outputs) {
-        self.wants_turn = begin.checkpoint.next;
+        self.backlog.acknowledge(begin.checkpoint.next);
         self.wants_hash = begin.wants_hash;
         self.has_begun = true;
         self.loading = (now, begin.wants_hash);
@@ -142,14 +147,8 @@ impl Client {
     /// Streams the turns that are too much for a datagram. A client whose game is far behind acknowledges none, and
     /// gets no more than a window's worth.
     pub(super) fn stream_backlog(&mut self, history: &History, out: &mut Outputs) {
-        while self.has_begun
-            && self.feed.is_open()
-            && !self.backlog_fits(history)
-            && history.between(self.wants_turn, self.streamed).bytes.len() < self.window
-        {
-            let first = self.first_unsent();
-            self.streamed = history.end_within(first, PIECE_BYTES);
-            self.say(&Down::Turns(history.between(first, self.streamed)), out);
+        while self.backlog.is_in_memory(history) && self.wants_piece(history) {
+            self.stream_piece(history, out);
         }
     }
 
@@ -162,10 +161,12 @@ impl Client {
         commands_sealed: u64,
         out: &mut Outputs,
     ) {
+        // The log is read for one piece at a time, at the relay's own pace, so that no client can hold up the others.
+        if self.wants_piece(history) {
+            self.stream_piece(history, out);
+        }
         self.stream_backlog(history, out);
-        let first = self.first_unsent();
-        let turns =
-            history.between(first, if self.has_begun && self.backlog_fits(history) { history.head() } else { first });
+        let turns = self.backlog.for_datagram(history).filter(|_| self.has_begun).unwrap_or(self.backlog.no_turns());
         let stamp = self.redundancy.stamp(now, news);
         let datagram = DownDatagram { stamp, commands_sealed, wants_hash: self.wants_hash, turns };
         out.push_back((self.id, Output::Datagram(datagram.encode())));
@@ -197,6 +198,11 @@ impl Client {
             (RefusalKind::TooSlow, format!("this client did not finish loading the match in {LOADING_TIMEOUT:?}"))
         } else if self.feed.is_overrun() {
             (RefusalKind::TooSlow, format!("this client left over {} KiB unread", self.window >> 10))
+        } else if let Some(fault) = self.fault.take() {
+            (
+                RefusalKind::Unavailable,
+                format!("the relay cannot read the match's old turns: {}", LogError::from(fault)),
+            )
         } else {
             return None;
         };
@@ -215,11 +221,17 @@ impl Client {
         self.loading.0 += pause;
     }
 
-    fn first_unsent(&self) -> Tick {
-        self.wants_turn.max(self.streamed)
+    fn wants_piece(&self, history: &History) -> bool {
+        self.has_begun
+            && self.feed.is_open()
+            && self.backlog.for_datagram(history).is_none()
+            && self.backlog.bytes_in_flight() < self.window
     }
 
-    fn backlog_fits(&self, history: &History) -> bool {
-        history.between(self.first_unsent(), history.head()).bytes.len() <= DATAGRAM_BYTES
+    fn stream_piece(&mut self, history: &History, out: &mut Outputs) {
+        match self.backlog.next_piece(history) {
+            Ok(message) => self.feed.push(message.into(), out),
+            Err(fault) => self.fault = Some(fault),
+        }
     }
 }

@@ -1,28 +1,41 @@
-//! What a relay's log says of a match that was running when the relay stopped.
+//! What a relay's log says of a match: after a restart, or on a spare as the log comes in.
 
-use std::io;
+use std::collections::VecDeque;
+use std::io::{self, Read};
+use std::sync::Arc;
 
 use intercut_sim::limits::MAX_PLAYERS;
-use intercut_sim::{PlayerId, PlayerSet, Record};
+use intercut_sim::{PlayerSet, Record};
 
 use super::history::History;
+use super::keyframe_plan::KeyframePlan;
+use super::log_file::{Cursor, LogFile};
 use super::referee::Referee;
-use crate::log::{Entry, Fault};
-use crate::{Desync, LogReader, MatchEnd, Speed};
+use crate::failover::FailoverState;
+use crate::log::{Entry, Fault, Position, Records};
+use crate::{Desync, LogError, LogReader, MatchEnd, MatchId, MatchSetup, Speed};
+
+/// How many desyncs are told again to a client who was away.
+pub(super) const REMEMBERED_DESYNCS: usize = 8;
 
 /// A match, as far as its log is sound. Cut the log to [`sound_length`](Self::sound_length), and give both to
 /// [`Sequencer::resume`](super::Sequencer::resume).
 pub struct Recovery {
-    pub(super) log: LogReader,
+    id: MatchId,
+    pub(super) setup: Arc<MatchSetup>,
     pub(super) history: History,
     pub(super) referee: Referee,
-    /// Each seat's holder, by tenure and name, and how many of its commands are sealed.
-    pub(super) holders: [Option<(u64, String)>; MAX_PLAYERS],
+    /// Each seat's tenure, its holder's name once they have entered the game, and how many of its commands are sealed.
+    pub(super) tenures: [Option<u64>; MAX_PLAYERS],
+    pub(super) names: [Option<String>; MAX_PLAYERS],
     pub(super) commands: [u64; MAX_PLAYERS],
     pub(super) in_game: PlayerSet,
     pub(super) speed: Option<Speed>,
-    pub(super) desyncs: Vec<Desync>,
+    /// The newest first.
+    pub(super) desyncs: VecDeque<Desync>,
     pub(super) end: Option<MatchEnd>,
+    pub(super) keyframes: KeyframePlan,
+    pub(super) failover: FailoverState,
     sound_length: u64,
     damage: Option<String>,
 }
@@ -30,29 +43,40 @@ pub struct Recovery {
 impl Recovery {
     /// Reads the whole of a relay's log.
     pub fn read(log: LogReader) -> io::Result<Self> {
+        Self::read_with(log, None)
+    }
+
+    /// The same, but it keeps only the latest turns in memory.
+    #[doc(hidden)]
+    pub fn of_file(file: Arc<dyn LogFile>) -> Result<Self, LogError> {
+        Ok(Self::read_with(LogReader::new(Cursor(file.clone(), 0))?, Some(file))?)
+    }
+
+    fn read_with(log: LogReader, file: Option<Arc<dyn LogFile>>) -> io::Result<Self> {
+        let start = log.start();
+        let (header, mut records) = log.into_parts();
         let mut found = Self {
-            history: History::new(log.start()),
-            referee: Referee::new(log.start().next),
-            holders: Default::default(),
+            id: header.id,
+            history: History::new(start),
+            referee: Referee::new(start.next),
+            tenures: Default::default(),
+            names: Default::default(),
             commands: Default::default(),
-            in_game: log.setup().connected_at_start(),
+            in_game: header.setup.connected_at_start(),
             speed: None,
-            desyncs: Vec::new(),
+            desyncs: VecDeque::new(),
             end: None,
-            sound_length: 0,
+            keyframes: KeyframePlan::new(start.next),
+            failover: FailoverState::default(),
+            sound_length: header.end.offset,
             damage: None,
-            log,
+            setup: header.setup,
         };
-        loop {
-            found.sound_length = found.log.next_offset();
-            let entry = if found.end.is_some() { Err(Fault::Cut) } else { found.log.next() };
-            match entry.and_then(|entry| found.take(entry)) {
-                Ok(()) => {}
-                Err(Fault::Cut) => return Ok(found),
-                Err(Fault::Damaged(what)) => return Ok(Self { damage: Some(what), ..found }),
-                Err(Fault::Io(error)) => return Err(error),
-            }
+        if let Some(file) = file {
+            found.history.archive_in(file, header.end.offset);
         }
+        found.take_until(&mut records, |_| false)?;
+        Ok(found)
     }
 
     /// The bytes up to the end of the last good record.
@@ -70,33 +94,72 @@ impl Recovery {
         self.end
     }
 
-    fn take(&mut self, entry: Entry) -> Result<(), Fault> {
+    /// The match that it is of.
+    #[doc(hidden)]
+    pub fn match_id(&self) -> MatchId {
+        self.id
+    }
+
+    /// Whether the match went on at its spare.
+    #[doc(hidden)]
+    pub fn is_handed_over(&self) -> bool {
+        self.failover.is_handed_over
+    }
+
+    /// Takes the whole records at the start of these bytes, which follow the sound part, up to a hand-over. It gives
+    /// their length, and a length that the rest must reach before it holds another.
+    pub(super) fn go_on(&mut self, bytes: &[u8]) -> (usize, u64) {
+        let (before, was_handed_over) = (self.sound_length, self.failover.is_handed_over);
+        let mut records = Records::new(bytes, Position { offset: before, chain: self.history.end().chain });
+        // A slice is never unreadable.
+        let _ = self.take_until(&mut records, |found| found.failover.is_handed_over && !was_handed_over);
+        ((self.sound_length - before) as usize, records.claimed_length())
+    }
+
+    fn take_until(&mut self, records: &mut Records<impl Read>, stops: impl Fn(&Self) -> bool) -> io::Result<()> {
+        while self.end.is_none() && !stops(self) {
+            match records.next().and_then(|entry| self.take(entry, records)) {
+                Ok(()) => self.sound_length = records.position().offset,
+                Err(Fault::Cut) => break,
+                Err(Fault::Damaged(what)) => {
+                    self.damage = Some(what);
+                    break;
+                }
+                Err(Fault::Io(error)) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
+    fn take(&mut self, entry: Entry, records: &Records<impl Read>) -> Result<(), Fault> {
         match entry {
-            Entry::Turn(records) => {
-                self.history.push(self.log.payload());
-                for record in &records {
+            Entry::Turn(turn) => {
+                self.history.push(records.payload(), records.position().offset);
+                for record in &turn {
                     self.note(record);
                 }
             }
             Entry::Hashes(first, hashes) => {
                 if first != self.referee.next() || hashes.len() > (self.history.head() - first).get() as usize {
-                    return Err(self.log.damaged("hashes are out of place"));
+                    return Err(records.damaged("hashes are out of place"));
                 }
                 self.referee.recall(&hashes);
+                self.referee.forget_before(self.history.oldest());
             }
-            Entry::Name(seat, name) => self.holder(seat).1 = name,
-            Entry::Tenure(seat, tenure) => self.holder(seat).0 = tenure,
+            Entry::Name(seat, name) => self.names[seat.index()] = Some(name),
+            Entry::Tenure(seat, tenure) => self.tenures[seat.index()] = Some(tenure).filter(|tenure| *tenure != 0),
             Entry::Speed(speed) => self.speed = Some(speed),
-            Entry::Desync(desync) => self.desyncs.push(desync),
+            Entry::Desync(desync) => {
+                self.desyncs.truncate(REMEMBERED_DESYNCS - 1);
+                self.desyncs.push_front(desync);
+            }
+            Entry::Attested(keyframe) => self.keyframes.note(&keyframe),
+            Entry::Failover(record) => self.failover.apply(record),
             Entry::End(end) => self.end = Some(end),
-            Entry::Base(_) => return Err(self.log.damaged("this is a player's log")),
+            Entry::Base(_) => return Err(records.damaged("this is a player's log")),
             Entry::Keyframe(_) | Entry::State(_) => {}
         }
         Ok(())
-    }
-
-    fn holder(&mut self, seat: PlayerId) -> &mut (u64, String) {
-        self.holders[seat.index()].get_or_insert_default()
     }
 
     fn note(&mut self, record: &Record) {

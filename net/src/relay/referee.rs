@@ -7,10 +7,13 @@ use intercut_sim::{PlayerId, PlayerSet, StateHash, Tick, Ticks};
 
 use crate::Desync;
 
+/// So many of the latest agreed hashes may not be in the log yet.
+const UNLOGGED: usize = 32;
+
 pub(super) struct Referee {
-    /// The agreed hashes, and the tick of the first.
+    /// The agreed hashes that are in memory, and the tick of the first.
     first: Tick,
-    agreed: Vec<StateHash>,
+    agreed: VecDeque<StateHash>,
     /// Each seat's reports, from the first tick that is not yet agreed.
     ballots: [VecDeque<Vote>; MAX_PLAYERS],
 }
@@ -41,7 +44,7 @@ pub(super) struct Ruling {
 
 impl Referee {
     pub(super) fn new(first: Tick) -> Self {
-        Self { first, agreed: Vec::new(), ballots: Default::default() }
+        Self { first, agreed: VecDeque::new(), ballots: Default::default() }
     }
 
     /// The first tick that is not agreed.
@@ -54,7 +57,20 @@ impl Referee {
         self.agreed.extend(hashes);
     }
 
-    /// Takes a client's report for the tick after its last.
+    /// The first tick whose agreed hash is in memory.
+    pub(super) fn oldest(&self) -> Tick {
+        self.first
+    }
+
+    /// Forgets the hashes before a tick. Call it when the log has been written.
+    pub(super) fn forget_before(&mut self, tick: Tick) {
+        while self.first < tick && self.agreed.len() > UNLOGGED {
+            self.agreed.pop_front();
+            self.first = self.first.next();
+        }
+    }
+
+    /// Takes a client's report for the tick after its last, which is not before the oldest.
     pub(super) fn report(&mut self, seat: Option<PlayerId>, tick: Tick, vote: Vote) -> Reception {
         match (self.agreed.get((tick - self.first).get() as usize), seat) {
             (Some(agreed), _) if *agreed != vote.hash => return Reception::Wrong(*agreed),

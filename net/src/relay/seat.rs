@@ -6,6 +6,7 @@ use std::time::Duration;
 use intercut_sim::PlayerId;
 
 use crate::bytes::{Malformed, Parsed};
+use crate::failover::VoterId;
 use crate::limits::{MAX_REPAIRS, ORDER_BURST_BYTES, ORDER_BYTES_PER_SECOND, REPAIR_INTERVAL};
 use crate::token_bucket::TokenBucket;
 use crate::turn::{Command, OpenTurn};
@@ -13,11 +14,18 @@ use crate::wire::Occupant;
 
 pub(super) struct Seat {
     pub(super) occupant: Occupant,
-    /// The number in its holder's ticket, and whether that is in the log, which keeps the seat for them.
+    /// The number in its holder's ticket, and whether they have entered the game, which keeps the seat for good.
     pub(super) tenure: u64,
     pub(super) is_kept: bool,
     /// Whether its holder went without a goodbye.
     pub(super) is_missed: bool,
+    /// When its holder last went.
+    pub(super) left_at: Duration,
+    /// Who its client is as a voter, and whether that one has turned to the spare.
+    pub(super) voter: Option<VoterId>,
+    pub(super) has_turned: bool,
+    /// Whether its last client has not said that it can follow the match to a spare.
+    pub(super) cannot_follow: bool,
     pub(super) paused_for: Duration,
     pub(super) repairs: TokenBucket,
     /// A desync costs every other player a snapshot, so one who has used up their repairs stays out until this time.
@@ -40,6 +48,10 @@ impl Seat {
             tenure,
             is_kept: false,
             is_missed: true,
+            left_at: Duration::ZERO,
+            voter: None,
+            has_turned: false,
+            cannot_follow: false,
             paused_for: Duration::ZERO,
             repairs: TokenBucket::new(REPAIR_INTERVAL, MAX_REPAIRS),
             barred_until: Duration::ZERO,

@@ -9,7 +9,7 @@ use intercut_sim::{PlayerId, PlayerSet, Tick};
 use super::ClientId;
 use super::feed::Frame;
 use crate::bytes::Parsed;
-use crate::keyframe::{Delivery, SnapshotDigest};
+use crate::keyframe::{Delivery, Packed, SnapshotDigest};
 use crate::limits::SLOWEST_SNAPSHOT;
 use crate::wire::{Down, MAX_CHECKPOINTS};
 
@@ -49,8 +49,8 @@ impl SnapshotStore {
         claims.push_front(digest);
     }
 
-    /// Finds the latest snapshot of an agreed tick that two or more attest, who are also most of those who could. It
-    /// gives its tick if that is news.
+    /// Finds the latest snapshot of an agreed tick that most attest of those who could. One is enough only if they are
+    /// playing alone, when the agreed hashes are theirs too. It gives its tick if that is news.
     pub(super) fn review(&mut self, agreed: Tick, voters: PlayerSet) -> Option<Tick> {
         let holding = |suits: &dyn Fn(&SnapshotDigest) -> bool| -> PlayerSet {
             PlayerSet::ALL.iter().filter(|seat| self.claims[seat.index()].iter().any(suits)).collect()
@@ -61,7 +61,8 @@ impl SnapshotStore {
         let backed = self.claims.iter().flatten().filter(is_newer).filter_map(|digest| {
             let backers = holding(&|it| it == digest);
             let cast = holding(&|it| it.next == digest.next);
-            (backers.len() >= 2 && 2 * backers.len() > (cast | voters).len()).then_some((*digest, backers))
+            ((backers.len() >= 2 || backers == voters) && 2 * backers.len() > (cast | voters).len())
+                .then_some((*digest, backers))
         });
         let best = backed.max_by_key(|(digest, _)| digest.next)?;
         (self.attested.replace(best).map(|(digest, _)| digest) != Some(best.0)).then_some(best.0.next)
@@ -82,15 +83,22 @@ impl SnapshotStore {
         self.fetch = Some(Fetch { from, deadline, delivery: Delivery::new(digest), frames });
     }
 
-    /// A piece that is no longer wanted is passed over: the player cannot have known.
-    pub(super) fn take_piece(&mut self, now: Duration, from: ClientId, next: Tick, piece: &[u8]) -> Parsed<()> {
+    /// Gives the snapshot once it is whole. A piece that is no longer wanted is passed over: the player cannot have known.
+    pub(super) fn take_piece(
+        &mut self,
+        now: Duration,
+        from: ClientId,
+        next: Tick,
+        piece: &[u8],
+    ) -> Parsed<Option<(SnapshotDigest, Packed)>> {
         let Some(fetch) = self.fetch.as_mut().filter(|it| (it.from.0, it.delivery.digest.next) == (from, next)) else {
-            return Ok(());
+            return Ok(None);
         };
         fetch.frames.push(Down::Piece(piece).encode().into());
-        if fetch.delivery.add(piece)?.is_some() {
+        let whole = fetch.delivery.add(piece)?.map(|packed| (fetch.delivery.digest, packed));
+        if whole.is_some() {
             self.stock = self.fetch.take().map(|fetch| Stock { next, frames: fetch.frames, until: now + KEPT_FOR });
         }
-        Ok(())
+        Ok(whole)
     }
 }

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::token_bucket::TokenBucket;
+
 /// A match's timeouts and caps.
 #[derive(Clone, Debug)]
 #[doc(alias = "MatchPolicy")]
@@ -10,7 +12,7 @@ pub struct Terms {
     pub(super) return_timeout: Duration,
     pub(super) pause_budget: Duration,
     pub(super) backlog_bytes: usize,
-    pub(super) packets_per_second: u32,
+    packets_per_second: u32,
     pub(super) log_bytes: u64,
     pub(super) snapshot_bytes: usize,
     pub(super) public_address: Option<crate::RelayAddress>,
@@ -70,7 +72,7 @@ impl Terms {
         Self { packets_per_second: per_second.max(1), ..self }
     }
 
-    /// Sets the size of log at which a match is stopped: 256 MiB, and at most 2 GiB. Its turns are in memory too.
+    /// Sets the size of log at which a match is stopped: 256 MiB, and at most 2 GiB.
     #[must_use]
     pub fn with_log_limit(self, bytes: u64) -> Self {
         Self { log_bytes: bytes.min(2 << 30), ..self }
@@ -91,5 +93,10 @@ impl Terms {
     /// How many bytes may be on their way to a client that is slow to read.
     pub fn backlog(&self) -> usize {
         self.backlog_bytes
+    }
+
+    /// What one client's packets are counted against.
+    pub(super) fn packet_bucket(&self) -> TokenBucket {
+        TokenBucket::new(Duration::from_secs(1) / self.packets_per_second, self.packets_per_second.saturating_mul(2))
     }
 }

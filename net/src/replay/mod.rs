@@ -16,7 +16,8 @@ pub use tape::Tape;
 pub use turn_log::TurnLog;
 pub use verifier::Verifier;
 
-use crate::keyframe::{Checkpoint, Keyframe};
+use crate::keyframe::{Checkpoint, Keyframe, SnapshotDigest};
+use crate::limits::{KEYFRAME_INTERVAL, LATEST_ATTESTED};
 use crate::log::{Entry, Fault, Index, Mark};
 use crate::{Desync, LogError, LogReader, MatchEnd, MatchSetup};
 
@@ -93,6 +94,8 @@ pub struct Replay<G: Game> {
     first_kept: Tick,
     /// The next tick that the log should give a hash for.
     unchecked: Tick,
+    /// The latest keyframes' digests. A relay logs a keyframe some time after its turn.
+    digests: VecDeque<SnapshotDigest>,
     compared: u32,
     desyncs: Vec<Desync>,
     names: [String; MAX_PLAYERS],
@@ -110,6 +113,7 @@ enum Stop {
 /// A client writes down a desync when it hears of it, which is after its own hashes for that tick.
 /// This many compared hashes are kept for that.
 const KEPT_HASHES: u32 = 72_000;
+const KEPT_DIGESTS: usize = (LATEST_ATTESTED.get() / KEYFRAME_INTERVAL.get()) as usize + 2;
 
 impl<G: Game> Replay<G> {
     /// The state before tick 0.
@@ -120,6 +124,7 @@ impl<G: Game> Replay<G> {
             hashes: VecDeque::new(),
             first_kept: log.start().next,
             unchecked: log.start().next,
+            digests: VecDeque::new(),
             compared: 0,
             log,
             desyncs: Vec::new(),
@@ -159,6 +164,10 @@ impl<G: Game> Replay<G> {
                 Ok(Entry::Turn(turn)) => {
                     self.sim.step(&turn);
                     self.hashes.push_back(self.sim.hash());
+                    if self.sim.next_tick().get().is_multiple_of(KEYFRAME_INTERVAL.get()) {
+                        self.digests.truncate(KEPT_DIGESTS - 1);
+                        self.digests.push_front(SnapshotDigest::of(self.sim.next_tick(), self.sim.snapshot()));
+                    }
                     self.turn = turn;
                     return Ok(Stop::Tick);
                 }
@@ -227,6 +236,12 @@ impl<G: Game> Replay<G> {
                 }
                 if self.unchecked != checkpoint.next {
                     return Err(self.log.damaged("hashes are missing"));
+                }
+            }
+            Entry::Attested(Keyframe { checkpoint, packed }) => {
+                let digest = packed.unpack().map(|snapshot| SnapshotDigest::of(checkpoint.next, &snapshot));
+                if !digest.is_ok_and(|it| self.digests.contains(&it)) {
+                    return Err(self.log.damaged("a keyframe is not the state that the turns lead to"));
                 }
             }
             _ => {}

@@ -28,7 +28,7 @@ struct Memos {
 
 /// A log file that can be played from any tick, in either direction.
 ///
-/// A seek goes to the keyframe before and runs on from there. A relay's log has none, so they are made as it plays, and
+/// A seek goes to the keyframe before and runs on from there. A relay's log has few, so more are made as it plays, and
 /// shared with its [twins](Self::twin). It trusts keyframes and compares no hash: a [`Verifier`](crate::Verifier) does.
 #[doc(alias = "SeekableReplay")]
 pub struct Tape<G: Game> {

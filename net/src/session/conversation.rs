@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use intercut_sim::Tick;
 
+use super::following::{Following, Owed};
 use super::inbox::Inbox;
 use super::keyframe_cache::{CachedKeyframe, KeyframeCache};
 use super::outbox::{Commands, Hashes};
@@ -18,7 +19,7 @@ use crate::relay::Output;
 use crate::token_bucket::TokenBucket;
 use crate::turn::Command;
 use crate::wire::{
-    Frames, Hello, MAGIC, NEWEST_PROTOCOL_VERSION, PROTOCOL_VERSION, Redundancy, ResumeState, Up, UpDatagram,
+    Frames, Hello, NEWEST_PROTOCOL_VERSION, PROTOCOL_VERSION, Redundancy, ResumeState, Up, UpDatagram, opening,
 };
 use crate::{Invite, MatchEnd, MatchId, MatchSetup, Occupant, Pause, Refusal, RefusalKind, RelayAddress, Speed, setup};
 
@@ -56,6 +57,7 @@ pub(super) struct Connection {
     pub(super) owes_acknowledgement: bool,
     has_new_command: bool,
     pub(super) said_ready: bool,
+    pub(super) owed: Owed,
     opened: Duration,
 }
 
@@ -93,6 +95,9 @@ pub(super) struct Conversation {
     pub(super) trouble: Option<String>,
     datagrams: TokenBucket,
     pub(super) commands: Commands,
+    pub(super) following: Following,
+    /// Whether it is a host that has named a spare.
+    pub(super) names_spare: bool,
 
     // What the session reads.
     pub(super) start: Option<Checkpoint>,
@@ -127,6 +132,8 @@ impl Conversation {
             trouble: None,
             datagrams: TokenBucket::new(Duration::from_millis(1), 100),
             commands: Commands::default(),
+            following: Following::default(),
+            names_spare: false,
             start: None,
             entry: None,
             created: None,
@@ -158,6 +165,7 @@ impl Conversation {
         if let Some(newest) = recovered_log.keyframes.front() {
             self.inbox = Inbox::new(newest.keyframe.checkpoint);
         }
+        self.inbox.tail = recovered_log.tail;
         for turn in recovered_log.turns {
             self.inbox.push(turn);
         }
@@ -167,7 +175,7 @@ impl Conversation {
 
     /// Opens the stream with these messages.
     pub(super) fn greet(&mut self, messages: &[Up]) {
-        let mut opening = [&MAGIC[..], &self.hello.protocol.to_le_bytes()].concat();
+        let mut opening = opening(self.hello.protocol);
         if self.hello.protocol > PROTOCOL_VERSION {
             opening.extend(Up::NewestRules(self.hello.newest.clone()).encode());
         }
@@ -192,11 +200,21 @@ impl Conversation {
     }
 
     pub(super) fn wants_connection(&self, now: Duration) -> bool {
+        match self.following.is_at_spare {
+            _ if self.following.has_left_first() => false,
+            true => !self.is_closed() && self.following.is_other_due(now),
+            false => self.is_redial_due(now),
+        }
+    }
+
+    /// Whether the relay that the last connection was to is due another.
+    pub(super) fn is_redial_due(&self, now: Duration) -> bool {
         self.may_redial() && self.deadlines.is_some_and(|(redial, _)| now >= redial)
     }
 
-    pub(super) fn handle_connected(&mut self, now: Duration) {
+    pub(super) fn handle_connected(&mut self, now: Duration, is_spare: bool) {
         if self.may_redial() {
+            self.arrive_at(now, is_spare);
             self.trouble.take_if(|_| !self.has_entered);
             self.connection = Connection { opened: now, ..Connection::default() };
             self.end = None;
@@ -223,7 +241,8 @@ impl Conversation {
     }
 
     fn may_redial(&self) -> bool {
-        !self.is_closed() && (self.has_entered || self.phase == ConnectionPhase::Down)
+        !self.is_closed()
+            && (self.has_entered || self.phase == ConnectionPhase::Down || self.following.spare().is_some())
     }
 
     /// The connection has gone. A client that has been in the match dials again after `delay`.
@@ -231,6 +250,10 @@ impl Conversation {
         if !self.may_redial() {
             return self.close(Some(error));
         }
+        self.hang_up(now, delay, error);
+    }
+
+    pub(super) fn hang_up(&mut self, now: Duration, delay: Duration, error: SessionError) {
         if !matches!(self.phase, ConnectionPhase::Down | ConnectionPhase::Closed) {
             let redial = (now + delay).max(self.connection.opened + REDIAL_GAP);
             self.phase = ConnectionPhase::Down;
@@ -281,6 +304,7 @@ impl Conversation {
             self.say(&commands);
         }
         if self.has_entered {
+            self.retire();
             self.say(&Up::Goodbye);
         }
         self.close(None);
@@ -297,6 +321,7 @@ impl Conversation {
 
     pub(super) fn poll_output(&mut self, now: Duration) -> Option<Output> {
         self.watch_the_silence(now);
+        self.keep_promises();
         if self.phase == ConnectionPhase::Begun {
             let too_many = (!self.commands.fit_a_datagram()).then(|| self.commands.stream()).flatten();
             if let Some(message) = too_many.or_else(|| self.keyframe_cache.poll_piece(now)) {
@@ -318,7 +343,15 @@ impl Conversation {
     }
 
     fn watch_the_silence(&mut self, now: Duration) {
+        // A voter who comes back after a crash may be the one whom the spare needs, and waits as long as the others.
+        let is_patient = self.has_entered || self.following.memory.voter.is_some();
         let (redial, give_up) = *self.deadlines.get_or_insert_with(|| {
+            if self.following.memory.address.is_some() {
+                return (
+                    now + CONNECT_TIMEOUT,
+                    now + if is_patient { self.patience.max(FIRST_ANSWER) } else { FIRST_ANSWER },
+                );
+            }
             // The relay says nothing while a setup is uploaded.
             let greeting = self
                 .connection
@@ -331,9 +364,16 @@ impl Conversation {
             return;
         }
         if now >= give_up {
-            let waited = if self.has_entered { self.patience } else { FIRST_ANSWER };
+            let waited = if is_patient { self.patience } else { FIRST_ANSWER };
             let cause = self.trouble.take().unwrap_or_else(|| "nothing came from it".into());
-            self.close(Some(SessionError::Lost(format!("{cause}, and it was not back in {waited:?}"))));
+            let spare = if self.is_waiting_at_spare() {
+                ". Its spare has not taken over, which needs most of the players"
+            } else {
+                ""
+            };
+            let lost = SessionError::Lost(format!("{cause}, and it was not back in {waited:?}{spare}"));
+            let first_error = self.following.first_error.take().filter(|_| spare.is_empty());
+            self.close(first_error.or(Some(lost)));
         } else if self.has_entered && now >= redial && self.trouble.is_none() {
             self.note_trouble("nothing came from it".into());
         }

@@ -14,7 +14,7 @@ use crate::invite::Ticket;
 use crate::keyframe::{Delivery, Keyframe};
 use crate::limits::{MAX_TURN_BYTES, REDIAL_SILENCE};
 use crate::wire::{Begin, Down, DownDatagram, Source, Up};
-use crate::{Invites, Pause, RefusalKind, Speed, setup};
+use crate::{Invites, Pause, Refusal, RefusalKind, Speed, setup};
 
 /// The longest message from a relay holds one turn.
 const MAX_MESSAGE_BYTES: usize = MAX_TURN_BYTES + 1024;
@@ -67,8 +67,12 @@ impl Conversation {
         if let Err(malformed) = read(self) {
             return self.close(Some(SessionError::Protocol(malformed.to_string())));
         }
-        if self.is_listening() {
+        if self.is_waiting_at_spare() {
+            // That is no end to the outage, so its patience runs on.
+            self.deadlines = self.deadlines.map(|(_, give_up)| (now + REDIAL_SILENCE, give_up));
+        } else if self.is_listening() {
             self.deadlines = Some((now + REDIAL_SILENCE, now + self.patience.max(2 * REDIAL_SILENCE)));
+            self.note_relay_is_alive(now);
         }
         if self.phase == ConnectionPhase::Begun && self.trouble.take().is_some() {
             self.notify(Notice::Reconnected);
@@ -86,7 +90,16 @@ impl Conversation {
                 self.lose_connection(now, delay, SessionError::Refused(refusal));
             }
             (Down::Refused(refusal), _) if self.offer_newer_protocol(now, &refusal) => {}
-            (Down::Refused(refusal), _) => self.close(Some(SessionError::Refused(refusal))),
+            (Down::Refused(refusal), ConnectionPhase::Greeting)
+                if self.names_spare && !self.has_entered && refusal.kind() == RefusalKind::ProtocolVersion =>
+            {
+                let message = format!("this relay is too old to have a spare: {refusal}");
+                self.close(Some(SessionError::Refused(Refusal::new(refusal.kind(), message))));
+            }
+            (Down::Refused(refusal), _) => {
+                self.lose_relay(now, self.following.is_at_spare, SessionError::Refused(refusal))
+            }
+            (Down::Failover(message), _) => self.take_failover(now, message),
             (Down::Created(keys, place), ConnectionPhase::Greeting) if self.invite.is_none() => {
                 let public =
                     place.map(str::parse).transpose().map_err(|_| Malformed("its public address is not one"))?;
@@ -112,7 +125,7 @@ impl Conversation {
                     None => self.connection.delivery = Some(delivery),
                 }
             }
-            (Down::Begin(begin), ConnectionPhase::Welcomed) => self.begin(&begin)?,
+            (Down::Begin(begin), ConnectionPhase::Welcomed) => self.begin(now, &begin)?,
             (Down::Turns(turns), ConnectionPhase::Begun) => {
                 self.connection.owes_acknowledgement = true;
                 self.inbox.receive(now, turns)?;
@@ -148,6 +161,7 @@ impl Conversation {
         self.ticket = ticket;
         self.has_entered = true;
         self.phase = ConnectionPhase::Welcomed;
+        self.note_welcome();
         Ok(())
     }
 
@@ -164,7 +178,7 @@ impl Conversation {
         }
     }
 
-    fn begin(&mut self, begin: &Begin) -> Parsed<()> {
+    fn begin(&mut self, now: Duration, begin: &Begin) -> Parsed<()> {
         let checkpoint = begin.checkpoint;
         let is_rollback = self.diverged_on.take().is_none();
         let own = self.keyframe_cache.iter().find(|kept| kept.keyframe.checkpoint == checkpoint).cloned();
@@ -186,11 +200,19 @@ impl Conversation {
                 self.hashes = Hashes::new(checkpoint.next);
                 Some(Restart { to: None, is_rollback })
             }
+            // The game went on while it waited at the spare, and has dropped the keyframe that it offered.
+            _ if self.connection.owed.has_waited => {
+                self.hang_up(now, Duration::ZERO, SessionError::Lost("the spare has taken over".into()));
+                return Ok(());
+            }
             _ => return Err(Malformed("it has this client begin from a state that it does not have")),
         };
         if restart.is_some() {
             self.restart = restart;
-            self.inbox = Inbox::new(checkpoint);
+            match begin.source {
+                Source::Own => self.inbox.go_back_to(checkpoint),
+                Source::Setup | Source::Snapshot => self.inbox = Inbox::new(checkpoint),
+            }
             self.was_live = false;
         }
         self.inbox.go_live_from(begin.head);

@@ -6,8 +6,10 @@ use std::time::Duration;
 use intercut_sim::Tick;
 
 use super::pacer::Pacer;
+use super::tail::Tail;
 use crate::Speed;
 use crate::bytes::{Malformed, Parsed};
+use crate::failover::Voucher;
 use crate::keyframe::Checkpoint;
 use crate::limits::KEYFRAME_INTERVAL;
 use crate::wire::Turns;
@@ -28,12 +30,28 @@ pub(super) struct Inbox {
     /// Turns before this one were sealed before this connection was made.
     live_from: Tick,
     pub(super) pacer: Pacer,
+    pub(super) tail: Tail,
 }
 
 impl Inbox {
     pub(super) fn new(end: Checkpoint) -> Self {
         let pacer = Pacer::new(Speed::NORMAL.period());
-        Self { waiting: VecDeque::new(), bytes: 0, end, wanted: end.next, live_from: end.next, pacer }
+        Self {
+            waiting: VecDeque::new(),
+            bytes: 0,
+            end,
+            wanted: end.next,
+            live_from: end.next,
+            pacer,
+            tail: Tail::new(end.next),
+        }
+    }
+
+    /// Starts again from an earlier place in the same history.
+    pub(super) fn go_back_to(&mut self, end: Checkpoint) {
+        let mut tail = std::mem::replace(self, Self::new(end)).tail;
+        tail.go_back_to(end.next);
+        self.tail = tail;
     }
 
     pub(super) fn go_live_from(&mut self, head: Tick) {
@@ -43,6 +61,7 @@ impl Inbox {
     pub(super) fn push(&mut self, turn: Vec<u8>) {
         self.bytes += turn.len() + TURN_OVERHEAD;
         self.end.pass(&turn);
+        self.tail.push(&turn);
         self.waiting.push_back(turn);
     }
 
@@ -61,6 +80,12 @@ impl Inbox {
         let first_new = self.end.next;
         for (index, turn) in turns.iter().enumerate() {
             let turn = turn?;
+            if let Some(voucher) = Voucher::from_turn(turn) {
+                if index >= repeats as usize {
+                    self.tail.voucher = Some((self.end.next, voucher));
+                }
+                break;
+            }
             if index >= repeats as usize {
                 if self.bytes > 2 * FULL_BYTES {
                     return Err(Malformed("it sends turns far past those acknowledged"));

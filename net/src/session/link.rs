@@ -6,13 +6,13 @@ use std::time::Duration;
 use intercut_sim::limits::MAX_NAME_BYTES;
 use intercut_sim::{Game, GameId, SetupError};
 
-use super::conversation::Conversation;
+use super::conversation::{ConnectionPhase, Conversation};
 use super::files::Files;
 use super::seat_file::SeatFile;
 use super::{Options, Session, SessionError, TurnStream};
 use crate::relay::Output;
-use crate::wire::{Hello, Up};
-use crate::{Invite, Invites, MatchSetup, PROTOCOL_VERSION, RelayAddress, opaque};
+use crate::wire::{FailoverUp, Hello, Up};
+use crate::{Invite, Invites, MatchSetup, NEWEST_PROTOCOL_VERSION, PROTOCOL_VERSION, RelayAddress, opaque};
 
 /// A connection to a relay, with no socket and no clock: bytes and the time go in, and bytes come out.
 ///
@@ -20,7 +20,7 @@ use crate::{Invite, Invites, MatchSetup, PROTOCOL_VERSION, RelayAddress, opaque}
 /// virtual time: drain [`poll_output`](Self::poll_output) after anything happens to the link or its session,
 /// and at each [`poll_timeout`](Self::poll_timeout). Give the link and its session times from the same clock.
 /// While it [`wants_connection`](Self::wants_connection), dial the relay again, and keep the old connection until
-/// the new one is up. Clones are handles to the same link.
+/// the new one is up. Do the same for the spare while it [`wants_spare`](Self::wants_spare). Clones are handles to the same link.
 #[derive(Clone)]
 pub struct Link(Arc<Shared>);
 
@@ -50,10 +50,17 @@ impl Link {
     }
 
     fn hosting(relay: &RelayAddress, setup: MatchSetup, rules: Rules, options: Options) -> Result<Self, SessionError> {
-        let hello = Hello { protocol: setup.protocol(), ..hello(rules, &options)? };
+        // A relay that is too old for a spare then says so, though the match may have an older protocol.
+        let protocol = if options.spare.is_some() { NEWEST_PROTOCOL_VERSION } else { setup.protocol() };
+        let hello = Hello { protocol, ..hello(rules, &options)? };
         let files = Files::open(&options, None)?.0;
         let mut conversation = Conversation::new(hello.clone(), relay.clone(), options.patience);
-        conversation.greet(&[Up::Host(hello, options.host_key.clone()), Up::Setup(setup)]);
+        let spare_key = options.spare_key.as_ref().unwrap_or(&options.host_key);
+        let spare = options.spare.clone().map(|spare| Up::Failover(FailoverUp::Spare(spare, spare_key.clone())));
+        conversation.names_spare = spare.is_some();
+        conversation.following.awaits_store = true;
+        let hosting = [Up::Host(hello, options.host_key.clone()), Up::Setup(setup)];
+        conversation.greet(&spare.into_iter().chain(hosting).collect::<Vec<_>>());
         Ok(Self::new(conversation, options, files))
     }
 
@@ -76,7 +83,15 @@ impl Link {
         if let Some(recovered_log) = recovered_log {
             conversation.recall(invite.id, recovered_log);
         }
-        conversation.join();
+        let following = &mut conversation.following;
+        following.memory = files.seat_file.as_ref().and_then(SeatFile::spare).unwrap_or_default();
+        following.memory.address = following.memory.address.take().or(options.spare.clone());
+        following.store = files.seat_file.as_ref().map(SeatFile::spare_store);
+        if following.memory.has_moved {
+            conversation.phase = ConnectionPhase::Down;
+        } else {
+            conversation.join();
+        }
         Ok(Self::new(conversation, options, files))
     }
 
@@ -106,6 +121,12 @@ impl Link {
         if let Some(invites) = &invites {
             files.open_seat_file(&self.0.options, invites.play());
             files.note(SeatFile::note_host);
+            let mut conversation = self.lock();
+            conversation.following.store = files.seat_file.as_ref().map(SeatFile::spare_store);
+            conversation.following.awaits_store = false;
+            if conversation.following.memory.address.is_some() {
+                conversation.store_spare();
+            }
         }
         if let Some(path) = &self.0.options.log {
             files.note(|seat_file| seat_file.note_log(path));
@@ -121,7 +142,18 @@ impl Link {
 
     /// Notes that a new connection takes the old one's place. Nothing more from the old one may be given to the link.
     pub fn handle_connected(&self, now: Duration) {
-        self.change(|conversation| conversation.handle_connected(now));
+        self.change(|conversation| conversation.handle_connected(now, false));
+    }
+
+    /// The match's spare, while it should be dialled. Ask on every round from the start: a link that is never asked
+    /// cannot follow its match to a spare, and has no vote.
+    pub fn wants_spare(&self, now: Duration) -> Option<RelayAddress> {
+        self.lock().wants_spare(now)
+    }
+
+    /// As [`handle_connected`](Self::handle_connected), for a connection to the spare.
+    pub fn handle_spare_connected(&self, now: Duration) {
+        self.change(|conversation| conversation.handle_connected(now, true));
     }
 
     /// Takes the next bytes of the relay's stream.
@@ -162,6 +194,32 @@ impl Link {
     #[cfg(feature = "quic")]
     pub(crate) fn fail(&self, error: SessionError) {
         self.change(|conversation| conversation.close(Some(error)));
+    }
+
+    /// A relay has shown the wrong certificate.
+    #[cfg(feature = "quic")]
+    pub(crate) fn distrust(&self, now: Duration, is_spare: bool, error: SessionError) {
+        self.change(|conversation| conversation.lose_relay(now, is_spare, error));
+    }
+
+    /// Before the first connection: whether the first relay is worth dialling, and any spare that is known.
+    #[cfg(feature = "quic")]
+    pub(crate) fn first_choices(&self) -> (bool, Option<RelayAddress>) {
+        let mut conversation = self.lock();
+        conversation.following.can_follow = true;
+        (!conversation.following.has_left_first(), conversation.following.spare().cloned())
+    }
+
+    /// Whether it is playing, so that nobody would notice a change of connection.
+    #[cfg(feature = "quic")]
+    pub(crate) fn is_settled(&self) -> bool {
+        let conversation = self.lock();
+        conversation.phase == ConnectionPhase::Begun && conversation.was_live && conversation.end.is_none()
+    }
+
+    #[cfg(feature = "quic")]
+    pub(crate) fn notify(&self, notice: super::Notice) {
+        self.change(|conversation| conversation.notify(notice));
     }
 
     /// Blocks until something comes from the relay, for at most the time that `patience` allows.
@@ -207,7 +265,7 @@ fn hello([game, newest]: Rules, options: &Options) -> Result<Hello, SetupError> 
     if options.name.len() > MAX_NAME_BYTES {
         return Err(SetupError::new(format!("the player's name is over the limit of {MAX_NAME_BYTES} bytes")));
     }
-    if options.host_key.len() > MAX_NAME_BYTES {
+    if options.host_key.len().max(options.spare_key.as_ref().map_or(0, String::len)) > MAX_NAME_BYTES {
         return Err(SetupError::new(format!("the host key is over the limit of {MAX_NAME_BYTES} bytes")));
     }
     Ok(Hello { game, name: options.name.clone(), protocol: PROTOCOL_VERSION, newest })

@@ -3,6 +3,7 @@
 mod conversation;
 mod error;
 mod files;
+mod following;
 mod hearing;
 mod inbox;
 mod journal;
@@ -19,8 +20,10 @@ mod recovered_log;
 mod requests;
 mod restoring;
 mod seat_file;
+mod spare_memory;
 mod stepping;
 mod stream;
+mod tail;
 mod viewing;
 
 use std::path::Path;

@@ -2,7 +2,7 @@
 
 use intercut_sim::{Scenario, Tick};
 
-use crate::{Chat, Desync, Pause, Speed};
+use crate::{Chat, Desync, Pause, RelayAddress, Speed};
 
 /// Something that has happened outside the turns. See [`Session::poll_notice`](super::Session::poll_notice).
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,6 +30,10 @@ pub enum Notice {
     Restored(Tick),
     /// A file in the state folder cannot be written. The match goes on, but a return after a crash may not work.
     Unsaved(String),
+    /// The match goes on at its spare, which has this address. It has no other spare.
+    Moved(RelayAddress),
+    /// UDP did not get through, so the connection is a WebSocket. UDP is tried again now and then.
+    WebSocket,
 }
 
 impl Notice {
@@ -47,6 +51,8 @@ impl Notice {
             Self::Repairing(_) => "repairing",
             Self::Restored(_) => "restored",
             Self::Unsaved(_) => "unsaved",
+            Self::Moved(_) => "moved",
+            Self::WebSocket => "websocket",
         }
     }
 
@@ -63,8 +69,13 @@ impl Notice {
                 format!("Paused by {}, for up to {} s", scenario.seat_name(*seat), budget.as_secs_f32().ceil())
             }
             Self::Paused(Pause::DiskFull) => "Paused: the relay's disk is full. It keeps trying".into(),
-            Self::Paused(Pause::RelayRestarted) => "Paused: the relay restarted, and is waiting for the players".into(),
+            Self::Paused(Pause::RelayRestarted) => {
+                "Paused: the relay restarted or took over, and is waiting for the players".into()
+            }
             Self::Paused(Pause::Deserted) => "Paused: no player is connected".into(),
+            Self::Paused(Pause::Isolated) => {
+                "Paused: the relay hears neither its spare nor enough of the players".into()
+            }
             Self::Paused(Pause::Other) => "Paused".into(),
             Self::Resumed => "The match goes on".into(),
             Self::Speed(speed) => format!("The speed is now {speed}"),
@@ -75,6 +86,8 @@ impl Notice {
             Self::Repairing(tick) => format!("Your game went wrong on tick {tick}. Fetching the agreed one"),
             Self::Restored(next) => format!("The game goes on from tick {next}"),
             Self::Unsaved(why) => format!("{why}. You may not be able to return after a crash"),
+            Self::Moved(spare) => format!("The match goes on at its spare relay, {}", spare.place()),
+            Self::WebSocket => "UDP does not get through, so this connection uses a WebSocket".into(),
         }
     }
 }

@@ -4,9 +4,10 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::RelayAddress;
 use crate::limits::RECONNECT_PATIENCE;
 
-/// How to take part in a match. `Debug` hides the host key.
+/// How to take part in a match. `Debug` hides the keys.
 #[derive(Clone)]
 pub struct Options {
     pub(super) name: String,
@@ -14,11 +15,21 @@ pub struct Options {
     pub(super) state: Option<PathBuf>,
     pub(super) host_key: String,
     pub(super) patience: Duration,
+    pub(super) spare: Option<RelayAddress>,
+    pub(super) spare_key: Option<String>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { name: String::new(), log: None, state: None, host_key: String::new(), patience: RECONNECT_PATIENCE }
+        Self {
+            name: String::new(),
+            log: None,
+            state: None,
+            host_key: String::new(),
+            patience: RECONNECT_PATIENCE,
+            spare: None,
+            spare_key: None,
+        }
     }
 }
 
@@ -54,15 +65,28 @@ impl Options {
         Self { host_key: key.into(), ..self }
     }
 
+    /// Names a second relay. For a host, the match goes on there if the first is lost. A joiner needs it only to come
+    /// in for the first time after that has happened.
+    #[must_use]
+    pub fn with_spare(self, spare: RelayAddress) -> Self {
+        Self { spare: Some(spare), ..self }
+    }
+
+    /// Sets the key that the spare needs, if it is not the host key.
+    #[must_use]
+    pub fn with_spare_key(self, key: impl Into<String>) -> Self {
+        Self { spare_key: Some(key.into()), ..self }
+    }
+
     /// Sets how long to keep dialling a relay that has gone: one minute.
     #[must_use]
     pub fn with_patience(self, patience: Duration) -> Self {
         Self { patience: patience.min(Duration::from_secs(1 << 32)), ..self }
     }
 
-    /// A match with no relay has nothing to return to.
+    /// A match with no relay has nothing to return to, and no spare.
     pub(super) fn without_state(self) -> Self {
-        Self { state: None, ..self }
+        Self { state: None, spare: None, ..self }
     }
 }
 

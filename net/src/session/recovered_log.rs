@@ -7,6 +7,7 @@ use intercut_sim::{Tick, Ticks};
 
 use super::keyframe_cache::{CachedKeyframe, KEPT_KEYFRAMES};
 use super::outbox::Hashes;
+use super::tail::Tail;
 use crate::keyframe::{Checkpoint, Keyframe, SnapshotDigest};
 use crate::log::{Entry, Fault};
 use crate::{LogReader, MatchSetup};
@@ -19,6 +20,8 @@ pub(super) struct RecoveredLog {
     /// The turns since the newest, or since the start, and the hashes up to it.
     pub(super) turns: Vec<Vec<u8>>,
     pub(super) hashes: Hashes,
+    /// The turns before the newest keyframe.
+    pub(super) tail: Tail,
     pub(super) extent: Extent,
     pub(super) is_damaged: bool,
 }
@@ -40,11 +43,13 @@ impl RecoveredLog {
         let mut keyframes = VecDeque::<(Keyframe, u64)>::new();
         let mut turns = Vec::new();
         let mut hashes = Hashes::new(start.next);
+        let mut tail = Tail::new(start.next);
         let is_damaged = loop {
             extent.length = log.next_offset();
             let keyframe = match log.next() {
                 Ok(Entry::Turn(_)) => {
                     extent.turns_end.pass(log.payload());
+                    tail.push(log.payload());
                     turns.push(log.payload().to_vec());
                     continue;
                 }
@@ -59,6 +64,7 @@ impl RecoveredLog {
                     extent.turns_end = base.checkpoint;
                     extent.hashes_end = base.checkpoint.next;
                     hashes = Hashes::new(base.checkpoint.next);
+                    tail = Tail::new(base.checkpoint.next);
                     keyframes.clear();
                     base
                 }
@@ -79,7 +85,9 @@ impl RecoveredLog {
             Ok(CachedKeyframe { keyframe, digest, log_length: Some(offset) })
         };
         let keyframes: VecDeque<CachedKeyframe> = keyframes.into_iter().map(keep).collect::<io::Result<_>>()?;
-        hashes.go_back_to(keyframes.front().map_or(start.next, |kept| kept.digest.next));
-        Ok(Some(Self { setup: log.setup().clone(), keyframes, turns, hashes, extent, is_damaged }))
+        let newest = keyframes.front().map_or(start.next, |kept| kept.digest.next);
+        hashes.go_back_to(newest);
+        tail.go_back_to(newest);
+        Ok(Some(Self { setup: log.setup().clone(), keyframes, turns, hashes, tail, extent, is_damaged }))
     }
 }

@@ -6,11 +6,13 @@
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use data_encoding::HEXLOWER as HEX;
 use intercut_sim::{PlayingId, SceneKey, Skips};
 
+use super::spare_memory::SpareMemory;
 use crate::Invite;
 use crate::bytes::Reader;
 use crate::invite::Ticket;
@@ -20,8 +22,20 @@ const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 3600);
 
 pub(super) struct SeatFile {
     path: PathBuf,
-    file: File,
+    file: Arc<File>,
     text: String,
+}
+
+/// Adds to a seat file from the network's thread, for as long as its session has it.
+pub(super) struct SpareStore(Weak<File>);
+
+impl SpareStore {
+    /// A promise must outlast a power cut, so this waits for the disk.
+    pub(super) fn store(&self, memory: &SpareMemory) -> io::Result<()> {
+        let Some(file) = self.0.upgrade() else { return Ok(()) };
+        (&*file).write_all(line("spare", &HEX.encode(&memory.encode())).as_bytes())?;
+        file.sync_data()
+    }
 }
 
 impl SeatFile {
@@ -78,7 +92,7 @@ impl SeatFile {
             make_private(&path)?;
         }
         (&mut file).take(1 << 20).read_to_end(&mut bytes)?;
-        Ok(Self { path, file, text: String::from_utf8_lossy(&bytes).into() })
+        Ok(Self { path, file: Arc::new(file), text: String::from_utf8_lossy(&bytes).into() })
     }
 
     /// Where the log goes if the player names none.
@@ -94,6 +108,16 @@ impl SeatFile {
         self.values("secret")
             .filter_map(|hex| Reader::whole(&HEX.decode(hex.as_bytes()).ok()?, Ticket::read).ok())
             .last()
+    }
+
+    pub(super) fn spare(&self) -> Option<SpareMemory> {
+        self.values("spare")
+            .filter_map(|hex| Reader::whole(&HEX.decode(hex.as_bytes()).ok()?, SpareMemory::read).ok())
+            .last()
+    }
+
+    pub(super) fn spare_store(&self) -> SpareStore {
+        SpareStore(Arc::downgrade(&self.file))
     }
 
     pub(super) fn skips(&self) -> Skips {
@@ -139,7 +163,7 @@ impl SeatFile {
     }
 
     fn add(&mut self, word: &str, value: &str) -> io::Result<()> {
-        let line = format!("\n{word} {value}.");
+        let line = line(word, value);
         self.text += &line;
         self.file.write_all(line.as_bytes())
     }
@@ -151,6 +175,10 @@ impl Drop for SeatFile {
             let _ = fs::remove_file(&self.path);
         }
     }
+}
+
+fn line(word: &str, value: &str) -> String {
+    format!("\n{word} {value}.")
 }
 
 /// Whether a file is named as ours are. No other is ever removed.

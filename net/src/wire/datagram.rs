@@ -4,6 +4,7 @@ use intercut_sim::{StateHash, Tick};
 
 use super::Stamp;
 use crate::bytes::{Parsed, Put, Reader};
+use crate::failover::Voucher;
 use crate::limits::{COMMAND_OVERHEAD, ORDER_BURST_BYTES};
 use crate::turn::Command;
 
@@ -15,20 +16,26 @@ pub(super) const MAX_COMMANDS: usize = ORDER_BURST_BYTES / COMMAND_OVERHEAD;
 pub(crate) struct Turns<'a> {
     pub(crate) first: Tick,
     pub(crate) bytes: &'a [u8],
+    /// One to send after them. When it is read, it is the last of the turns.
+    pub(crate) voucher: Option<Voucher>,
 }
 
 impl<'a> Turns<'a> {
+    pub(crate) fn new(first: Tick, bytes: &'a [u8]) -> Self {
+        Self { first, bytes, voucher: None }
+    }
+
     pub(crate) fn iter(self) -> impl Iterator<Item = Parsed<&'a [u8]>> {
         let mut reader = Reader(self.bytes);
         std::iter::from_fn(move || (!reader.0.is_empty()).then(|| reader.run()))
     }
 
     pub(super) fn put(self, out: &mut Vec<u8>) -> &mut Vec<u8> {
-        out.tick(self.first).raw(self.bytes)
+        out.tick(self.first).raw(self.bytes).each(self.voucher, Voucher::put_as_turn)
     }
 
     pub(super) fn read(reader: &mut Reader<'a>) -> Parsed<Self> {
-        Ok(Self { first: reader.tick()?, bytes: reader.rest() })
+        Ok(Self::new(reader.tick()?, reader.rest()))
     }
 }
 
@@ -93,7 +100,7 @@ pub(crate) struct DownDatagram<'a> {
 
 impl<'a> DownDatagram<'a> {
     pub(crate) fn encode(&self) -> Vec<u8> {
-        let mut out = Vec::with_capacity(16 + self.turns.bytes.len());
+        let mut out = Vec::with_capacity(32 + self.turns.bytes.len());
         self.turns.put(out.byte(self.stamp.0).number(self.commands_sealed).tick(self.wants_hash));
         out
     }

@@ -4,7 +4,7 @@ use intercut_sim::limits::MAX_PLAYERS;
 use intercut_sim::{GameId, PlayerId, Tick};
 
 use super::datagram::{MAX_COMMANDS, Turns};
-use super::{Begin, Frames, Refusal, ResumeState};
+use super::{Begin, FailoverDown, FailoverUp, Frames, Refusal, ResumeState};
 use crate::bytes::{Malformed, Parsed, Put, Reader};
 use crate::invite::{Key, Ticket};
 use crate::keyframe::SnapshotDigest;
@@ -129,6 +129,7 @@ pub(crate) enum Up {
     Lacks,
     /// From protocol 2, this comes before `Host` or `Join`.
     NewestRules(GameId),
+    Failover(FailoverUp),
 }
 
 impl Up {
@@ -151,7 +152,13 @@ impl Up {
             Self::Piece(next, piece) => out.byte(13).tick(*next).raw(piece),
             Self::Lacks => out.byte(14),
             Self::NewestRules(game) => put_game(out.byte(15), game),
+            Self::Failover(message) => message.put(out.byte(16)),
         })
+    }
+
+    /// A `Setup`, from the bytes of a log's header.
+    pub(crate) fn encode_setup(header: &[u8]) -> Vec<u8> {
+        Frames::encode(|out| out.byte(3).raw(&header[size_of::<MatchId>()..]))
     }
 
     pub(crate) fn decode(message: &[u8]) -> Parsed<Self> {
@@ -178,6 +185,7 @@ impl Up {
                 13 => Self::Piece(reader.tick()?, reader.rest().into()),
                 14 => Self::Lacks,
                 15 => Self::NewestRules(read_game(reader)?),
+                16 => Self::Failover(FailoverUp::read(reader)?),
                 _ => return Err(UNKNOWN),
             })
         })
@@ -210,12 +218,14 @@ pub(crate) enum Down<'a> {
     /// This client's state is wrong from this tick on. The relay ends the stream, and the client dials again.
     Diverged(Tick),
     End(MatchEnd),
+    Failover(FailoverDown),
     /// From a later version, and safe to pass over.
     Unknown,
 }
 
 /// A client passes over a message that it does not know, if its tag is this or more.
 const FIRST_OPTIONAL_TAG: u8 = 0x80;
+const FAILOVER_TAG: u8 = 0x81;
 
 impl<'a> Down<'a> {
     pub(crate) fn encode(&self) -> Vec<u8> {
@@ -241,8 +251,14 @@ impl<'a> Down<'a> {
             Self::Desync(desync) => desync.put(out.byte(14)),
             Self::Diverged(tick) => out.byte(15).tick(*tick),
             Self::End(end) => end.put(out.byte(16)),
+            Self::Failover(message) => message.put(out.byte(FAILOVER_TAG)),
             Self::Unknown => out.byte(u8::MAX),
         })
+    }
+
+    /// The bytes that an encoded `Header` carries, after its length and its tag.
+    pub(crate) fn header_piece(frame: &'a [u8]) -> &'a [u8] {
+        &frame[5..]
     }
 
     pub(crate) fn decode(message: &'a [u8]) -> Parsed<Self> {
@@ -272,6 +288,7 @@ impl<'a> Down<'a> {
                 14 => Self::Desync(Desync::read(reader)?),
                 15 => Self::Diverged(reader.tick()?),
                 16 => Self::End(MatchEnd::read(reader)?),
+                FAILOVER_TAG => FailoverDown::read(reader)?.map_or(Self::Unknown, Self::Failover),
                 FIRST_OPTIONAL_TAG.. => {
                     reader.rest();
                     Self::Unknown

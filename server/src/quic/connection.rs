@@ -4,11 +4,14 @@ use std::collections::VecDeque;
 use std::future::poll_fn;
 use std::sync::{Arc, Mutex};
 use std::task::{Poll, Waker};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use quinn_proto::{ConnectionEvent, ConnectionHandle, Dir, Event, ReadError, StreamEvent, StreamId, WriteError};
+use quinn_proto::{
+    ConnectionEvent, ConnectionHandle, Dir, EndpointEvent, Event, ReadError, StreamEvent, StreamId, WriteError,
+};
 
 use super::driver::{EndpointDriver, lock};
+use crate::fence::Part;
 use intercut_net::relay::Output;
 
 type OnDatagram = Arc<dyn Fn(&[u8]) + Send + Sync>;
@@ -32,6 +35,7 @@ pub(super) struct State {
     /// Why the connection is over, and whether the driver has forgotten it.
     cause: Option<String>,
     is_gone: bool,
+    is_broken: bool,
     waiter: Option<Waker>,
 }
 
@@ -97,12 +101,42 @@ impl State {
 impl Connection {
     pub(super) fn new(driver: Arc<EndpointDriver>, handle: ConnectionHandle, quic: quinn_proto::Connection) -> Self {
         let (packet, on_datagram, stream, unsent, is_ending, has_ended, cause, is_gone, waiter) = Default::default();
-        let state = State { quic, packet, on_datagram, stream, unsent, is_ending, has_ended, cause, is_gone, waiter };
+        let state = State {
+            quic,
+            packet,
+            on_datagram,
+            stream,
+            unsent,
+            is_ending,
+            has_ended,
+            cause,
+            is_gone,
+            is_broken: false,
+            waiter,
+        };
         Self { driver, handle, state: Mutex::new(state) }
     }
 
-    pub(super) fn change<T>(&self, now: Instant, change: impl FnOnce(&mut State) -> T) -> T {
+    /// Gives none once the connection has panicked.
+    pub(super) fn change<T>(&self, now: Instant, change: impl FnOnce(&mut State) -> T) -> Option<T> {
         let state = &mut *lock(&self.state);
+        if state.is_broken {
+            return None;
+        }
+        let answer = self.driver.fence.run(|| self.change_and_send(now, state, change));
+        if answer.is_none() {
+            state.is_broken = true;
+            state.wake();
+            if !std::mem::replace(&mut state.is_gone, true) {
+                let mut shared = self.driver.shared();
+                shared.connections[self.handle.0] = None;
+                self.driver.fence.run(|| shared.endpoint.handle_event(self.handle, EndpointEvent::drained()));
+            }
+        }
+        answer
+    }
+
+    fn change_and_send<T>(&self, now: Instant, state: &mut State, change: impl FnOnce(&mut State) -> T) -> T {
         let answer = change(state);
         // Its handle may be another's by now.
         if state.is_gone {
@@ -131,24 +165,26 @@ impl Connection {
 
     /// Takes in a packet. Its datagrams are handed on with nothing locked, since an answer may come back here.
     pub(super) fn hear(&self, now: Instant, event: ConnectionEvent) {
-        let (on_datagram, datagrams) = self.change(now, |state| {
+        let heard = self.change(now, |state| {
+            self.driver.fence.pass(Part::Connection);
             state.quic.handle_event(event);
             (state.on_datagram.clone(), std::iter::from_fn(|| state.quic.datagrams().recv()).collect::<Vec<_>>())
         });
-        if let Some(on_datagram) = on_datagram {
+        if let Some((Some(on_datagram), datagrams)) = heard {
             for datagram in &datagrams {
                 on_datagram(datagram);
             }
         }
     }
 
-    async fn wait<T>(&self, mut look: impl FnMut(&mut State) -> Option<T>) -> T {
+    async fn wait<T>(&self, mut look: impl FnMut(&mut State) -> Option<Result<T, String>>) -> Result<T, String> {
         poll_fn(|context| {
-            self.change(Instant::now(), |state| {
+            let polled = self.change(Instant::now(), |state| {
                 let found = look(state);
                 state.waiter = found.is_none().then(|| context.waker().clone());
                 found.map_or(Poll::Pending, Poll::Ready)
-            })
+            });
+            polled.unwrap_or_else(|| Poll::Ready(Err("the relay failed on this connection".into())))
         })
         .await
     }
@@ -158,7 +194,7 @@ impl Connection {
 pub(crate) struct Sender {
     connection: Arc<Connection>,
     /// How much may be waiting besides the longest message so far.
-    backlog: usize,
+    pub(crate) backlog: usize,
     longest: usize,
 }
 
@@ -173,13 +209,6 @@ pub(super) async fn open(connection: Arc<Connection>) -> Result<(Sender, Receive
 }
 
 impl Sender {
-    /// Cuts off a peer that leaves more than this unread, whatever it claims to have read.
-    #[must_use]
-    pub(crate) fn with_backlog(mut self, backlog: usize) -> Self {
-        self.backlog = backlog;
-        self
-    }
-
     /// Does what a state machine asked for. A failure shows on the receiving half.
     pub(crate) fn send(&mut self, output: Output) {
         self.connection.change(Instant::now(), |state| match output {
@@ -219,19 +248,17 @@ impl Receiver {
         self.0.wait(State::read).await
     }
 
-    /// Gives the peer `patience` to read what it was sent and close the connection, and then closes it here.
-    /// Closing first could discard bytes that the peer has acknowledged but not read.
-    pub(crate) async fn linger(self, patience: Duration) {
-        let _ = tokio::time::timeout(patience, self.0.wait(|state| state.cause.as_ref().map(drop))).await;
+    /// Waits for the connection to be over.
+    pub(crate) async fn closed(&self) {
+        let _ = self.0.wait(|state| state.cause.as_ref().map(|_| Ok(()))).await;
     }
 }
 
 impl Drop for Receiver {
     fn drop(&mut self) {
+        self.0.change(Instant::now(), |state| state.close(""));
         // What it holds may hold this connection, so it is dropped with that unlocked.
-        let _on_datagram = self.0.change(Instant::now(), |state| {
-            state.close("");
-            state.on_datagram.take()
-        });
+        let on_datagram = lock(&self.0.state).on_datagram.take();
+        drop(on_datagram);
     }
 }

@@ -4,6 +4,7 @@
 //! with a thousand that each send a little, waking those costs a third of the relay's time.
 
 use std::io::{self, IoSliceMut};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -14,6 +15,7 @@ use tokio::io::Interest;
 use tokio::sync::{Notify, mpsc};
 
 use super::connection::Connection;
+use crate::fence::{Fence, Part};
 
 /// The system may join packets up to 64 KiB. The rest keeps the buffers out of each other's sets in the cache.
 const BUFFER_BYTES: usize = (64 << 10) + 192;
@@ -28,6 +30,9 @@ pub(super) struct EndpointDriver {
     shared: Mutex<EndpointState>,
     /// The next deadline has come forward.
     rescheduled: Notify,
+    pub(super) fence: Arc<Fence>,
+    /// Whether a packet has been read and routed since this was last cleared.
+    pub(super) has_routed: AtomicBool,
 }
 
 pub(super) struct EndpointState {
@@ -44,10 +49,16 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl EndpointDriver {
-    pub(super) fn new(socket: Socket, endpoint: Endpoint) -> Self {
+    pub(super) fn new(socket: Socket, endpoint: Endpoint, fence: Arc<Fence>) -> Self {
         let shared =
             EndpointState { endpoint, connections: Vec::new(), deadlines: Vec::new(), next: Instant::now() + NEVER };
-        Self { socket, shared: Mutex::new(shared), rescheduled: Notify::new() }
+        Self {
+            socket,
+            shared: Mutex::new(shared),
+            rescheduled: Notify::new(),
+            fence,
+            has_routed: AtomicBool::new(false),
+        }
     }
 
     pub(super) fn shared(&self) -> MutexGuard<'_, EndpointState> {
@@ -128,13 +139,16 @@ impl EndpointDriver {
         });
         for (meta, slice) in metas.iter().zip(&slices).take(count) {
             for packet in slice[..meta.len].chunks(meta.stride.max(1)) {
-                self.route(meta, packet, newcomers);
+                if self.fence.run(|| self.route(meta, packet, newcomers)).is_some() {
+                    self.has_routed.store(true, Relaxed);
+                }
             }
         }
         count == BATCH_SIZE
     }
 
     fn route(&self, meta: &RecvMeta, packet: &[u8], newcomers: &mpsc::UnboundedSender<Incoming>) {
+        self.fence.pass(Part::Socket);
         let now = Instant::now();
         let mut shared = self.shared();
         let mut bytes = Vec::new();

@@ -1,46 +1,21 @@
-//! The relay's end: a certificate, a socket, and the connections that come to it.
+//! The relay's end of QUIC: a socket, and the connections that come to it.
 
 use std::io;
-use std::net::SocketAddr;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use quinn::crypto::rustls::QuicServerConfig;
 use quinn_proto::{ConnectionIdGenerator, Endpoint, EndpointConfig, Incoming, RandomConnectionIdGenerator, Transmit};
-use rustls::pki_types::pem::PemObject;
-use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use tokio::sync::mpsc;
 use tokio::task::AbortHandle;
 
 use super::driver::EndpointDriver;
 use super::{Receiver, Sender, connection};
-use intercut_net::Fingerprint;
-use intercut_net::quic::{ALPN, Socket, crypto, fingerprint, transport};
-
-/// A certificate chain and its private key.
-pub(crate) struct Identity {
-    chain: Vec<CertificateDer<'static>>,
-    key: PrivateKeyDer<'static>,
-}
-
-impl Identity {
-    /// Reads PEM text that holds the relay's certificate and any that vouch for it, and text that holds its key.
-    pub(crate) fn from_pem(chain: &[u8], key: &[u8]) -> io::Result<Self> {
-        let invalid = |what: &str| io::Error::new(io::ErrorKind::InvalidData, what);
-        let chain = CertificateDer::pem_slice_iter(chain).collect::<Result<Vec<_>, _>>().ok();
-        let chain =
-            chain.filter(|chain| !chain.is_empty()).ok_or_else(|| invalid("there is no certificate in PEM form"))?;
-        let key = PrivateKeyDer::from_pem_slice(key).map_err(|_| invalid("there is no private key in PEM form"))?;
-        let paired = rustls::sign::CertifiedKey::from_der(chain.clone(), key.clone_key(), &crypto());
-        paired.map_err(|error| invalid(&format!("the key is not a usable one for the certificate ({error})")))?;
-        Ok(Self { chain, key })
-    }
-
-    /// What clients pin.
-    pub(crate) fn fingerprint(&self) -> Fingerprint {
-        fingerprint(&self.chain[0])
-    }
-}
+use crate::certificate::Identity;
+use crate::fence::Fence;
+use intercut_net::quic::{ALPN, Socket, transport};
 
 /// A UDP socket that accepts QUIC connections. Dropping it closes them all.
 pub(crate) struct Listener {
@@ -66,19 +41,15 @@ fn connection_ids() -> Box<dyn ConnectionIdGenerator> {
 
 impl Listener {
     /// Binds the socket. Call it inside a tokio runtime.
-    pub(crate) fn bind(address: SocketAddr, identity: Identity) -> io::Result<Self> {
-        let mut tls = rustls::ServerConfig::builder_with_provider(crypto())
-            .with_protocol_versions(&[&rustls::version::TLS13])
-            .and_then(|builder| builder.with_no_client_auth().with_single_cert(identity.chain, identity.key))
-            .map_err(io::Error::other)?;
-        tls.alpn_protocols = vec![ALPN.to_vec()];
+    pub(crate) fn bind(address: SocketAddr, identity: &Identity, fence: Arc<Fence>) -> io::Result<Self> {
+        let tls = identity.tls(ALPN)?;
         let mut config =
             quinn::ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(tls).map_err(io::Error::other)?));
         config.transport_config(transport(1)).max_incoming(4096).incoming_buffer_size(64 << 10);
         let mut ids = EndpointConfig::default();
         ids.cid_generator(connection_ids);
         let endpoint = Endpoint::new(Arc::new(ids), Some(Arc::new(config)), false, None);
-        let driver = Arc::new(EndpointDriver::new(Socket::bind(address)?, endpoint));
+        let driver = Arc::new(EndpointDriver::new(Socket::bind(address)?, endpoint, fence));
         // `max_incoming` bounds the queue.
         let (door, newcomers) = mpsc::unbounded_channel();
         Ok(Self { task: tokio::spawn(driver.clone().run(door)).abort_handle(), driver, newcomers })
@@ -87,6 +58,28 @@ impl Listener {
     /// The address that was bound, with the port that the system chose for port 0.
     pub(crate) fn local_address(&self) -> io::Result<SocketAddr> {
         self.driver.socket.io().local_addr()
+    }
+
+    /// Whether a packet has come through since the last call. If none has, it sends itself one for the next.
+    pub(crate) fn is_reading(&self) -> bool {
+        if self.driver.has_routed.swap(false, Relaxed) {
+            return true;
+        }
+        let Ok(own) = self.local_address() else { return false };
+        let addresses: &[IpAddr] = match own.ip() {
+            IpAddr::V4(Ipv4Addr::UNSPECIFIED) => &[Ipv4Addr::LOCALHOST.into()],
+            // A container may lack either family's loopback.
+            IpAddr::V6(Ipv6Addr::UNSPECIFIED) => {
+                &[Ipv6Addr::LOCALHOST.into(), Ipv4Addr::LOCALHOST.to_ipv6_mapped().into()]
+            }
+            _ => &[own.ip()],
+        };
+        for address in addresses {
+            let mut destination = own;
+            destination.set_ip(*address);
+            self.driver.send(&Transmit { destination, ecn: None, size: 1, segment_size: None, src_ip: None }, &[0]);
+        }
+        false
     }
 
     /// The next connection.

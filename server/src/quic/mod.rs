@@ -5,4 +5,4 @@ mod driver;
 mod listener;
 
 pub(crate) use connection::{Receiver, Sender};
-pub(crate) use listener::{Handshake, Identity, Listener};
+pub(crate) use listener::{Handshake, Listener};

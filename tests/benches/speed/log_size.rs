@@ -24,7 +24,7 @@ fn hour(with_orders: bool) -> [f64; 2] {
     }
     network.run_out();
     assert_eq!(network.verify().compared().get(), TICKS);
-    [network.disk.length() as f64, network.session(0).game().total.into()]
+    [network.relay.disk.length() as f64, network.session(0).game().total.into()]
 }
 
 pub(crate) fn run() {

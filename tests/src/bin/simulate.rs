@@ -1,14 +1,16 @@
-//! Runs the network simulator on many seeds, on every core: `simulate FIRST COUNT`.
+//! Runs the network simulator on many seeds, on every core: `simulate [failover] FIRST COUNT`.
 
 use std::process::ExitCode;
 use std::sync::Mutex;
 
-use intercut_tests::simulator::{Census, simulate};
+use intercut_tests::simulator::{Census, simulate, simulate_failover};
 
 fn main() -> ExitCode {
-    let numbers: Result<Vec<u64>, _> = std::env::args().skip(1).map(|number| number.parse()).collect();
+    let mut arguments = std::env::args().skip(1).peekable();
+    let simulate = if arguments.next_if_eq("failover").is_some() { simulate_failover } else { simulate };
+    let numbers: Result<Vec<u64>, _> = arguments.map(|number| number.parse()).collect();
     let Ok([first, count]) = numbers.as_deref() else {
-        eprintln!("usage: simulate FIRST_SEED COUNT");
+        eprintln!("usage: simulate [failover] FIRST_SEED COUNT");
         return ExitCode::from(2);
     };
     let (seeds, totals) = (Mutex::new(*first..first.saturating_add(*count)), Mutex::new((Census::new(), 0)));

@@ -1,7 +1,13 @@
 //! A relay's log, in memory.
 
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use intercut_net::relay::LogFile;
+
+const SYNC_EVERY: Duration = Duration::from_secs(1);
+const SYNC_TAKES: Duration = Duration::from_millis(15);
 
 /// Clones are handles to the same log.
 #[derive(Clone, Default)]
@@ -11,6 +17,10 @@ pub struct Disk(Arc<Mutex<State>>);
 struct State {
     bytes: Vec<u8>,
     capacity: Option<usize>,
+    synced: usize,
+    /// When the next sync begins, and the length and the end of one that has.
+    sync_at: Duration,
+    syncing: Option<(usize, Duration)>,
 }
 
 impl Disk {
@@ -32,7 +42,39 @@ impl Disk {
 
     /// Loses all but the first bytes, as a power cut does.
     pub fn cut(&self, length: usize) {
-        self.0.lock().unwrap().bytes.truncate(length);
+        let state = &mut *self.0.lock().unwrap();
+        state.bytes.truncate(length);
+        state.synced = state.synced.min(length);
+        state.syncing = None;
+    }
+
+    pub(super) fn step(&self, now: Duration) {
+        let state = &mut *self.0.lock().unwrap();
+        if let Some((length, _)) = state.syncing.take_if(|(_, end)| now >= *end) {
+            state.synced = length;
+        }
+        if state.syncing.is_none() && now >= state.sync_at {
+            state.syncing = Some((state.bytes.len(), now + SYNC_TAKES));
+            state.sync_at = now + SYNC_EVERY;
+        }
+    }
+}
+
+impl LogFile for Disk {
+    fn append(&self, bytes: &[u8]) -> io::Result<usize> {
+        self.clone().write(bytes)
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.lock().unwrap().bytes.get(offset as usize..).unwrap_or_default().read(buffer)
+    }
+
+    fn synced(&self) -> u64 {
+        self.0.lock().unwrap().synced as u64
+    }
+
+    fn sync_soon(&self) {
+        self.0.lock().unwrap().sync_at = Duration::ZERO;
     }
 }
 

@@ -2,31 +2,34 @@
 
 mod disk;
 mod peer;
+mod relay;
+mod traffic;
 mod wire;
 
-use std::io;
+use std::collections::BTreeSet;
 use std::time::Duration;
 
-use intercut_net::relay::{Greeter, Greeting, Output, Recovery, Sequencer, Terms};
-use intercut_net::{
-    Invite, Invites, Link, LogReader, MatchKeys, MatchSetup, Options, Refusal, RelayAddress, Report, Session,
-};
+use intercut_net::relay::{Hosting, Output, Role, Terms};
+use intercut_net::{Invite, Invites, Link, LogReader, MatchKeys, MatchSetup, Options, RelayAddress, Report, Session};
 use intercut_sim::{Game, Rng};
 
 pub use disk::Disk;
 pub use peer::{Peer, Tamper};
+pub use relay::Relay;
 use wire::Wire;
-pub use wire::{DOWN, UP, Weather};
+pub use wire::{DOWN, Node, UP, Weather};
 
-use crate::theatre::MACHINE;
-
-const STEP: Duration = Duration::from_millis(5);
 /// A test that waits longer than this, in virtual time, is stuck.
-const PATIENCE: Duration = Duration::from_secs(600);
+const PATIENCE: Duration = Duration::from_secs(900);
 
 /// The relay's address, which nothing dials.
 pub fn address() -> RelayAddress {
     "relay.test".parse().unwrap()
+}
+
+/// The spare's.
+pub fn spare_address() -> RelayAddress {
+    "spare.test".parse().unwrap()
 }
 
 /// The secret of the network's one match.
@@ -38,34 +41,42 @@ pub fn keys() -> MatchKeys {
 pub struct Network<G: Game> {
     /// The virtual time.
     pub now: Duration,
-    /// The relay's side, once the host has reached it and while the relay is up.
-    pub sequencer: Option<Sequencer>,
-    /// The relay's log.
-    pub disk: Disk,
+    /// The first relay.
+    pub relay: Relay,
+    /// The one that a host may name as its spare.
+    pub spare: Relay,
+    /// The link between the two.
+    pub backbone: Weather,
+    /// Whether the spare has asked any player to turn to it.
+    pub has_polled: bool,
     /// The clients, in the order in which they came. The host is the first.
     pub peers: Vec<Peer<G>>,
     /// Whether peers keep their traffic.
     pub records: bool,
     wires: Vec<Wire>,
-    is_relay_up: bool,
-    terms: Terms,
+    cuts: BTreeSet<(Node, Node)>,
+    /// A host who is let in once the spare has answered.
+    waiting_host: Option<Hosting>,
+    spare_dialled_by: Option<Duration>,
     rng: Rng,
 }
 
 impl<G: Game> Network<G> {
     /// A relay with no match.
     pub fn new(terms: Terms, seed: u64) -> Self {
-        let (now, disk, rng) = (Duration::from_secs(1), Disk::default(), Rng::new(seed));
         Self {
-            now,
-            sequencer: None,
-            disk,
+            now: Duration::from_secs(1),
+            relay: Relay::new(Role::Serving, terms.clone()),
+            spare: Relay::new(Role::Standby, terms),
+            backbone: Weather { delay: Duration::from_millis(10), ..Weather::default() },
+            has_polled: false,
             peers: Vec::new(),
             records: true,
             wires: Vec::new(),
-            is_relay_up: true,
-            terms,
-            rng,
+            cuts: BTreeSet::new(),
+            waiting_host: None,
+            spare_dialled_by: None,
+            rng: Rng::new(seed),
         }
     }
 
@@ -111,7 +122,7 @@ impl<G: Game> Network<G> {
         let index = self.peers.len();
         self.peers.push(Peer::new(link));
         prepare(&mut self.peers[index]);
-        self.connect(index);
+        self.connect(index, Node::Relay);
         index
     }
 
@@ -124,7 +135,7 @@ impl<G: Game> Network<G> {
     pub fn inject(&mut self, peer: usize, output: Output) {
         self.wires
             .iter_mut()
-            .filter(|wire| wire.peer == peer && wire.is_held)
+            .filter(|wire| wire.from == Node::Peer(peer) && wire.is_held)
             .for_each(|wire| wire.inject(output.clone()));
     }
 
@@ -132,9 +143,11 @@ impl<G: Game> Network<G> {
     pub fn crash(&mut self, peer: usize) {
         self.hang_up(peer);
         let Peer { link, session, error, dialled_by, .. } = &mut self.peers[peer];
+        // Otherwise the session would take its own end for a goodbye.
+        link.iter().for_each(|link| link.handle_closed(Duration::ZERO, "it crashed"));
         let log =
             session.as_ref().and_then(Session::log_path).map(|path| (path.to_owned(), path.metadata().unwrap().len()));
-        (*link, *session, *error, *dialled_by) = (None, None, None, None);
+        (*link, *session, *error, *dialled_by) = (None, None, None, [None; 2]);
         log.inspect(|(path, length)| {
             std::fs::File::options().write(true).open(path).unwrap().set_len(*length).unwrap()
         });
@@ -143,7 +156,7 @@ impl<G: Game> Network<G> {
     /// Starts a new client on the machine of one that has crashed.
     pub fn revive(&mut self, peer: usize, link: Link) {
         self.peers[peer].link = Some(link);
-        self.connect(peer);
+        self.connect(peer, Node::Relay);
     }
 
     /// Breaks a client's connection without a word, as a change of address does.
@@ -151,18 +164,66 @@ impl<G: Game> Network<G> {
         self.hang_up(peer);
     }
 
-    /// Kills the relay.
+    /// Kills the first relay.
     pub fn kill_relay(&mut self) {
-        (self.sequencer, self.is_relay_up) = (None, false);
-        self.wires.iter_mut().for_each(|wire| (wire.greeter, wire.id) = (None, None));
+        self.kill(Node::Relay);
     }
 
     /// Starts it again, on what its disk holds.
     pub fn restart_relay(&mut self) {
-        let found = Recovery::read(self.log()).unwrap();
-        self.disk.cut(found.sound_length() as usize);
-        self.sequencer = Some(Sequencer::resume(self.now, found, keys(), &self.terms, self.disk.clone()));
-        self.is_relay_up = true;
+        self.restart(Node::Relay);
+    }
+
+    /// One of the two relays.
+    pub fn machine(&mut self, node: Node) -> &mut Relay {
+        if node == Node::Spare { &mut self.spare } else { &mut self.relay }
+    }
+
+    /// Kills either.
+    pub fn kill(&mut self, node: Node) {
+        let relay = self.machine(node);
+        (relay.sequencer, relay.is_up) = (None, false);
+        for wire in &mut self.wires {
+            if wire.to == node {
+                (wire.greeter, wire.id) = (None, None);
+            } else if wire.from == node {
+                wire.abandon();
+            }
+        }
+    }
+
+    /// Starts either again.
+    pub fn restart(&mut self, node: Node) {
+        let now = self.now;
+        self.machine(node).restart(now);
+    }
+
+    /// Tells either to drain.
+    pub fn drain(&mut self, node: Node) {
+        let now = self.now;
+        self.machine(node).sequencer.iter_mut().for_each(|sequencer| sequencer.drain(now));
+    }
+
+    /// Lets nothing pass between two machines.
+    pub fn cut(&mut self, one: Node, other: Node) {
+        self.cuts.extend([(one, other), (other, one)]);
+    }
+
+    /// Cuts these machines off from all the others.
+    pub fn partition(&mut self, side: &[Node]) {
+        for other in self.nodes().into_iter().filter(|node| !side.contains(node)) {
+            side.iter().for_each(|node| self.cut(*node, other));
+        }
+    }
+
+    /// Mends every cut.
+    pub fn heal(&mut self) {
+        self.cuts.clear();
+    }
+
+    /// Every machine.
+    pub fn nodes(&self) -> Vec<Node> {
+        [Node::Relay, Node::Spare].into_iter().chain((0..self.peers.len()).map(Node::Peer)).collect()
     }
 
     /// Runs until a client has stepped `tick`.
@@ -181,7 +242,7 @@ impl<G: Game> Network<G> {
     #[track_caller]
     pub fn run_out(&mut self) {
         self.run_until(|network| {
-            network.peers.iter().all(Peer::is_done) && network.sequencer.as_ref().is_none_or(Sequencer::is_over)
+            network.peers.iter().all(Peer::is_done) && network.relay.is_done() && network.spare.is_done()
         });
     }
 
@@ -197,9 +258,9 @@ impl<G: Game> Network<G> {
         }
     }
 
-    /// The relay's log.
+    /// The log of the relay that has the match.
     pub fn log(&self) -> LogReader {
-        LogReader::new(io::Cursor::new(self.disk.bytes())).unwrap()
+        if self.spare.role() == Some(Role::Serving) { self.spare.log() } else { self.relay.log() }
     }
 
     /// Verifies it.
@@ -207,99 +268,13 @@ impl<G: Game> Network<G> {
         intercut_net::verify::<G>(self.log()).unwrap()
     }
 
-    /// Moves on by five milliseconds.
-    pub fn step(&mut self) {
-        self.now += STEP;
-        for index in 0..self.wires.len() {
-            let weather = self.peers[self.wires[index].peer].weather;
-            while let Some(output) = self.wires[index].arrived(UP, self.now, &weather) {
-                self.deliver(index, output);
-            }
-        }
-        if let Some(sequencer) = self.sequencer.as_mut().filter(|it| it.poll_timeout().is_some_and(|at| at <= self.now))
-        {
-            sequencer.handle_timeout(self.now);
-        }
-        while let Some((to, output)) = self.sequencer.as_mut().and_then(Sequencer::poll_output) {
-            let wire = self.wires.iter().position(|wire| wire.id == Some(to)).unwrap();
-            self.wires[wire].id.take_if(|_| output == Output::Finish);
-            self.send(wire, DOWN, output);
-        }
-        for peer in 0..self.peers.len() {
-            MACHINE.set(peer);
-            self.step_peer(peer);
-        }
-        MACHINE.set(0);
-        self.wires.retain(|wire| wire.is_held || wire.id.is_some());
-    }
-
-    fn step_peer(&mut self, index: usize) {
-        let peer = &mut self.peers[index];
-        let (Some(link), clock) = (peer.link.clone(), peer.clock(self.now)) else { return };
-        let can_dial = link.wants_connection(clock) && self.is_relay_up && !peer.weather.is_cut_off;
-        let handshake =
-            || self.now + peer.weather.reliable_transit(&mut self.rng) + peer.weather.reliable_transit(&mut self.rng);
-        peer.dialled_by = can_dial.then(|| peer.dialled_by.unwrap_or_else(handshake));
-        if peer.dialled_by.take_if(|at| *at <= self.now).is_some() {
-            self.connect(index);
-            link.handle_connected(clock);
-        }
-        let (peer, held) =
-            (&mut self.peers[index], self.wires.iter().position(|wire| wire.peer == index && wire.is_held));
-        while let Some(output) = held.and_then(|wire| self.wires[wire].arrived(DOWN, self.now, &peer.weather)) {
-            match output {
-                Output::Datagram(bytes) => link.handle_datagram(clock, &bytes),
-                Output::Stream(bytes) => link.handle_stream(clock, &bytes),
-                _ => link.handle_closed(clock, "the relay ended its stream"),
-            }
-        }
-        peer.error = peer.update(self.now).err();
-        while let Some(output) = link.poll_output(clock) {
-            held.inspect(|wire| self.send(*wire, UP, output));
-        }
-    }
-
-    fn send(&mut self, wire: usize, way: usize, output: Output) {
-        let peer = &mut self.peers[self.wires[wire].peer];
-        let output = if let Some(tamper) = &mut peer.tamper[way] { tamper(output) } else { output };
-        peer.traffic[way].extend(self.records.then(|| output.clone()));
-        self.wires[wire].send(way, self.now, output, &peer.weather, &mut self.rng);
-    }
-
     fn hang_up(&mut self, peer: usize) {
-        self.wires.iter_mut().filter(|wire| wire.peer == peer).for_each(Wire::abandon);
+        self.wires.iter_mut().filter(|wire| wire.from == Node::Peer(peer)).for_each(Wire::abandon);
     }
 
-    fn connect(&mut self, peer: usize) {
+    fn connect(&mut self, peer: usize, to: Node) {
         self.hang_up(peer);
-        self.wires.extend(self.is_relay_up.then(|| Wire::new(peer, Greeter::new())));
-    }
-
-    fn deliver(&mut self, index: usize, output: Output) {
-        let (wire, now) = (&mut self.wires[index], self.now);
-        match (output, self.sequencer.as_mut().zip(wire.id), &mut wire.greeter) {
-            (Output::Datagram(bytes), Some((sequencer, id)), _) => sequencer.handle_datagram(now, id, &bytes),
-            (Output::Stream(bytes), Some((sequencer, id)), _) => sequencer.handle_stream(now, id, &bytes),
-            (_, Some((sequencer, id)), _) => sequencer.handle_closed(now, id),
-            (Output::Stream(bytes), None, Some(greeter)) => {
-                let Some(greeting) = greeter.handle_stream(&bytes).transpose() else { return };
-                wire.greeter = None;
-                let admitted = greeting.and_then(|greeting| match greeting {
-                    Greeting::Host(hosting) => {
-                        let made = Sequencer::new(now, hosting.setup(), keys(), &self.terms, self.disk.clone())?;
-                        self.sequencer.insert(made).admit_host(now, hosting)
-                    }
-                    Greeting::Join(arrival) => {
-                        self.sequencer.as_mut().ok_or_else(Refusal::wrong_invite)?.admit(now, arrival)
-                    }
-                    _ => unreachable!("clients host or join"),
-                });
-                match admitted {
-                    Ok(id) => wire.id = Some(id),
-                    Err(refusal) => self.send(index, DOWN, Output::Stream(refusal.to_stream_bytes())),
-                }
-            }
-            _ => {}
-        }
+        let is_up = self.machine(to).is_up;
+        self.wires.extend(is_up.then(|| Wire::new(Node::Peer(peer), to)));
     }
 }

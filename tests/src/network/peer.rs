@@ -39,8 +39,10 @@ pub struct Peer<G: Game> {
     pub tamper: [Option<Tamper>; 2],
     /// Everything that it has sent, and been sent, if the network records that.
     pub traffic: [Vec<Output>; 2],
-    /// When a connection that it is dialling will be up.
-    pub(super) dialled_by: Option<Duration>,
+    /// Whether its transport would dial a spare. That of 0.1 would not.
+    pub can_follow: bool,
+    /// When the connections that it is dialling will be up: to the first relay, and to the spare.
+    pub(super) dialled_by: [Option<Duration>; 2],
     last_tick: Option<Duration>,
 }
 
@@ -60,7 +62,8 @@ impl<G: Game> Peer<G> {
             is_frozen: false,
             tamper: [None, None],
             traffic: Default::default(),
-            dialled_by: None,
+            can_follow: true,
+            dialled_by: [None; 2],
             last_tick: None,
         }
     }

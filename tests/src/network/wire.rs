@@ -41,14 +41,29 @@ impl Weather {
     }
 }
 
+/// A machine on the network.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Node {
+    /// The first relay.
+    #[default]
+    Relay,
+    /// Its spare.
+    Spare,
+    /// A client, by its index.
+    Peer(usize),
+}
+
 #[derive(Default)]
 pub(super) struct Wire {
-    pub(super) peer: usize,
-    /// Whether the client still uses it.
+    pub(super) from: Node,
+    pub(super) to: Node,
+    /// Whether the side that dialled still uses it.
     pub(super) is_held: bool,
     /// The relay's end, until the relay crashes or is done with it.
     pub(super) greeter: Option<Greeter>,
     pub(super) id: Option<ClientId>,
+    /// What the first relay calls its own connection to the spare.
+    pub(super) own_id: Option<ClientId>,
     /// What is on its way up and down, and when it arrives.
     streams: [VecDeque<(Duration, Output)>; 2],
     datagrams: [Vec<(Duration, Output)>; 2],
@@ -56,8 +71,8 @@ pub(super) struct Wire {
 }
 
 impl Wire {
-    pub(super) fn new(peer: usize, greeter: Greeter) -> Self {
-        Self { peer, is_held: true, greeter: Some(greeter), ..Self::default() }
+    pub(super) fn new(from: Node, to: Node) -> Self {
+        Self { from, to, is_held: true, greeter: Some(Greeter::new().with_spares()), ..Self::default() }
     }
 
     pub(super) fn send(&mut self, way: usize, now: Duration, output: Output, weather: &Weather, rng: &mut Rng) {
@@ -89,6 +104,11 @@ impl Wire {
     /// The client has let go of it, and sends nothing again.
     pub(super) fn abandon(&mut self) {
         self.is_held = false;
+        self.own_id = None;
         self.streams[UP].clear();
+    }
+
+    pub(super) fn is_in_use(&self) -> bool {
+        self.is_held || self.id.is_some() || (self.greeter.is_some() && !self.streams[UP].is_empty())
     }
 }

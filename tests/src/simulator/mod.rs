@@ -1,5 +1,7 @@
 //! A whole match with every kind of fault, all drawn from one seed, and what must hold after it.
 
+mod checks;
+mod failover;
 mod story;
 
 use std::collections::BTreeMap;
@@ -8,11 +10,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use intercut_net::relay::{Output, Terms};
-use intercut_net::{Invites, Link, LogReader, MatchSetup, Notice, Options, Replay, Speed, Status, Verdict, verify};
-use intercut_sim::{PlayerId, PlayingId, Record, Rng, StateHash, Tick};
+use intercut_net::{Invites, Link, MatchSetup, Notice, Options, Speed};
+use intercut_sim::{PlayingId, Rng, Tick};
 
-use self::story::{Playings, Viewer};
-use crate::network::{Network, Peer, UP, Weather, address};
+pub use self::failover::simulate_failover;
+use self::story::Viewer;
+use crate::network::{Network, Peer, UP, Weather, address, spare_address};
 use crate::theatre::{Cue, Theatre};
 
 const LAST_TICK: u32 = 1500;
@@ -27,6 +30,8 @@ pub enum Bug {
     Renumbering,
     /// A screen never sends its commands.
     MuteScreen,
+    /// While the first relay is cut off from its spare, it takes all that it sends for acknowledged.
+    SplitBrain,
 }
 
 /// How often each kind of fault struck, and each kind of recovery followed.
@@ -55,12 +60,18 @@ struct Run<'a> {
     synced: [usize; 2],
     /// Whether the match has engine rules 2, and all that they bring.
     has_story: bool,
+    has_spare: bool,
+    last_tick: u32,
 }
 
 /// Plays the match that a seed describes. One in four has engine rules 1, and the rest have rules 2. A failure names the seed.
 pub fn simulate(seed: u64, bug: Option<Bug>) -> Result<Census, String> {
+    run_seed(seed, |run| run.play(bug))
+}
+
+fn run_seed(seed: u64, play: impl FnOnce(Run<'_>) -> Census) -> Result<Census, String> {
     let folder = tempfile::tempdir().unwrap();
-    catch_unwind(AssertUnwindSafe(|| Run::new(seed, folder.path()).play(bug))).map_err(|panic| {
+    catch_unwind(AssertUnwindSafe(|| play(Run::new(seed, folder.path())))).map_err(|panic| {
         let why = panic.downcast_ref::<String>().map_or("an assertion failed", String::as_str);
         format!("seed {seed} fails: {why}")
     })
@@ -83,6 +94,8 @@ impl<'a> Run<'a> {
             disk_back_at,
             synced: [0; 2],
             has_story: !seed.is_multiple_of(4),
+            has_spare: false,
+            last_tick: LAST_TICK,
         }
     }
 
@@ -93,7 +106,7 @@ impl<'a> Run<'a> {
             let head = self.network.peers.iter().map(|peer| peer.next_tick()).max().unwrap();
             is_calm |= head >= CALM_FROM.0 || self.network.now >= CALM_FROM.1;
             if step % STEPS_PER_SECOND == 0 && self.relay_back_at.is_none() {
-                self.synced = [self.synced[1], self.network.disk.length()];
+                self.synced = [self.synced[1], self.network.relay.disk.length()];
             }
             self.trouble_the_relay(is_calm);
             for peer in 0..self.machines.len() {
@@ -105,33 +118,41 @@ impl<'a> Run<'a> {
             }
             self.network.step();
         }
-        self.network.disk.set_room(None);
+        self.network.relay.disk.set_room(None);
         // The match is long enough for everyone to be back before its end, but for those who wait out a repair.
+        self.play_out();
+        self.network.run_out();
+        let log = self.network.relay.disk.bytes();
+        self.check(&log, |_| true);
+        self.census
+    }
+
+    /// Runs with no more faults until every client is done.
+    fn play_out(&mut self) {
         self.network.run_until(|network| {
             for (peer, machine) in network.peers.iter_mut().zip(&mut self.machines).filter(|it| !it.0.is_done()) {
                 peer.session.iter_mut().for_each(|session| machine.viewer.follow(session, &mut self.rng, true));
             }
             network.peers.iter().all(Peer::is_done)
         });
-        self.network.run_out();
-        self.check();
-        self.census
     }
 
     fn gather(&mut self) {
-        let rng = &mut self.rng;
-        let mut timetable = story::timetable(rng, LAST_TICK, self.has_story);
-        timetable.extend((0..LAST_TICK).step_by(50).map(|tick| (tick, Cue::Digest)));
+        let (rng, last_tick) = (&mut self.rng, self.last_tick);
+        let mut timetable = story::timetable(rng, last_tick, self.has_story);
+        timetable.extend((0..last_tick).step_by(50).map(|tick| (tick, Cue::Digest)));
         let finishes = rng.chance(1, 2);
-        timetable.extend(finishes.then_some((LAST_TICK, Cue::Finish)));
+        timetable.extend(finishes.then_some((last_tick, Cue::Finish)));
         let scenario = Theatre::scenario(self.humans, &timetable).with_seed(rng.below(1000).into());
         let setup = MatchSetup::new(scenario.with_scenes(story::rules().filter(|_| self.has_story)));
-        let setup = if finishes { setup } else { setup.with_last_tick(Tick::new(LAST_TICK)) };
+        let setup = if finishes { setup } else { setup.with_last_tick(Tick::new(last_tick)) };
         self.network.records = false;
         self.network.add(Link::host::<Theatre>(&address(), setup, self.options(0)).unwrap());
         for peer in 1..self.humans + self.rng.below(3) as usize {
             let link = self.link(peer);
-            self.network.add(link);
+            // The odd one in a match with a spare cannot follow it there, like a client of 0.1.
+            let can_follow = !self.has_spare || self.rng.chance(9, 10);
+            self.network.add_with(link, |peer| peer.can_follow = can_follow);
         }
         for peer in &mut self.network.peers {
             let millis = |rng: &mut Rng, most| Duration::from_millis(rng.below(most).into());
@@ -147,11 +168,14 @@ impl<'a> Run<'a> {
             peer.drift = rng.below(4001) as i32 - 2000;
             self.machines.push(Machine { orders: vec![0], ..Machine::default() });
         }
-        self.synced = [self.network.disk.length(); 2];
+        self.synced = [self.network.relay.disk.length(); 2];
     }
 
     fn options(&self, peer: usize) -> Options {
         let options = Options::new().with_name(peer.to_string()).with_state(self.folder.join("state"));
+        // Odd players learn of the spare only from the relay.
+        let is_told = self.has_spare && (peer.is_multiple_of(2) || peer >= self.humans);
+        let options = if is_told { options.with_spare(spare_address()) } else { options };
         // Every third keeps no log of its own choosing.
         if peer % 3 == 2 { options } else { options.with_log(self.folder.join(format!("{peer}.iclog"))) }
     }
@@ -175,11 +199,11 @@ impl<'a> Run<'a> {
     fn trouble_the_relay(&mut self, is_calm: bool) {
         let now = self.network.now;
         if self.disk_back_at.take_if(|at| now >= *at).is_some() {
-            self.network.disk.set_room(None);
+            self.network.relay.disk.set_room(None);
         }
         if self.relay_back_at.take_if(|at| now >= *at).is_some() {
             self.network.restart_relay();
-            self.synced = self.synced.map(|length| length.min(self.network.disk.length()));
+            self.synced = self.synced.map(|length| length.min(self.network.relay.disk.length()));
         }
         if is_calm || self.relay_back_at.is_some() {
             return;
@@ -187,19 +211,19 @@ impl<'a> Run<'a> {
         let is_power_cut = self.strikes("power cuts", 60);
         if is_power_cut || self.strikes("relay kills", 60) {
             self.network.kill_relay();
-            let unsynced = (self.network.disk.length() - self.synced[0]) as u32;
+            let unsynced = (self.network.relay.disk.length() - self.synced[0]) as u32;
             let lost = if is_power_cut { self.rng.below(unsynced + 1) } else { 0 };
-            self.network.disk.cut(self.network.disk.length() - lost as usize);
+            self.network.relay.disk.cut(self.network.relay.disk.length() - lost as usize);
             self.relay_back_at = self.soon(4000);
         } else if self.strikes("full disks", 120) {
-            self.network.disk.set_room(Some(self.rng.below(40) as usize));
+            self.network.relay.disk.set_room(Some(self.rng.below(40) as usize));
             self.disk_back_at = self.soon(4000);
         }
     }
 
     fn trouble(&mut self, index: usize, is_calm: bool) {
         let (now, peer) = (self.network.now, &mut self.network.peers[index]);
-        if peer.error.is_some() && peer.session.is_none() {
+        if peer.error.is_some() && peer.session.is_none() && (peer.can_follow || !is_calm) {
             // A client that never got in gives up at once, and its player runs the command again.
             self.network.crash(index);
             self.machines[index].trouble_until = self.soon(1000);
@@ -215,7 +239,7 @@ impl<'a> Run<'a> {
                     self.machines[index].trouble_until = None;
                 }
             }
-        } else if is_calm {
+        } else if is_calm || peer.is_done() {
             // Nothing new goes wrong.
         } else if self.strikes("client crashes", 90) {
             let log = self.network.session(index).log_path().map(Path::to_owned);
@@ -280,78 +304,6 @@ impl<'a> Run<'a> {
             assert!(!self.screen(index).0, "machine {index} is still locked after its skip");
         }
     }
-
-    fn check(&mut self) {
-        let (mut replay, mut hashes) = (Replay::<Theatre>::new(self.network.log()).unwrap(), Vec::<StateHash>::new());
-        let (mut applied, mut playings) = (vec![Vec::new(); self.humans], Playings::default());
-        while replay.step().unwrap().is_none() {
-            hashes.push(replay.simulation().hash());
-            for record in replay.turn() {
-                // An order's bytes are its length, in one byte or three, and then what was given.
-                let Record::Order { player, bytes, .. } = record else { continue };
-                let order = &bytes[if bytes[0] < 251 { 1 } else { 3 }..];
-                applied[player.index()]
-                    .push((usize::from(order[0]), u32::from_le_bytes(order[1..5].try_into().unwrap())));
-            }
-            playings.follow(replay.simulation().ledger(), &mut self.census);
-        }
-        let report = self.network.verify();
-        assert_eq!((report.verdict(), report.compared().get()), (&Verdict::Ok, LAST_TICK + 1), "the relay's log");
-        assert!(replay.desyncs().is_empty() && playings.have_all_ended(), "a playing never ended");
-
-        for index in 0..self.machines.len() {
-            let peer = &self.network.peers[index];
-            let session = peer.session.as_ref().unwrap_or_else(|| panic!("machine {index}: {:?}", peer.error));
-            assert_eq!(session.status(), Status::Finished, "machine {index}: {:?}", peer.error);
-            assert_eq!(session.simulation().hash(), report.hash());
-            // Ticks that it ran and then lost to a rollback are run again, unless it leapt over them to a snapshot.
-            let leapt_to = peer
-                .notices
-                .iter()
-                .filter_map(|it| if let Notice::Restored(next) = it { Some(next.get()) } else { None });
-            let since = leapt_to.max().unwrap_or(0) as usize;
-            let differs = peer
-                .hashes
-                .iter()
-                .zip(&hashes)
-                .skip(since)
-                .position(|(own, agreed)| own.is_some_and(|it| it != *agreed));
-            assert_eq!(differs, None, "machine {index} differs");
-            if let Some(log) = session.log_path() {
-                let own = verify::<Theatre>(LogReader::new(std::fs::File::open(log).unwrap()).unwrap()).unwrap();
-                assert_eq!((own.verdict(), own.hash()), (&Verdict::Ok, report.hash()), "machine {index}'s log");
-            }
-            for notice in &peer.notices {
-                let kind = match notice {
-                    Notice::Restored(_) => "restores",
-                    Notice::Reconnected => "reconnections",
-                    Notice::Unsaved(why) => panic!("{why}"),
-                    _ => continue,
-                };
-                *self.census.entry(kind).or_default() += 1;
-            }
-            if let Some(seat) = session.seat().map(PlayerId::index) {
-                check_orders(&applied[seat], &self.machines[index].orders);
-                *self.census.entry("orders").or_default() += applied[seat].len() as u64;
-            }
-            assert!(!self.screen(index).0, "machine {index} is left locked");
-        }
-    }
-}
-
-/// Each process's orders are applied once and in order. One that crashed may have taken its last ones with it.
-fn check_orders(applied: &[(usize, u32)], given: &[u32]) {
-    let count = |process: usize| applied.iter().filter(|order| order.0 == process).count() as u32;
-    let expected = (0..given.len()).flat_map(|process| {
-        (0..if process + 1 == given.len() { given[process] } else { count(process) })
-            .map(move |number| (process, number))
-    });
-    let wrong = expected
-        .map(Some)
-        .chain([None])
-        .zip(applied.iter().copied().map(Some).chain([None]))
-        .find(|pair| pair.0 != pair.1);
-    assert!(wrong.is_none(), "an order is lost, repeated or out of place: {wrong:?}, as due and as applied");
 }
 
 /// Adds one to the first command's number in a datagram.

@@ -2,13 +2,13 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
-use std::sync::mpsc;
-use std::time::Duration;
+use std::sync::{Arc, Mutex, MutexGuard};
 
-use intercut_tests::assert_says;
 use intercut_tests::process::{Process, command, intercut, words};
+use intercut_tests::{assert_says, in_workspace};
 use serde_json::{Value, json};
 
+use crate::operating::{eventually, turned_away};
 use crate::outages::host;
 
 /// A method, a path and a body.
@@ -26,70 +26,228 @@ fn read_request(stream: &TcpStream) -> Option<Request> {
     Some((start[0].into(), start[1].into(), serde_json::from_slice(&body).unwrap_or_default()))
 }
 
+/// What Agones holds of a game server, changed as its own sources change it.
+#[derive(Default)]
+struct GameServer {
+    state: &'static str,
+    labels: serde_json::Map<String, Value>,
+    annotations: serde_json::Map<String, Value>,
+    count: i64,
+    capacity: i64,
+    requests: Vec<Request>,
+    /// An allocation that lands just before the next call to be ready does.
+    is_raced: bool,
+}
+
+impl GameServer {
+    fn answer(&mut self, request: Request) -> (u16, Value) {
+        self.requests.push(request.clone());
+        let (method, path, body) = request;
+        let number = |key: &str| body[key].as_str().map(|text| text.parse::<i64>().unwrap());
+        let key = format!("agones.dev/sdk-{}", body["key"].as_str().unwrap_or_default());
+        match (method.as_str(), path.as_str()) {
+            // It is slow to start: it fails at first, and then has no address yet.
+            ("GET", "/gameserver") if self.calls(&path) == 1 => return (500, json!({})),
+            ("GET", "/gameserver") if self.calls(&path) == 2 => return (200, json!({ "status": { "address": "" } })),
+            ("GET", "/gameserver") => {
+                let ports = json!([{ "name": "metrics", "port": 7001 }, { "name": "quic-udp", "port": 7777 }]);
+                let status = json!({ "state": self.state, "address": "node.invalid", "ports": ports });
+                return (
+                    200,
+                    json!({ "object_meta": { "labels": self.labels, "annotations": self.annotations }, "status": status }),
+                );
+            }
+            ("PATCH", _) => {
+                let capacity = number("capacity").unwrap_or(self.capacity);
+                let count = self.count.min(capacity) + number("countDiff").unwrap_or(0);
+                if !(0..=capacity).contains(&count) {
+                    return (400, json!({}));
+                }
+                (self.count, self.capacity) = (count, capacity);
+            }
+            (_, "/metadata/label") => _ = self.labels.insert(key, body["value"].clone()),
+            (_, "/metadata/annotation") => _ = self.annotations.insert(key, body["value"].clone()),
+            (_, "/ready") => {
+                if std::mem::take(&mut self.is_raced) {
+                    self.allocate(1);
+                }
+                self.state = "Ready";
+            }
+            (_, "/allocate") => self.allocate(0),
+            (_, "/shutdown") => self.state = "Shutdown",
+            _ => {}
+        }
+        (200, json!({ "count": self.count.to_string(), "capacity": self.capacity.to_string() }))
+    }
+
+    fn allocate(&mut self, increment: i64) {
+        self.state = "Allocated";
+        self.count += increment;
+        self.annotations.insert("agones.dev/last-allocated".into(), self.requests.len().to_string().into());
+    }
+
+    fn calls(&self, path: &str) -> usize {
+        self.requests.iter().filter(|request| request.1 == path).count()
+    }
+}
+
+/// A relay beside a sidecar.
+struct Pod {
+    folder: tempfile::TempDir,
+    relay: Process,
+    address: String,
+    server: Arc<Mutex<GameServer>>,
+}
+
+impl Pod {
+    fn start(flags: &str) -> Self {
+        let (folder, sidecar) = (tempfile::tempdir().unwrap(), TcpListener::bind("127.0.0.1:0").unwrap());
+        let port = sidecar.local_addr().unwrap().port().to_string();
+        let flags = format!("--agones --listen 127.0.0.1:0 --data relay --json --max-matches 40 {flags}");
+        let mut relay = Process::start(
+            command("intercut-relay", folder.path()).env("AGONES_SDK_HTTP_PORT", port).args(words(&flags)),
+        );
+        let address = relay.text_of("listening", "address");
+        assert_says(turned_away(folder.path(), &address, ""), &["yet to learn its address"]);
+
+        let server = Arc::new(Mutex::new(GameServer { state: "Scheduled", capacity: 100, ..GameServer::default() }));
+        let served = Arc::downgrade(&server);
+        std::thread::spawn(move || {
+            for mut stream in sidecar.incoming().flatten() {
+                let Some((request, server)) = read_request(&stream).zip(served.upgrade()) else { continue };
+                let (status, body) = server.lock().unwrap().answer(request);
+                let _ =
+                    write!(stream, "HTTP/1.1 {status} -\r\nContent-Length: {}\r\n\r\n{body}", body.to_string().len());
+            }
+        });
+        let pod = Self { folder, relay, address, server };
+        pod.comes_to("Ready", 0, 40);
+        pod
+    }
+
+    fn server(&self) -> MutexGuard<'_, GameServer> {
+        self.server.lock().unwrap()
+    }
+
+    #[track_caller]
+    fn comes_to(&self, state: &str, count: i64, capacity: i64) {
+        eventually(|| matches!(&*self.server(), it if (it.state, it.count, it.capacity) == (state, count, capacity)));
+    }
+
+    /// Waits until the relay has looked at its state three more times.
+    fn is_looked_at(&self) {
+        let before = self.server().calls("/gameserver");
+        eventually(|| self.server().calls("/gameserver") > before + 2);
+    }
+
+    /// Makes a match, and gives what plays it to its end.
+    fn host(&self) -> impl FnOnce() {
+        let (host, join) = host(self.folder.path(), &self.address, "--ticks 5");
+        assert_says(&join, &["intercut://node.invalid:7777/"]);
+        let join = join.replace("node.invalid:7777", self.address.split('#').next().unwrap());
+        || [intercut(self.folder.path(), words(&{ join })), host].into_iter().for_each(|player| _ = player.ends_with(0))
+    }
+}
+
 /// Runs a relay's whole life, and gives every request that it made.
 fn life_cycle() -> Vec<Request> {
-    let (folder, sidecar) = (tempfile::tempdir().unwrap(), TcpListener::bind("127.0.0.1:0").unwrap());
-    let port = sidecar.local_addr().unwrap().port().to_string();
-    let flags = words("--agones --listen 127.0.0.1:0 --json --max-matches 40");
-    let mut relay =
-        Process::start(command("intercut-relay", folder.path()).env("AGONES_SDK_HTTP_PORT", port).args(flags));
-    let address = relay.text_of("listening", "address");
-    let early = intercut(folder.path(), words(&format!("host demo --relay {address} --headless"))).ends_with(1);
-    assert_says(early.err, &["yet to learn its address"]);
-
-    let (sender, requests) = mpsc::channel();
-    std::thread::spawn(move || {
-        // It is slow to start: it fails at first, and then has no address yet.
-        let mut servers =
-            [(500, json!({})), (200, json!({ "status": { "state": "Scheduled", "address": "", "ports": [] } }))]
-                .into_iter();
-        let ports = json!([{ "name": "metrics", "port": 7001 }, { "name": "quic", "port": 7777 }]);
-        for mut stream in sidecar.incoming().flatten() {
-            let Some(request) = read_request(&stream) else { continue };
-            let ready = (200, json!({ "status": { "address": "node.invalid", "ports": ports } }));
-            let (status, body) =
-                if request.1 == "/gameserver" { servers.next().unwrap_or(ready) } else { (200, json!({})) };
-            let _ = write!(stream, "HTTP/1.1 {status} -\r\nContent-Length: {}\r\n\r\n{body}", body.to_string().len());
-            if sender.send(request.clone()).is_err() || request.1 == "/shutdown" {
-                return;
-            }
-        }
-    });
-    let mut seen = Vec::new();
-    let mut wait_for = |path: &str| loop {
-        seen.push(requests.recv_timeout(Duration::from_secs(60)).unwrap());
-        if let Some((_, _, body)) = seen.last().filter(|request| request.1 == path) {
-            break body.clone();
-        }
-    };
-    let counted = |count: &str| json!({ "count": count, "capacity": "40" });
-    let public = format!("node.invalid:7777#{}", address.split_once('#').unwrap().1);
-    assert_eq!(wait_for("/metadata/annotation"), json!({ "key": "address", "value": public }));
+    let pod = Pod::start("");
+    let public = format!("node.invalid:7777#{}", pod.address.split_once('#').unwrap().1);
+    assert_eq!(pod.server().annotations["agones.dev/sdk-address"], public);
+    assert_eq!(pod.server().labels["agones.dev/sdk-node"], "node-invalid");
     for is_last in [false, true] {
-        wait_for("/ready");
-        assert_eq!(wait_for("/v1beta1/counters/matches"), counted("0"));
-        let (host, join) = host(folder.path(), &address, "--ticks 5");
-        assert_says(&join, &["intercut://node.invalid:7777/"]);
-        wait_for("/allocate");
-        assert_eq!(wait_for("/v1beta1/counters/matches"), counted("1"));
+        pod.comes_to("Ready", 0, 40);
+        let play = pod.host();
+        pod.comes_to("Allocated", 1, 40);
         if is_last {
-            relay.signal("TERM");
-            assert_eq!(wait_for("/metadata/label"), json!({ "key": "draining", "value": "true" }));
-            (0..2).for_each(|_| _ = wait_for("/health"));
+            pod.relay.signal("TERM");
+            pod.comes_to("Allocated", 1, 1);
+            assert_eq!(pod.server().labels["agones.dev/sdk-draining"], "true");
+            let before = pod.server().calls("/health");
+            eventually(|| pod.server().calls("/health") > before);
         }
-        let join = join.replace("node.invalid:7777", address.split('#').next().unwrap());
-        [intercut(folder.path(), words(&join)), host].into_iter().for_each(|player| _ = player.ends_with(0));
+        play();
     }
-    wait_for("/shutdown");
-    relay.ends_with(0);
-    assert_eq!(seen.iter().filter(|request| request.1 == "/ready").count(), 2, "a draining relay is never ready");
-    seen
+    pod.relay.ends_with(0);
+    let server = pod.server.lock().unwrap();
+    assert_eq!((server.state, server.calls("/ready")), ("Shutdown", 2), "a draining relay is never ready");
+    server.requests.clone()
 }
 
 #[cfg(unix)]
 #[test]
 fn a_relay_goes_ready_takes_its_address_counts_matches_and_shuts_down_when_drained() {
-    assert_eq!(life_cycle().iter().filter(|request| request.1 == "/gameserver").count(), 3);
+    assert!(life_cycle().iter().all(|request| request.2.get("count").is_none()), "that would undo an allocation");
+}
+
+#[test]
+fn an_allocation_keeps_its_place_through_the_end_of_another_match_and_loses_it_if_no_host_comes() {
+    let pod = Pod::start("--allocation-timeout 1000");
+    pod.server().allocate(2);
+    let play = pod.host();
+    pod.is_looked_at();
+    pod.comes_to("Allocated", 2, 40);
+    play();
+    pod.comes_to("Allocated", 1, 40);
+    assert_eq!(pod.server().calls("/ready"), 1);
+    pod.server().is_raced = true;
+    pod.host()();
+    eventually(|| !pod.server().is_raced);
+    pod.comes_to("Allocated", 1, 40);
+
+    // An allocation that 0.1's file describes adds nothing to the counter.
+    for increment in [1, 0] {
+        let pod = Pod::start("--allocation-timeout 3");
+        pod.server().allocate(increment);
+        let before = pod.server().calls("/gameserver");
+        pod.comes_to("Ready", 0, 40);
+        assert!(pod.server().calls("/gameserver") > before + 1, "it is not undone at the first look");
+    }
+}
+
+#[test]
+fn a_relay_with_a_full_disk_offers_no_room_and_one_that_an_update_left_over_goes_after_its_last_match() {
+    let pod = Pod::start("--max-disk 1MB");
+    let play = pod.host();
+    std::fs::write(pod.folder.path().join("relay/ballast"), vec![0; 920_000]).unwrap();
+    pod.comes_to("Allocated", 1, 1);
+    std::fs::remove_file(pod.folder.path().join("relay/ballast")).unwrap();
+    pod.comes_to("Allocated", 1, 40);
+
+    let fleet = std::fs::read_to_string(in_workspace("docs/deploy/fleet.yaml")).unwrap();
+    assert_says(fleet, &["allocationOverflow:\n    labels:\n      agones.dev/sdk-draining: \"true\""]);
+    pod.server().labels.insert("agones.dev/sdk-draining".into(), "true".into());
+    pod.is_looked_at();
+    pod.comes_to("Allocated", 1, 40);
+    play();
+    pod.comes_to("Shutdown", 0, 40);
+}
+
+/// Stands in for `kubectl`, with relays on the nodes in `$NODES`.
+#[cfg(unix)]
+const KUBECTL: &str = r#"
+    kubectl() {
+      request=$(cat)
+      case $request in *"action: Increment"*) ;; *) exit 1 ;; esac
+      for node in $NODES; do
+        case $request in *"NotIn, values: [\"$node\"]"*) ;; *) printf '%s:7777#00 %s' $node $node && return ;; esac
+      done
+      printf ' '
+    }
+    . "$0"
+"#;
+
+#[cfg(unix)]
+#[test]
+fn the_allocation_places_a_spare_on_another_node_or_says_that_it_cannot() {
+    let allocate = |nodes| {
+        let mut shell = std::process::Command::new("sh");
+        Process::start(shell.env("NODES", nodes).args(["-c", KUBECTL]).arg(in_workspace("docs/deploy/allocate.sh")))
+            .end()
+    };
+    assert_eq!(allocate("east east west").out, "--relay east:7777#00 --spare west:7777#00");
+    assert_says(allocate("east east").err, &["no relay on another node"]);
+    assert_says(allocate("").err, &["no relay has room"]);
 }
 
 /// Whether a value has only the fields that a Swagger schema describes, each of its type.

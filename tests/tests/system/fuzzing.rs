@@ -62,7 +62,7 @@ fn honest_inputs() -> [Vec<Vec<u8>>; 3] {
     assert_agree(&mut network, &[0, 1, 2]);
     let pack = |chunks: Vec<(u8, Vec<u8>)>| fuzz::input(chunks.iter().map(|(kind, bytes)| (*kind, &bytes[..])));
     let down = |peer: usize| pack(network.peers[peer].traffic[DOWN].iter().flat_map(|it| chunks_of(it, 4)).collect());
-    let logs = [network.disk.bytes(), fs::read(folder.path().join("own.iclog")).unwrap()];
+    let logs = [network.relay.disk.bytes(), fs::read(folder.path().join("own.iclog")).unwrap()];
     logs.iter().for_each(|log| assert_eq!(fuzz::log_of(fuzz::records_of(log)), *log, "the format is as documented"));
     [
         vec![pack(up)],

@@ -105,7 +105,7 @@ fn a_client_that_acknowledges_nothing_holds_a_bounded_backlog() {
     let streamed = network.peers[deaf].traffic[1]
         .iter()
         .map(|output| if let Output::Stream(bytes) = output { bytes.len() } else { 0 });
-    assert!(network.disk.bytes().len() > 550 << 10 && streamed.sum::<usize>() < 330 << 10);
+    assert!(network.relay.disk.bytes().len() > 550 << 10 && streamed.sum::<usize>() < 330 << 10);
 }
 
 #[test]

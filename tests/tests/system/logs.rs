@@ -21,7 +21,7 @@ fn short_log() -> Vec<u8> {
     network.session(0).skip(PlayingId::new(1));
     network.session(1).order(&vec![1; 200]).unwrap();
     assert_agree(&mut network, &[0, 1]);
-    network.disk.bytes()
+    network.relay.disk.bytes()
 }
 
 /// The extent of each record after the header, in a log whose header is under 16 KiB.

@@ -139,7 +139,7 @@ fn an_overloaded_relay_sends_no_copies() {
     network.peers[0].weather.loss = 10;
     network.run_to(0, 100);
     let mut datagrams_for = |lateness| {
-        let sequencer = network.sequencer.as_mut().unwrap();
+        let sequencer = network.relay.sequencer.as_mut().unwrap();
         let (mut datagrams, _) = (0, sequencer.take_tally());
         for _ in 0..12 {
             sequencer.handle_timeout(sequencer.poll_timeout().unwrap() + Duration::from_millis(lateness));

@@ -28,18 +28,18 @@ pub(crate) fn eventually(mut holds: impl FnMut() -> bool) {
     }
 }
 
-fn get(address: &str, path: &str) -> String {
+pub(crate) fn get(address: &str, path: &str) -> String {
     let (mut stream, mut answer) = (TcpStream::connect(address).unwrap(), String::new());
     write!(stream, "GET {path} HTTP/1.1\r\nHost: relay\r\n\r\n").unwrap();
     stream.read_to_string(&mut answer).map(|_| answer).unwrap()
 }
 
 /// What a host is told who is turned away.
-fn turned_away(folder: &Path, address: &str, flags: &str) -> String {
+pub(crate) fn turned_away(folder: &Path, address: &str, flags: &str) -> String {
     intercut(folder, words(&format!("host demo --relay {address} --headless {flags}"))).ends_with(1).err
 }
 
-fn text<'a>(event: &'a serde_json::Value, field: &str) -> &'a str {
+pub(crate) fn text<'a>(event: &'a serde_json::Value, field: &str) -> &'a str {
     event[field].as_str().unwrap()
 }
 
@@ -68,21 +68,26 @@ fn invites_carry_the_public_address_and_the_relay_says_which_port_to_forward() {
     assert_says(host(folder.path(), &address, "").1, &["intercut://relay.invalid:9000/", fingerprint]);
 }
 
-#[test]
-fn a_pem_certificate_is_trusted_by_its_authority_and_a_wrong_key_is_explained() {
-    let folder = tempfile::tempdir().unwrap();
+/// Writes an authority as `ca`, its certificate for a name as `cert` and `key`, and a stranger's key as `other`.
+pub(crate) fn certify(folder: &Path, name: &str) {
     let mut terms = rcgen::CertificateParams::new([]).unwrap();
     terms.is_ca = rcgen::IsCa::Ca(rcgen::BasicConstraints::Unconstrained);
     terms.distinguished_name.push(rcgen::DnType::CommonName, "Test authority");
     let authority = rcgen::CertifiedIssuer::self_signed(terms, rcgen::KeyPair::generate().unwrap()).unwrap();
     let key = rcgen::KeyPair::generate().unwrap();
-    let certificate = rcgen::CertificateParams::new(["localhost".into()]).unwrap().signed_by(&key, &authority).unwrap();
+    let certificate = rcgen::CertificateParams::new([name.into()]).unwrap().signed_by(&key, &authority).unwrap();
     let other = rcgen::KeyPair::generate().unwrap().serialize_pem();
     for (name, pem) in
         [("ca", authority.pem()), ("cert", certificate.pem()), ("key", key.serialize_pem()), ("other", other)]
     {
-        fs::write(folder.path().join(name), pem).unwrap();
+        fs::write(folder.join(name), pem).unwrap();
     }
+}
+
+#[test]
+fn a_pem_certificate_is_trusted_by_its_authority_and_a_wrong_key_is_explained() {
+    let folder = tempfile::tempdir().unwrap();
+    certify(folder.path(), "localhost");
     let (_relay, address) = relay(folder.path(), &words("--cert cert --key key"));
     let by_name = address.split('#').next().unwrap().replace("127.0.0.1", "localhost");
     assert_says(turned_away(folder.path(), &by_name, ""), &["not trusted"]);

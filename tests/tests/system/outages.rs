@@ -22,6 +22,7 @@ fn a_restarted_relay_holds_the_match_until_its_players_are_back_or_ten_seconds_p
         let mut network = Network::<Theatre>::full(long(2, &[]));
         network.run_to(0, 100);
         network.kill_relay();
+        network.relay.is_plain = is_back;
         network.run_for(5.0);
         network.peers[1].weather.is_cut_off = !is_back;
         network.restart_relay();
@@ -45,14 +46,14 @@ fn after_a_lost_log_tail_clients_roll_back_and_every_order_is_applied_once() {
         let folder = tempfile::tempdir().unwrap();
         let mut network = with_returner(long(2, &[]), folder.path());
         network.run_to(0, synced_on);
-        let synced = network.disk.length();
+        let synced = network.relay.disk.length();
         for number in 0..30 {
             network.session(1).order(&vec![number]).unwrap();
             network.run_for(0.05);
         }
         assert!(network.session(0).game().orders.len() > 25);
         network.kill_relay();
-        network.disk.cut(synced + 3);
+        network.relay.disk.cut(synced + 3);
         network.restart_relay();
         assert_agree(&mut network, &[0, 1]);
         assert!(network.session(0).game().orders.iter().map(|order| order.2).eq(0..30));
@@ -65,12 +66,12 @@ fn a_client_whose_lost_turns_were_sealed_again_differently_rolls_back_too() {
     let folder = tempfile::tempdir().unwrap();
     let mut network = with_returner(long(2, &[]), folder.path());
     network.run_to(0, 250);
-    let synced = network.disk.length();
+    let synced = network.relay.disk.length();
     network.session(0).order(&vec![1]).unwrap();
     network.run_to(1, 270);
     network.crash(1);
     network.kill_relay();
-    network.disk.cut(synced);
+    network.relay.disk.cut(synced);
     network.restart_relay();
     network.run_to(0, 300);
     network.revive(1, returner(folder.path()));
@@ -81,7 +82,7 @@ fn a_client_whose_lost_turns_were_sealed_again_differently_rolls_back_too() {
 #[test]
 fn a_relay_that_is_killed_just_after_the_end_still_tells_it() {
     let mut network = Network::<Theatre>::full(setup(2, &[]));
-    network.run_until(|network| network.sequencer.as_ref().unwrap().end().is_some());
+    network.run_until(|network| network.relay.sequencer.as_ref().unwrap().end().is_some());
     (0..2).for_each(|peer| network.sever(peer));
     network.kill_relay();
     network.restart_relay();
@@ -92,13 +93,13 @@ fn a_relay_that_is_killed_just_after_the_end_still_tells_it() {
 fn on_a_full_disk_the_match_pauses_says_why_and_goes_on_with_a_whole_log() {
     let mut network = Network::<Theatre>::full(setup(2, &[]));
     network.run_to(0, 50);
-    network.disk.set_room(Some(10));
+    network.relay.disk.set_room(Some(10));
     network.session(1).order(&vec![7; 100]).unwrap();
     network.run_for(30.0);
     assert_eq!((network.session(1).status(), network.session(1).pause()), (Status::Paused, Some(Pause::DiskFull)));
     let report = network.verify();
     assert_eq!((report.verdict(), report.tick().get() + 1), (&Verdict::Unfinished, network.peers[1].next_tick()));
-    network.disk.set_room(None);
+    network.relay.disk.set_room(None);
     assert_agree(&mut network, &[0, 1]);
     assert_eq!(network.session(0).game().orders, [(B, 100, 7)]);
 }
@@ -159,7 +160,7 @@ pub(crate) fn relay_log(folder: &Path) -> String {
 }
 
 /// Waits for the players to finish, and asserts that they, these logs and the relay's all have one hash.
-fn assert_one_end<const N: usize>(folder: &Path, players: [Process; N], logs: &str) -> [Ended; N] {
+pub(crate) fn assert_one_end<const N: usize>(folder: &Path, players: [Process; N], logs: &str) -> [Ended; N] {
     let ended = players.map(|player| player.ends_with(0));
     let verified = intercut(folder, words(&format!("verify --json {} {logs}", relay_log(folder)))).ends_with(0).json();
     let hashes: Vec<_> =

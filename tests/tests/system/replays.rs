@@ -208,7 +208,7 @@ fn disputed_match(folder: &Path) {
     network.run_until(|network| network.peers[1].is_live());
     network.session(0).request_resume().unwrap();
     network.run_out();
-    fs::write(folder.join("relay.iclog"), network.disk.bytes()).unwrap();
+    fs::write(folder.join("relay.iclog"), network.relay.disk.bytes()).unwrap();
 }
 
 #[test]
@@ -246,7 +246,7 @@ fn diff_works_for_any_game_and_falls_back_on_a_later_state() {
     network.peers[1].tamper[UP] = None;
     network.run_out();
     let (own, relays) = (folder.path().join("own.iclog"), folder.path().join("relay.iclog"));
-    fs::write(&relays, network.disk.bytes()).unwrap();
+    fs::write(&relays, network.relay.disk.bytes()).unwrap();
     assert_eq!(verify::<Theatre>(open(&own)).unwrap().agrees_with(), Some(A.into()));
     let Diff::Differ { tick, fields_tick, fields, .. } = diff::<Theatre>(&relays, &own).unwrap() else { panic!() };
     assert_eq!(
@@ -258,7 +258,7 @@ fn diff_works_for_any_game_and_falls_back_on_a_later_state() {
     let (without_state, sound) = (rewritten(&own, folder.path().join("x"), unknown), folder.path().join("y"));
     let mut steady = Network::<Theatre>::full(setup(2, &[(150, Cue::OnlyOn(9, Box::new(Cue::Count)))]));
     steady.run_out();
-    fs::write(&sound, steady.disk.bytes()).unwrap();
+    fs::write(&sound, steady.relay.disk.bytes()).unwrap();
     let Diff::Differ { tick, fields, .. } = diff::<Theatre>(&sound, &own).unwrap() else { panic!() };
     assert_eq!((tick.get(), fields[0].to_string().as_str()), (0, "(setup)[1][1].OnlyOn[0]: 9, 1"));
     let replayed = rewritten(&without_state, sound, |records| records.retain(|record| record.0 != 0x84));
@@ -287,7 +287,7 @@ fn a_saved_game_goes_on_as_if_nobody_had_left() {
     network.session(0).order(&vec![9]).unwrap();
     network.session(0).leave().unwrap();
     network.run_out();
-    fs::write(folder.path().join("saved"), network.disk.bytes()).unwrap();
+    fs::write(folder.path().join("saved"), network.relay.disk.bytes()).unwrap();
     let saved: MatchSetup = Tape::<Theatre>::open(folder.path().join("saved")).unwrap().saved_game().unwrap();
     assert_eq!(saved.first_tick().get(), 162);
 
@@ -367,7 +367,7 @@ fn every_command_that_reads_a_log_has_a_message_for_each_bad_one_and_changes_non
     let files = [
         (Vec::new(), 2, "empty"),
         (b"\x89PNG\r\n\x1a\n....".to_vec(), 2, "not an Intercut log"),
-        (other.disk.bytes(), 2, "\"theatre\""),
+        (other.relay.disk.bytes(), 2, "\"theatre\""),
         ([&log[..8], &[3, 0], &log[10..]].concat(), 2, "version 3"),
         ([&log[..8], &[2, 0], &log[10..]].concat(), 1, "not one of format version 2"),
         (lie, 1, "claims 4294967295 bytes"),

@@ -45,7 +45,7 @@ pub(crate) fn restores(peer: &Peer<Theatre>) -> Vec<u32> {
     peer.notices.iter().filter_map(|it| if let Notice::Restored(next) = it { Some(next.get()) } else { None }).collect()
 }
 
-fn comings_and_goings(peer: &Peer<Theatre>) -> Vec<u32> {
+pub(crate) fn comings_and_goings(peer: &Peer<Theatre>) -> Vec<u32> {
     ticks_of(peer, |change| matches!(change, Change::Left(_) | Change::Returned(_)))
 }
 
@@ -155,7 +155,7 @@ fn a_returning_player_appends_only_to_their_own_log_and_sets_a_damaged_one_aside
 }
 
 #[test]
-fn a_player_who_lost_their_log_gets_the_snapshot_that_they_attested_with_the_other() {
+fn a_player_who_returns_long_after_gets_the_snapshot_of_the_one_who_played_on_alone() {
     let folder = tempfile::tempdir().unwrap();
     let mut network = with_returner(long(2, &[]).with_last_tick(Tick::new(1500)), folder.path());
     network.run_to(1, 450);
@@ -164,19 +164,19 @@ fn a_player_who_lost_their_log_gets_the_snapshot_that_they_attested_with_the_oth
     network.run_to(0, 1300);
     network.revive(1, returner(folder.path()));
     assert_agree(&mut network, &[0, 1]);
-    assert_eq!(restores(&network.peers[1]), [400]);
-    assert_eq!((own_report(folder.path()).verdict(), own_report(folder.path()).compared().get()), (&Verdict::Ok, 1101));
+    assert_eq!(restores(&network.peers[1]), [1200]);
+    assert_eq!((own_report(folder.path()).verdict(), own_report(folder.path()).compared().get()), (&Verdict::Ok, 301));
 }
 
 #[test]
-fn late_spectators_take_one_attested_snapshot_or_else_replay_and_change_nothing() {
-    for (humans, expected) in [(1, vec![]), (2, vec![600])] {
+fn late_spectators_take_one_attested_snapshot_and_change_nothing() {
+    for humans in [1, 2] {
         let run = |spectators: usize| {
             let mut network = Network::<Theatre>::full(long(humans, &[]));
             network.run_to(0, 610);
             let late: Vec<_> = (0..spectators).map(|_| network.join(Invites::spectate)).collect();
             assert_agree(&mut network, &[&[0][..], &late].concat());
-            assert!(late.iter().all(|peer| restores(&network.peers[*peer]) == expected));
+            assert!(late.iter().all(|peer| restores(&network.peers[*peer]) == [600]));
             assert!(network.peers[0].longest_gap <= Duration::from_millis(55));
             let uploaded: usize = network.peers[..humans].iter().map(|peer| streamed(&peer.traffic[UP])).sum();
             (network.verify(), uploaded)
@@ -209,7 +209,7 @@ fn a_false_snapshot_costs_only_its_sender() {
 }
 
 #[test]
-fn a_snapshot_is_not_taken_on_one_players_word_or_on_the_relays_nor_waited_for_for_ever() {
+fn a_snapshot_is_not_taken_on_the_word_of_one_of_two_or_on_the_relays_nor_waited_for_for_ever() {
     let late_joiner = |tamper: &dyn Fn(&mut Network<Theatre>)| {
         let mut network = Network::<Theatre>::full(long(2, &[]));
         tamper(&mut network);

@@ -108,7 +108,7 @@ fn chat_names_its_seat_stays_text_and_from_a_spectator_reaches_no_player() {
     assert_eq!(heard(&network.peers[guest]), [&[text][..], &["again"; 8]].concat());
     assert!(heard(&network.peers[spectators[1]]).contains(&"behind you"));
     assert_says(format!("{:?}", network.peers[0].notices.last()), &["too many at once"]);
-    assert!(!network.disk.bytes().windows(5).any(|bytes| bytes == b"again"));
+    assert!(!network.relay.disk.bytes().windows(5).any(|bytes| bytes == b"again"));
 }
 
 #[test]

@@ -17,7 +17,7 @@ namespace Intercut
     /// <summary>A player's own choices. See <c>IntercutPlayer</c>.</summary>
     public struct Player
     {
-        public string? Name, Log, State, HostKey;
+        public string? Name, Log, State, HostKey, Spare;
     }
 
     /// <summary>The turns of one match. Hosting and joining block until the relay has answered.</summary>
@@ -143,6 +143,7 @@ namespace Intercut
             log = texts.Add(player.Log),
             state = texts.Add(player.State),
             host_key = texts.Add(player.HostKey),
+            spare = texts.Add(player.Spare),
         };
     }
 }

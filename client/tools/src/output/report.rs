@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
-use intercut_net::Invites;
+use intercut_net::{Invites, RelayAddress};
 use intercut_sim::{PlayerSet, PlayingId, Scenario};
 use serde_json::{Value, json};
 
@@ -97,14 +97,17 @@ impl Report {
         let _ = writeln!(io::stderr(), "note: {}", plain(text));
     }
 
-    pub fn invites(&self, invites: &Invites) {
+    pub fn invites(&self, invites: &Invites, spare: Option<&RelayAddress>) {
         let play = invites.play().to_string();
         let spectate = invites.spectate().to_string();
-        self.say(
-            json!({ "event": "invite", "play": play, "spectate": spectate }),
-            &format!("To play:      intercut join '{play}'"),
-        );
-        self.text(&format!("To spectate:  intercut join '{spectate}'"));
+        let mut event = json!({ "event": "invite", "play": play, "spectate": spectate });
+        let mut flag = String::new();
+        if let Some(spare) = spare {
+            event["spare"] = spare.to_string().into();
+            flag = format!(" --spare '{spare}'");
+        }
+        self.say(event, &format!("To play:      intercut join '{play}'{flag}"));
+        self.text(&format!("To spectate:  intercut join '{spectate}'{flag}"));
     }
 
     /// Says whether no screen has printed this line or caption yet.

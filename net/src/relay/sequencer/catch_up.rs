@@ -5,8 +5,8 @@ use std::time::Duration;
 use intercut_sim::{PlayerId, Tick, Ticks};
 
 use super::{Phase, Sequencer};
-use crate::keyframe::Checkpoint;
-use crate::limits::KEYFRAME_INTERVAL;
+use crate::keyframe::{Checkpoint, Keyframe, Packed, SnapshotDigest};
+use crate::limits::{KEYFRAME_INTERVAL, LATEST_ATTESTED};
 use crate::relay::ClientId;
 use crate::relay::client::Plan;
 use crate::wire::{Begin, Down, ResumeState, Source};
@@ -75,6 +75,28 @@ impl Sequencer {
         }
     }
 
+    /// Asks for the attested snapshot, if the log is due a keyframe.
+    pub(super) fn fetch_keyframe(&mut self, now: Duration) {
+        if self.snapshot_store.attested.is_some_and(|(digest, _)| self.wants_keyframe(&digest)) {
+            self.fetch(now, self.keyframes.due);
+        }
+    }
+
+    /// Puts a snapshot that has come in the log, if that is due one.
+    pub(super) fn log_keyframe(&mut self, digest: &SnapshotDigest, packed: Packed) {
+        if let Some(checkpoint) = self.history.checkpoint(digest.next).filter(|_| self.wants_keyframe(digest)) {
+            let keyframe = Keyframe { checkpoint, packed };
+            self.keyframes.note(&keyframe);
+            self.log.attested(&keyframe);
+        }
+    }
+
+    fn wants_keyframe(&self, digest: &SnapshotDigest) -> bool {
+        self.history.file().is_some_and(|file| file.is_kept())
+            && self.keyframes.wants(digest, self.terms.log_bytes)
+            && digest.next + LATEST_ATTESTED > self.history.head()
+    }
+
     /// Whether a snapshot is on its way, or has now been asked for one from `oldest` on.
     fn fetch(&mut self, now: Duration, oldest: Tick) -> bool {
         let attested = self
@@ -95,7 +117,8 @@ impl Sequencer {
     }
 
     fn begin(&mut self, now: Duration, id: ClientId, plan: &Plan, snapshot: Option<Checkpoint>) {
-        let (pace, start) = (self.pace(), self.history.start());
+        let can_follow = self.clients.get(&id).is_some_and(|client| client.can_follow);
+        let (pace, start) = (self.pace(can_follow), self.history.start());
         let Some(client) = self.clients.get_mut(&id) else { return };
         let (source, checkpoint, wants_hash) = match (snapshot.zip(self.snapshot_store.stock.as_ref()), plan.own) {
             (Some((checkpoint, stock)), _) => {

@@ -18,6 +18,7 @@ impl Sequencer {
     pub fn poll_timeout(&self) -> Option<Duration> {
         let own = match self.phase {
             Phase::Closed => return None,
+            Phase::Standby => return self.standby.as_ref().map(|standby| standby.due),
             Phase::Lobby(at) => Some(at),
             Phase::Over(until) => {
                 self.holds.disk.or(Some(if self.is_awaiting_nobody() { Duration::ZERO } else { until }))
@@ -25,12 +26,17 @@ impl Sequencer {
             Phase::Running(_) | Phase::Sealed => self.next_seal(),
         };
         let abandon_at = self.abandon_at.filter(|_| self.next_seal().is_none() && self.end.is_none());
-        let holds = [own, abandon_at, self.holds.disk, self.holds.restart, self.pause_ends()];
+        let spare = self.spare.as_ref().map(|spare| spare.due);
+        let holds = [own, abandon_at, self.holds.disk, self.holds.restart, self.pause_ends(), spare];
         self.clients.values().map(|client| client.redundancy.due()).chain(holds.into_iter().flatten()).min()
     }
 
     /// Does all that is due.
     pub fn handle_timeout(&mut self, now: Duration) {
+        self.review_standby(now);
+        if self.standby.is_some() {
+            return;
+        }
         self.drop_lapsed_clients(now);
         if matches!(self.phase, Phase::Lobby(deadline) if now >= deadline) {
             self.start(now);
@@ -56,21 +62,23 @@ impl Sequencer {
         }
         self.take_rulings(now);
         self.serve_waiting(now);
+        self.review_spare(now);
         self.close_if_done(now);
     }
 
     /// When the next turn is sealed, unless the match is not running or is held.
     pub(super) fn next_seal(&self) -> Option<Duration> {
         let Phase::Running(due) = self.phase else { return None };
-        self.pause().is_none().then_some(due)
+        (self.pause().is_none() && !self.failover.is_handed_over).then_some(due)
     }
 
     /// Seats that are not ready count as having left before the first tick.
     pub(super) fn start(&mut self, now: Duration) {
         tracing::info!(id = %self.match_id(), players = self.present().len(), "the match started");
         self.phase = Phase::Running(now);
-        if self.seats.is_empty() {
-            self.abandon_at.get_or_insert(now);
+        if self.seats.values().all(|seat| !seat.occupant.connected) {
+            let patience = if self.seats.is_empty() { Duration::ZERO } else { self.terms.return_timeout };
+            self.abandon_at.get_or_insert(now + patience);
         }
         self.record_presence(now);
     }
@@ -88,7 +96,9 @@ impl Sequencer {
         if Some(self.history.head()) == self.last_tick {
             self.phase = Phase::Sealed;
         }
-        self.history.push(&turn);
+        self.history.push(&turn, self.log.length());
+        self.referee.forget_before(self.history.oldest());
+        self.vouch();
         for seat in self.seats.values_mut() {
             seat.seal();
         }
@@ -112,6 +122,7 @@ impl Sequencer {
     }
 
     fn close_if_done(&mut self, now: Duration) {
+        let isolated_since = self.spare.as_ref().and_then(|spare| spare.isolated_since);
         let why = match self.phase {
             Phase::Closed => return,
             Phase::Over(until) if self.holds.disk.is_none() && (now >= until || self.is_awaiting_nobody()) => {
@@ -122,6 +133,10 @@ impl Sequencer {
             _ if self.abandon_at.is_some_and(|at| now >= at) && self.next_seal().is_none() => {
                 Refusal::new(RefusalKind::Unavailable, "every player has left the match")
             }
+            _ if isolated_since.is_some_and(|since| now >= since + self.terms.return_timeout) => Refusal::new(
+                RefusalKind::Unavailable,
+                "the relay has heard neither its spare nor enough of the players for too long, so it cannot end the match",
+            ),
             _ if self.log.length() > self.terms.log_bytes => {
                 let limit = self.terms.log_bytes as f64 / f64::from(1 << 20);
                 Refusal::new(
@@ -134,11 +149,15 @@ impl Sequencer {
         if self.end.is_none() {
             tracing::info!(id = %self.match_id(), %why, "the match was given up");
         }
+        // A spare that has been handed the match is not told that it is over.
+        if !self.failover.is_handed_over {
+            self.release_spare();
+        }
         self.abort(&why);
     }
 
     fn is_awaiting_nobody(&self) -> bool {
-        self.clients.is_empty() && self.seats.values().all(|seat| !seat.is_missed)
+        self.clients.is_empty() && self.seats.values().all(|seat| !(seat.is_missed && seat.is_kept))
     }
 
     fn drop_lapsed_clients(&mut self, now: Duration) {

@@ -22,7 +22,12 @@ const PACKET_BYTES: usize = 1200;
 impl Sequencer {
     /// Takes the next bytes of a client's stream.
     pub fn handle_stream(&mut self, now: Duration, id: ClientId, bytes: &[u8]) {
-        if let Err(malformed) = self.read_messages(now, id, bytes) {
+        if self.standby.is_some() {
+            return self.hear_on_standby(now, id, bytes);
+        }
+        if self.spare.as_ref().is_some_and(|spare| spare.mirror.is_client(id)) {
+            self.hear_spare(now, bytes);
+        } else if let Err(malformed) = self.read_messages(now, id, bytes) {
             self.dismiss(now, id, Parting::Refused(&Refusal::misbehaved(malformed)));
         }
         self.take_rulings(now);
@@ -30,6 +35,9 @@ impl Sequencer {
 
     /// Takes a datagram from a client.
     pub fn handle_datagram(&mut self, now: Duration, id: ClientId, bytes: &[u8]) {
+        if let Some(standby) = &mut self.standby {
+            return standby.hear_waiter(now, id, &[], &self.keys, &mut self.outputs);
+        }
         if let Err(malformed) = UpDatagram::decode(bytes).and_then(|datagram| self.take_datagram(now, id, datagram)) {
             self.dismiss(now, id, Parting::Refused(&Refusal::misbehaved(malformed)));
         }
@@ -52,7 +60,11 @@ impl Sequencer {
                 (Up::Goodbye, _) => self.dismiss(now, id, Parting::Goodbye),
                 (Up::Commands(first, commands), _) => self.take_commands(now, id, first, commands)?,
                 (Up::Chat(text), _) => self.chat(now, id, &text),
-                (Up::Ready, Some(seat)) => self.seat_is_ready(now, seat),
+                (Up::Failover(message), _) => self.take_failover(now, id, message)?,
+                (Up::Ready, Some(_)) => {
+                    client.claims_ready = true;
+                    self.review_readiness(now, id);
+                }
                 (Up::ControlRequest(request), Some(seat)) => self.grant(now, id, seat, request),
                 (Up::Attest(digest), Some(seat)) if digest.next <= self.history.head() => {
                     // Each is weighed against all the others, so it counts for more.
@@ -60,11 +72,13 @@ impl Sequencer {
                     self.snapshot_store.attest(seat, digest);
                     self.review_attestations();
                     self.serve_waiting(now);
+                    self.fetch_keyframe(now);
                 }
                 (Up::Piece(next, piece), Some(seat)) => {
-                    self.snapshot_store
-                        .take_piece(now, id, next, &piece)
-                        .inspect_err(|_| self.snapshot_store.distrust(seat))?;
+                    let taken = self.snapshot_store.take_piece(now, id, next, &piece);
+                    if let Some((digest, packed)) = taken.inspect_err(|_| self.snapshot_store.distrust(seat))? {
+                        self.log_keyframe(&digest, packed);
+                    }
                     self.serve_waiting(now);
                 }
                 (Up::Lacks, Some(seat)) => {
@@ -88,7 +102,7 @@ impl Sequencer {
         if !client.has_begun {
             return Ok(());
         }
-        client.wants_turn = client.wants_turn.max(datagram.wants_turn);
+        client.backlog.acknowledge(datagram.wants_turn);
         client.stream_backlog(&self.history, &mut self.outputs);
         if self.end.is_some() {
             return Ok(());
@@ -102,7 +116,20 @@ impl Sequencer {
             let is_last = (datagram.finished && tick.next() == hashes_end) || Some(tick) == self.last_tick;
             // The match went on after any tick that is agreed, whatever the client says.
             let is_last = is_last && tick >= self.referee.next();
-            match self.referee.report(client.seat, tick, Vote { hash: *hash, is_last }) {
+            let reception = if tick >= self.referee.oldest() {
+                client.backlog.forget_old_hashes();
+                self.referee.report(client.seat, tick, Vote { hash: *hash, is_last })
+            } else {
+                match client.backlog.old_hash(tick, self.referee.oldest(), &self.history) {
+                    Ok(agreed) if agreed == *hash => Reception::Taken,
+                    Ok(agreed) => Reception::Wrong(agreed),
+                    Err(fault) => {
+                        client.fault = Some(fault);
+                        break;
+                    }
+                }
+            };
+            match reception {
                 Reception::Taken => {
                     client.wants_hash = tick.next();
                     client.has_finished = is_last;
@@ -114,6 +141,7 @@ impl Sequencer {
                 }
             }
         }
+        self.review_readiness(now, id);
         self.take_commands(now, id, datagram.first_command, datagram.commands)
     }
 

@@ -1,26 +1,33 @@
 //! One match on the relay. Its work is split by job: admission, catching up, a client's bytes, the players' requests,
-//! rulings on hashes, and the clock.
+//! rulings on hashes, the clock, having a spare, and being one.
 
 mod admission;
 mod catch_up;
 mod clock;
+mod failover;
 mod input;
 mod requests;
 mod rulings;
 mod start;
+mod takeover;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
+use intercut_sim::limits::MAX_PLAYERS;
 use intercut_sim::{GameId, PlayerId, PlayerSet, Tick};
 
+use self::failover::SpareLink;
 use super::client::{Client, Outputs};
 use super::feed::Frame;
 use super::history::History;
+use super::keyframe_plan::KeyframePlan;
 use super::referee::Referee;
 use super::seat::Seat;
 use super::snapshot_store::SnapshotStore;
+use super::standby::Standby;
 use super::{ClientId, Output, Terms};
+use crate::failover::FailoverState;
 use crate::log::LogWriter;
 use crate::turn::OpenTurn;
 use crate::wire::Down;
@@ -28,6 +35,8 @@ use crate::{Desync, MatchEnd, MatchId, MatchKeys, Pause, Refusal, Speed};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Phase {
+    /// Another relay has the match, and this is its spare.
+    Standby,
     /// The match starts when everyone is ready, or else at this time.
     Lobby(Duration),
     /// Unless something holds it, the next turn is sealed at this time.
@@ -37,6 +46,19 @@ enum Phase {
     /// The end is known. Clients that lack it have until this time.
     Over(Duration),
     Closed,
+}
+
+/// What a relay is to a match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// It has the match, or had it to the last.
+    Serving,
+    /// The match went on at its spare.
+    HandedOver,
+    /// It is the spare, and has not taken over.
+    Standby,
+    /// It was, and its copy of the log is no longer needed.
+    Released,
 }
 
 /// What keeps a running match from sealing.
@@ -69,6 +91,9 @@ pub struct Tally {
     pub snapshots: u64,
     /// Clients dropped for a fault of their own or of their link.
     pub dropped: u64,
+    /// Whether a spare took the match over.
+    #[doc(hidden)]
+    pub takeovers: u64,
 }
 
 /// Seals one turn each tick from whatever has arrived, logs it, sends it, and compares the hashes that come
@@ -97,6 +122,8 @@ pub struct Sequencer {
     clients: BTreeMap<ClientId, Client>,
     next_client: ClientId,
     seats: BTreeMap<PlayerId, Seat>,
+    /// How many commands the log had from each seat at a resume. A spare may know of those, and not of who gave them.
+    recalled_commands: [u64; MAX_PLAYERS],
     /// The players who are connected as the turns tell it, the open one included.
     in_game: PlayerSet,
 
@@ -109,6 +136,14 @@ pub struct Sequencer {
     /// The latest, for clients who were away.
     desyncs: VecDeque<Desync>,
     snapshot_store: SnapshotStore,
+    keyframes: KeyframePlan,
+
+    failover: FailoverState,
+    spare: Option<SpareLink>,
+    standby: Option<Box<Standby>>,
+    role: Role,
+    is_draining: bool,
+
     tally: Tally,
     outputs: Outputs,
 }
@@ -138,11 +173,21 @@ impl Sequencer {
     pub fn pause(&self) -> Option<Pause> {
         let by_player = |(seat, _): (PlayerId, _)| Pause::Player { seat, budget: self.pause_budget(seat) };
         let is_deserted = self.in_game.is_empty() && self.open.is_empty();
+        let is_isolated = self.spare.as_ref().is_some_and(|spare| spare.isolated_since.is_some());
+        if !matches!(self.phase, Phase::Running(_)) {
+            return is_isolated.then_some(Pause::Isolated);
+        }
         (self.holds.disk.map(|_| Pause::DiskFull))
             .or(self.holds.restart.map(|_| Pause::RelayRestarted))
+            .or(is_isolated.then_some(Pause::Isolated))
             .or(self.holds.player.map(by_player))
             .or(is_deserted.then_some(Pause::Deserted))
-            .filter(|_| matches!(self.phase, Phase::Running(_)))
+    }
+
+    /// What this relay is to the match.
+    #[doc(hidden)]
+    pub fn role(&self) -> Role {
+        self.role
     }
 
     /// What has happened since the last call.
@@ -160,6 +205,18 @@ impl Sequencer {
         for client in std::mem::take(&mut self.clients).into_values() {
             client.part(Some(why), &mut self.outputs);
         }
+        if let Some(mut spare) = self.spare.take() {
+            spare.mirror.hang_up(&mut self.outputs);
+        }
+        if let Some(mut standby) = self.standby.take() {
+            standby.dismiss_all(why, &mut self.outputs);
+        }
+    }
+
+    fn new_client_id(&mut self) -> ClientId {
+        let id = self.next_client;
+        self.next_client.0 += 1;
+        id
     }
 
     /// The players who are ready and connected. Their hashes are waited for.

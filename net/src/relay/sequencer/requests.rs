@@ -38,7 +38,7 @@ impl Sequencer {
                 if let Phase::Running(due) = &mut self.phase {
                     *due = (*due).min(now + speed.period());
                 }
-                return self.broadcast(&self.pace());
+                return self.tell_pace();
             }
         };
         self.tell(&Down::Declined(why_not), |client| client.id == id);
@@ -72,8 +72,16 @@ impl Sequencer {
         self.holds.player.map(|(seat, since)| since + self.pause_budget(seat))
     }
 
-    pub(super) fn pace(&self) -> Down<'static> {
-        Down::Pace(self.speed, self.holds.told)
+    /// A client that has not said that it can follow may be too old to know what isolation is.
+    pub(super) fn pace(&self, can_follow: bool) -> Down<'static> {
+        let is_unknown = self.holds.told == Some(Pause::Isolated) && !can_follow;
+        Down::Pace(self.speed, if is_unknown { Some(Pause::Other) } else { self.holds.told })
+    }
+
+    pub(super) fn tell_pace(&mut self) {
+        for can_follow in [false, true] {
+            self.tell(&self.pace(can_follow), |client| client.can_follow == can_follow);
+        }
     }
 
     /// Lifts the holds whose time has come, and tells everyone of a change.
@@ -91,7 +99,7 @@ impl Sequencer {
             if let Phase::Running(due) = &mut self.phase {
                 *due = now + self.speed.period();
             }
-            self.broadcast(&self.pace());
+            self.tell_pace();
         }
     }
 

@@ -6,28 +6,58 @@ use intercut_sim::{StateHash, Tick};
 
 use super::admission::Parting;
 use super::{Phase, Sequencer};
+use crate::failover::FailoverRecord;
 use crate::limits::{LINGER, MAX_REPAIRS};
 use crate::relay::ClientId;
+use crate::relay::recovery::REMEMBERED_DESYNCS;
 use crate::relay::referee::Ruling;
 use crate::wire::Down;
 use crate::{Desync, MatchEnd, Refusal, RefusalKind};
 
-/// How many desyncs are told again to a client who was away.
-const REMEMBERED: usize = 8;
-
 impl Sequencer {
     /// Acts on every tick whose hashes are all in. After a restart, the first player back must not decide alone.
     pub(super) fn take_rulings(&mut self, now: Duration) {
-        while matches!(self.phase, Phase::Running(_) | Phase::Sealed) && self.holds.restart.is_none() {
-            let Some(Ruling { tick, agreed, desync }) = self.referee.rule(self.present()) else { return };
+        while matches!(self.phase, Phase::Running(_) | Phase::Sealed)
+            && self.holds.restart.is_none()
+            && !self.failover.is_handed_over
+            && self.ruled_ending().is_none()
+        {
+            let Some(Ruling { tick, agreed, desync }) = self.referee.rule(self.present()) else { break };
             if let Some(desync) = desync {
                 self.announce(now, desync);
             }
-            let Some(vote) = agreed else { return self.finish(now, MatchEnd::Disputed { tick }) };
+            let Some(vote) = agreed else { return self.conclude(now, MatchEnd::Disputed { tick }) };
             self.log.hash(tick, vote.hash);
             if vote.is_last {
-                self.finish(now, MatchEnd::Finished { tick, hash: vote.hash });
+                self.conclude(now, MatchEnd::Finished { tick, hash: vote.hash });
             }
+        }
+        self.declare_end(now);
+    }
+
+    /// The hashes give the match this end. With a spare, it is first only proposed.
+    fn conclude(&mut self, now: Duration, end: MatchEnd) {
+        if self.spare.is_none() {
+            // The first relay may already have told some players the end that it proposed.
+            return self.finish(now, self.failover.ending.unwrap_or(end));
+        }
+        self.phase = Phase::Sealed;
+        self.unlogged = None;
+        self.record(now, FailoverRecord::Ending(end));
+    }
+
+    /// The proposed end, once the log has every hash that leads to it.
+    fn ruled_ending(&self) -> Option<MatchEnd> {
+        self.failover.ending.filter(|end| match end {
+            MatchEnd::Finished { tick, .. } => self.referee.next() > *tick,
+            MatchEnd::Disputed { tick } => self.referee.next() >= *tick,
+        })
+    }
+
+    /// Declares the proposed end, once no other relay can declare another.
+    pub(super) fn declare_end(&mut self, now: Duration) {
+        if let Some(end) = self.ruled_ending().filter(|_| self.phase == Phase::Sealed && self.may_end()) {
+            self.finish(now, end);
         }
     }
 
@@ -39,11 +69,6 @@ impl Sequencer {
         let players = self.present() | seat.into();
         let hashes = players.iter().map(|player| (player, if player == seat { wrong } else { agreed })).collect();
         self.announce(now, Desync { tick, hashes, outvoted: seat.into() });
-    }
-
-    pub(super) fn remember(&mut self, desync: Desync) {
-        self.desyncs.truncate(REMEMBERED - 1);
-        self.desyncs.push_front(desync);
     }
 
     fn announce(&mut self, now: Duration, desync: Desync) {
@@ -58,7 +83,8 @@ impl Sequencer {
                 self.repair(now, client, desync.tick);
             }
         }
-        self.remember(desync);
+        self.desyncs.truncate(REMEMBERED_DESYNCS - 1);
+        self.desyncs.push_front(desync);
     }
 
     /// Sends a client off to come back for a snapshot, unless that has happened too often.

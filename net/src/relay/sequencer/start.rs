@@ -2,14 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::io::Write;
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Holds, Phase, Sequencer};
+use super::{Holds, Phase, Role, Sequencer};
 use crate::limits::{LINGER, RESTART_HOLD};
 use crate::log::LogWriter;
 use crate::relay::history::History;
+use crate::relay::keyframe_plan::KeyframePlan;
+use crate::relay::log_file::{Cursor, LogFile};
 use crate::relay::referee::Referee;
 use crate::relay::seat::Seat;
+use crate::relay::standby::Standby;
 use crate::relay::{ClientId, Recovery, Terms};
 use crate::wire::Down;
 use crate::{MatchKeys, MatchSetup, Refusal, RefusalKind, setup};
@@ -36,6 +40,53 @@ impl Sequencer {
         Ok(Self::empty(now, (setup, &header), keys, terms, log))
     }
 
+    /// The same, with a log that can be read back.
+    #[doc(hidden)]
+    pub fn in_file(
+        now: Duration,
+        setup: &MatchSetup,
+        keys: MatchKeys,
+        terms: &Terms,
+        file: Arc<dyn LogFile>,
+    ) -> Result<Self, Refusal> {
+        let mut sequencer = Self::new(now, setup, keys, terms, Cursor(file.clone(), 0))?;
+        sequencer.history.archive_in(file, sequencer.log.length());
+        Ok(sequencer)
+    }
+
+    /// Makes the spare's copy of a new match.
+    #[doc(hidden)]
+    pub fn standing_by(
+        now: Duration,
+        setup: &MatchSetup,
+        keys: MatchKeys,
+        terms: &Terms,
+        file: Arc<dyn LogFile>,
+    ) -> Result<Self, Refusal> {
+        Self::in_file(now, setup, keys, terms, file.clone())?;
+        let found = Recovery::of_file(file.clone()).map_err(|error| {
+            Refusal::new(RefusalKind::Unavailable, format!("the relay cannot read its log: {error}"))
+        })?;
+        Ok(Self::resume_in_file(now, found, keys, terms, file, Role::Standby))
+    }
+
+    /// Goes on from a log that [`Recovery::of_file`] has read, in the role that this relay began with.
+    #[doc(hidden)]
+    pub fn resume_in_file(
+        now: Duration,
+        found: Recovery,
+        keys: MatchKeys,
+        terms: &Terms,
+        file: Arc<dyn LogFile>,
+        role: Role,
+    ) -> Self {
+        if role != Role::Standby || found.failover.is_taken_over {
+            return Self::resume(now, found, keys, terms, Cursor(file, 0));
+        }
+        let empty = Self::before(now, &found, keys, terms, Cursor(file, 0));
+        Self { phase: Phase::Standby, standby: Some(Box::new(Standby::new(now, found))), role, ..empty }
+    }
+
     /// Goes on with a match after a restart. `log` appends to the sound part of the old one. The match is held until
     /// its players are back, or for ten seconds.
     pub fn resume(
@@ -45,42 +96,56 @@ impl Sequencer {
         terms: &Terms,
         log: impl Write + Send + 'static,
     ) -> Self {
-        let setup = found.log.setup();
-        let head = found.history.checkpoint(found.history.head());
-        let log = LogWriter::resume(Box::new(log), head.unwrap_or(found.history.start()).chain, found.sound_length());
-        let empty = Self::empty(now, (setup, &setup::encode_header(keys.id(), setup)), keys, terms, log);
-        let mut sequencer = Self {
-            has_host: found.speed.is_some(),
-            speed: found.speed.unwrap_or(empty.speed),
-            end: found.end,
-            in_game: found.in_game,
-            history: found.history,
-            referee: found.referee,
-            ..empty
-        };
-        for desync in found.desyncs {
-            sequencer.remember(desync);
+        let mut sequencer = Self::before(now, &found, keys, terms, log);
+        sequencer.adopt(now, found, now + RESTART_HOLD);
+        sequencer.link_to_spare(now);
+        sequencer
+    }
+
+    /// A match that appends to a log, and has yet to adopt what is in it.
+    fn before(
+        now: Duration,
+        found: &Recovery,
+        keys: MatchKeys,
+        terms: &Terms,
+        log: impl Write + Send + 'static,
+    ) -> Self {
+        let log = LogWriter::resume(Box::new(log), found.history.end().chain, found.sound_length());
+        Self::empty(now, (&found.setup, &setup::encode_header(keys.id(), &found.setup)), keys, terms, log)
+    }
+
+    /// Takes on what a log says, and holds the match for its players until a time.
+    pub(super) fn adopt(&mut self, now: Duration, mut found: Recovery, hold_until: Duration) {
+        let has_begun = !found.history.is_empty();
+        for player in self.humans.iter() {
+            let Some(tenure) = found.tenures[player.index()] else { continue };
+            let name = found.names[player.index()].take();
+            let mut seat = Seat::new(player, tenure, found.commands[player.index()]);
+            seat.is_kept = has_begun && name.is_some();
+            seat.occupant.name = name.unwrap_or_default();
+            seat.left_at = now;
+            self.seats.insert(player, seat);
         }
-        if sequencer.history.is_empty() {
-            sequencer.abandon_at = sequencer.has_host.then_some(now + terms.return_timeout);
-            return sequencer;
-        }
-        for seat in sequencer.humans.iter() {
-            let Some((tenure, name)) = found.holders[seat.index()].clone() else { continue };
-            let mut kept = Seat::new(seat, tenure, found.commands[seat.index()]);
-            kept.is_kept = true;
-            kept.occupant.name = name;
-            sequencer.seats.insert(seat, kept);
-        }
-        if sequencer.end.is_some() {
-            return Self { phase: Phase::Over(now + LINGER), ..sequencer };
-        }
-        let is_sealed = sequencer.last_tick.is_some_and(|last| sequencer.history.head() > last);
-        Self {
-            phase: if is_sealed { Phase::Sealed } else { Phase::Running(now) },
-            holds: Holds { restart: Some(now + RESTART_HOLD), ..Holds::default() },
-            abandon_at: Some(now + terms.return_timeout.max(RESTART_HOLD)),
-            ..sequencer
+        self.has_host = found.speed.is_some();
+        self.speed = found.speed.unwrap_or(self.speed);
+        self.end = found.end;
+        self.in_game = found.in_game;
+        self.recalled_commands = found.commands;
+        self.history = found.history;
+        self.referee = found.referee;
+        self.desyncs = found.desyncs;
+        self.keyframes = found.keyframes;
+        self.failover = found.failover;
+        if !has_begun {
+            self.phase = Phase::Lobby(now + self.terms.lobby_timeout);
+            self.abandon_at = self.has_host.then_some(now + self.terms.return_timeout);
+        } else if self.end.is_some() {
+            self.phase = Phase::Over(now + LINGER);
+        } else {
+            let is_sealed = self.last_tick.is_some_and(|last| self.history.head() > last);
+            self.phase = if is_sealed || self.failover.ending.is_some() { Phase::Sealed } else { Phase::Running(now) };
+            self.holds.restart = Some(hold_until);
+            self.abandon_at = Some(hold_until.max(now + self.terms.return_timeout));
         }
     }
 
@@ -108,6 +173,7 @@ impl Sequencer {
             clients: BTreeMap::new(),
             next_client: ClientId(0),
             seats: BTreeMap::new(),
+            recalled_commands: Default::default(),
             in_game: setup.connected_at_start(),
             open: Default::default(),
             unlogged: None,
@@ -116,6 +182,12 @@ impl Sequencer {
             referee: Referee::new(setup.first_tick()),
             desyncs: Default::default(),
             snapshot_store: Default::default(),
+            keyframes: KeyframePlan::new(setup.first_tick()),
+            failover: Default::default(),
+            spare: None,
+            standby: None,
+            role: Role::Serving,
+            is_draining: false,
             tally: Default::default(),
             outputs: Default::default(),
         }

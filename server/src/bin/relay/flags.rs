@@ -10,7 +10,8 @@ use intercut_server::{Config, Terms};
 
 /// Seals the turns of Intercut matches, compares the players' hashes, and keeps a log of each match.
 ///
-/// SIGTERM drains it: it makes no new match, and exits after the last. Ctrl-C, or a second SIGTERM, stops it at once.
+/// SIGTERM drains it: it makes no new match, hands over those that have a spare, and exits after the last.
+/// Ctrl-C, or a second SIGTERM, stops it at once.
 /// A relay that starts on the same data folder resumes the matches that were running.
 #[derive(Parser)]
 #[command(name = "intercut-relay", version)]
@@ -19,7 +20,7 @@ use intercut_server::{Config, Terms};
   intercut-relay --listen '[::]:7420' --public-address relay.example.org:7420 --metrics 127.0.0.1:9420
   intercut-relay --completions bash > ~/.local/share/bash-completion/completions/intercut-relay")]
 pub(crate) struct Flags {
-    /// The UDP address to listen on. Port 0 picks a free one, and [::] serves both IPv6 and IPv4
+    /// The address to listen on, by UDP and by TCP. Port 0 picks a free one, and [::] serves both IPv6 and IPv4
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:7420")]
     pub(crate) listen: SocketAddr,
     /// The host and port that invites carry
@@ -65,11 +66,14 @@ pub(crate) struct Flags {
     /// How long a drain waits for the last match
     #[arg(long, help_heading = "Times", value_name = "SECONDS", default_value = "7200", value_parser = seconds)]
     pub(crate) drain_timeout: Duration,
+    /// How long an Agones allocation keeps its place for a host who has yet to come
+    #[arg(long, help_heading = "Times", value_name = "SECONDS", default_value = "60", value_parser = seconds)]
+    allocation_timeout: Duration,
     /// Delete the log of a match this long after its last turn [default: never]
     #[arg(long, help_heading = "Times", value_name = "DAYS", value_parser = |text: &str| time(text, 86_400.0))]
     retain_days: Option<Duration>,
 
-    /// Matches at once
+    /// Matches at once, with those that it is the spare of
     #[arg(long, help_heading = "Caps", value_name = "N", default_value_t = 500)]
     max_matches: usize,
     /// Connections at once
@@ -122,7 +126,7 @@ impl Flags {
             .with_log_limit(self.max_log)
             .with_snapshot_limit(bytes(self.max_snapshot))
             .with_backlog(bytes(self.max_backlog));
-        let config = Config::new()
+        let mut config = Config::new()
             .with_listen(self.listen)
             .with_data(&self.data)
             .with_terms(terms)
@@ -130,17 +134,17 @@ impl Flags {
             .with_max_connections(self.max_connections)
             .with_max_per_address(self.max_per_address)
             .with_connect_rate(self.max_connect_rate)
-            .with_max_disk(self.max_disk);
-        let mut config = config;
+            .with_max_disk(self.max_disk)
+            .with_allocation_timeout(self.allocation_timeout);
         if let Some(address) = &self.public_address {
             config = config.with_public_address(address.clone());
         }
         if let Some(key) = &self.host_key {
             config = config.with_host_key(key);
         }
-        let config =
-            self.cert.iter().zip(&self.key).fold(config, |config, (cert, key)| config.with_certificate(cert, key));
-        let mut config = config;
+        if let (Some(cert), Some(key)) = (&self.cert, &self.key) {
+            config = config.with_certificate(cert, key);
+        }
         if let Some(age) = self.retain_days {
             config = config.with_retention(age);
         }

@@ -1,9 +1,10 @@
 //! `intercut-relay`: runs a relay until it is stopped or has drained.
 
+mod diagnostics;
 mod flags;
 
 use std::error::Error;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
@@ -12,7 +13,6 @@ use clap::{CommandFactory, Parser};
 use flags::Flags;
 use intercut_server::Relay;
 use serde_json::{Value, json};
-use tracing_subscriber::EnvFilter;
 
 /// A drain looks for a second signal this often.
 const DRAIN_STEP: Duration = Duration::from_millis(100);
@@ -26,16 +26,10 @@ enum Signal {
 
 fn main() -> ExitCode {
     let flags = Flags::parse();
-    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new("warn,intercut=info"));
-    let colour = io::stderr().is_terminal();
-    // Diagnostics may be going to the disk that is full, and that must not stop the relay.
-    tracing_subscriber::fmt()
-        .with_env_filter(filter)
-        .with_writer(io::stderr)
-        .with_ansi(colour)
-        .log_internal_errors(false)
-        .init();
-    match run(&flags) {
+    let diagnostics = diagnostics::start();
+    let outcome = run(&flags);
+    diagnostics::finish(diagnostics);
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error}");
@@ -51,7 +45,7 @@ fn run(flags: &Flags) -> Result<(), Box<dyn Error>> {
         return Ok(io::stdout().write_all(&script)?);
     }
     let signals = signals()?;
-    let relay = Relay::start(flags.config())?;
+    let relay = Relay::start(flags.config().with_dropped_diagnostics(diagnostics::dropped))?;
     let say = |event: Value, text: String| {
         _ = writeln!(io::stdout(), "{}", if flags.json { event.to_string() } else { text })
     };
@@ -79,12 +73,22 @@ fn announcement(relay: &Relay, flags: &Flags) -> (Value, String) {
     if let Some(public) = &public {
         event["public_address"] = public.to_string().into();
         text += &format!(
-            "Invites carry {public}\nForward UDP port {} there to port {} here\n",
+            "Invites carry {public}\nForward UDP port {} there to port {} here, and the same for TCP\n",
             public.port(),
             address.port()
         );
     } else if !flags.listen.ip().is_loopback() {
-        text += &format!("Open UDP port {}. Invites carry the address that their host dials\n", address.port());
+        text += &format!(
+            "Open UDP port {}, and the same for TCP. Invites carry the address that their host dials\n",
+            address.port()
+        );
+    }
+    if let Some(error) = relay.tcp_error() {
+        event["tcp_error"] = error.into();
+        text += &format!(
+            "TCP port {} cannot be used ({error}), so players whose networks drop UDP cannot come\n",
+            address.port()
+        );
     }
     if let Some(metrics) = metrics {
         event["metrics"] = metrics.to_string().into();

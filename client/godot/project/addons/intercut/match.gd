@@ -38,6 +38,8 @@ const BLANK := {"fraction": 0.0, "speed": 0.0, "is_live": false}
 @export var state_folder := "user://seats"
 ## A new file for this player's log of the match, or nothing.
 @export var log_file := ""
+## A second relay's address, or nothing. The match goes on there if the first is lost.
+@export var spare := ""
 
 ## It returns the whole game, which is hashed on every tick.
 var get_state := Callable()
@@ -152,6 +154,7 @@ func _terms() -> Dictionary:
 		"name": player_name,
 		"log": ProjectSettings.globalize_path(log_file),
 		"state": ProjectSettings.globalize_path(state_folder),
+		"spare": spare,
 	}
 
 
