@@ -6,7 +6,10 @@ mod scenery;
 mod screen;
 mod stream;
 
-#[allow(unsafe_code, reason = "Godot loads a library through this trait, which is unsafe since scripts can then call it")]
+#[allow(
+    unsafe_code,
+    reason = "Godot loads a library through this trait, which is unsafe since scripts can then call it"
+)]
 mod entry {
     use godot::prelude::*;
 

@@ -129,8 +129,8 @@ fn a_false_finish_on_an_agreed_tick_does_not_hold_up_the_result() {
     }));
     network.revive(1, returner(folder.path()));
     assert_agree(&mut network, &[0]);
-    // The crash, and then 20 s without a hash.
-    assert!(matches!(ticks_of(&network.peers[0], |change| matches!(change, Change::Left(_)))[..], [..120, 700..720]));
+    // The crash. Its hashes never come near the agreed ones, so it never counts as back.
+    assert!(matches!(ticks_of(&network.peers[0], |change| matches!(change, Change::Left(_)))[..], [..120]));
 }
 
 #[test]
