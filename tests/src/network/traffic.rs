@@ -64,7 +64,7 @@ impl<G: Game> Network<G> {
         relay.disk.step(now);
         if let Some(sequencer) = relay.sequencer.as_mut().filter(|it| it.poll_timeout().is_some_and(|at| at <= now)) {
             sequencer.handle_timeout(now);
-            assert!(sequencer.poll_timeout().is_none_or(|next| next > now), "the timer would spin");
+            assert!(sequencer.poll_timeout().is_none_or(|next| next > now), "the timer would spin on {node:?}");
         }
         while let Some((to, output)) = self.machine(node).sequencer.as_mut().and_then(Sequencer::poll_output) {
             let is_last = output == Output::Finish;

@@ -242,8 +242,8 @@ impl Sequencer {
         spare.due = spare.mirror.send(now, &mut self.outputs);
         if is_isolated != spare.isolated_since.is_some() {
             spare.isolated_since = is_isolated.then_some(now);
-            self.review_holds(now);
         }
+        self.review_holds(now);
     }
 
     fn voter_in(&self, seat: PlayerId) -> Option<Voter> {
