@@ -572,6 +572,8 @@ typedef struct IntercutPlayer {
   const char *state;
   // What a relay may need before it makes a match.
   const char *host_key;
+  // A second relay's address. For a host, the match goes on there if the first is lost. It is shown the same key.
+  const char *spare;
 } IntercutPlayer;
 
 // How a stream stands. What it points at lasts as long as the stream.

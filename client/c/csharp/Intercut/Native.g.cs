@@ -1087,6 +1087,10 @@ namespace Intercut.Native
         ///  What a relay may need before it makes a match.
         /// </summary>
         public byte* host_key;
+        /// <summary>
+        ///  A second relay's address. For a host, the match goes on there if the first is lost. It is shown the same key.
+        /// </summary>
+        public byte* spare;
     }
 
     /// <summary>
