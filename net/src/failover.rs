@@ -87,6 +87,13 @@ impl Pledge {
     }
 }
 
+/// How many of a seat's commands a history has, and a digest of the last.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct CommandCount {
+    pub(crate) count: u64,
+    pub(crate) last: u64,
+}
+
 /// One step in the story of a match and its spare, as a relay's log holds it.
 #[derive(Clone, Debug)]
 pub(crate) enum FailoverRecord {
@@ -150,17 +157,27 @@ impl FailoverState {
     pub(crate) fn apply(&mut self, record: FailoverRecord) {
         match record {
             FailoverRecord::Named(address) => self.spare = Some(address),
-            FailoverRecord::Proposed(voters) => self.proposed = voters,
+            FailoverRecord::Proposed(voters) => {
+                self.retired.retain(|voter| self.acknowledged.contains(voter) || voters.contains(voter));
+                self.proposed = voters;
+            }
             FailoverRecord::Acknowledged => {
                 self.acknowledged.clone_from(&self.proposed);
                 self.retired.retain(|voter| self.proposed.contains(voter));
             }
-            FailoverRecord::Retired(voter) => self.retired.push(voter),
+            FailoverRecord::Retired(voter) if self.counts(&voter) && !self.retired.contains(&voter) => {
+                self.retired.push(voter)
+            }
+            FailoverRecord::Retired(_) => {}
             FailoverRecord::Ending(end) => self.ending = Some(end),
             FailoverRecord::Resigned => *self = Self { ending: self.ending, has_resigned: true, ..Self::default() },
             FailoverRecord::HandedOver => self.is_handed_over = true,
             FailoverRecord::TookOver => *self = Self { ending: self.ending, is_taken_over: true, ..Self::default() },
         }
+    }
+
+    pub(crate) fn counts(&self, voter: &Voter) -> bool {
+        self.acknowledged.contains(voter) || self.proposed.contains(voter)
     }
 
     /// Whether those who agree leave the spare no quorum of its own. An acknowledgement can be lost, so they must be a

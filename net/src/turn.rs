@@ -45,12 +45,24 @@ impl Command {
     }
 
     pub(crate) fn read(reader: &mut Reader<'_>) -> Parsed<Self> {
-        match read_record(reader)? {
-            Record::Order { player: PlayerId::FIRST, bytes, .. } => Ok(Self::Order(bytes)),
-            Record::Skip { player: PlayerId::FIRST, playing, .. } => Ok(Self::Skip(playing)),
-            Record::Viewer { player: PlayerId::FIRST, command, .. } => Ok(Self::Viewer(command)),
+        match Self::from_record(read_record(reader)?) {
+            Some((PlayerId::FIRST, command)) => Ok(command),
             _ => Err(Malformed("a command is neither an order nor a skip")),
         }
+    }
+
+    /// Who gave a record and what, if a player did.
+    pub(crate) fn from_record(record: Record) -> Option<(PlayerId, Self)> {
+        match record {
+            Record::Order { player, bytes, .. } => Some((player, Self::Order(bytes))),
+            Record::Skip { player, playing, .. } => Some((player, Self::Skip(playing))),
+            Record::Viewer { player, command, .. } => Some((player, Self::Viewer(command))),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn digest(&self) -> u64 {
+        xxhash_rust::xxh3::xxh3_64(Self::put(&mut Vec::new(), self))
     }
 
     fn put_as<'a>(&self, player: PlayerId, out: &'a mut Vec<u8>) -> &'a mut Vec<u8> {

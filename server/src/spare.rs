@@ -12,6 +12,8 @@ use crate::wire;
 
 /// The spare is dialled again after the first of these, and twice as long after each failure, up to the second.
 const REDIALS: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(4)];
+/// Several times what a spare that tells the truth can leave unread.
+const BACKLOG_BYTES: usize = 1 << 20;
 const ANSWER_POLL: Duration = Duration::from_millis(2);
 
 /// Gives a new match to its spare. If that fails, the match is dropped.
@@ -67,7 +69,8 @@ async fn redial(room: Arc<Room>, dialer: Arc<Dialer>) {
 }
 
 async fn attend(room: Arc<Room>, connection: Connection) {
-    let (sender, receiver) = wire::over_pipe((connection.sender, connection.receiver));
+    let (mut sender, receiver) = wire::over_pipe((connection.sender, connection.receiver));
+    sender.limit_backlog(BACKLOG_BYTES);
     let outlet = Outlet::new(sender);
     let dismissed = outlet.dismissed.clone();
     let connected =

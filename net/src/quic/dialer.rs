@@ -12,7 +12,7 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use super::pipe::{self, Receiver, Sender};
-use super::trust::Trust;
+use super::trust::client_config;
 use super::{ALPN, Socket, transport, websocket};
 use crate::limits::CONNECT_TIMEOUT;
 use crate::{Fingerprint, RelayAddress, SessionError};
@@ -32,10 +32,10 @@ pub struct Connection {
     pub(super) endpoint: Option<quinn::Endpoint>,
 }
 
-/// It keeps the relay's addresses and the system's roots, so that no later dial waits for either.
+/// It keeps the relay's addresses, so that no later dial waits for a nameserver.
 pub struct Dialer {
     relay: RelayAddress,
-    trust: Trust,
+
     lookup: watch::Sender<Lookup>,
 }
 
@@ -58,7 +58,7 @@ enum Failure {
 impl Dialer {
     /// It does nothing yet.
     pub fn new(relay: RelayAddress) -> Arc<Self> {
-        Arc::new(Self { trust: Trust::new(relay.fingerprint()), relay, lookup: watch::Sender::default() })
+        Arc::new(Self { relay, lookup: watch::Sender::default() })
     }
 
     pub(super) fn relay(&self) -> &RelayAddress {
@@ -151,7 +151,7 @@ impl Dialer {
     async fn by_quic(self: Arc<Self>, address: SocketAddr) -> Result<Connection, Failure> {
         let failed = |cause: &dyn Display| Failure::Quic(cause.to_string());
         let impostor = Arc::new(OnceLock::new());
-        let tls = self.trust.client_config(ALPN, impostor.clone()).map_err(|error| failed(&error))?;
+        let tls = client_config(self.relay.fingerprint(), ALPN, impostor.clone()).map_err(|error| failed(&error))?;
         let mut config =
             quinn::ClientConfig::new(Arc::new(QuicClientConfig::try_from(tls).map_err(|error| failed(&error))?));
         config.transport_config(transport(0));
@@ -184,7 +184,8 @@ impl Dialer {
         let failed = |cause: &dyn Display| Failure::WebSocket(cause.to_string());
         let impostor = Arc::new(OnceLock::new());
         let stream = TcpStream::connect(address).await.map_err(|error| failed(&error))?;
-        let tls = self.trust.client_config(websocket::ALPN, impostor.clone()).map_err(|error| failed(&error))?;
+        let tls = client_config(self.relay.fingerprint(), websocket::ALPN, impostor.clone())
+            .map_err(|error| failed(&error))?;
         match websocket::connect(stream, &self.relay, tls).await {
             Ok((sender, receiver)) => Ok(Connection { sender, receiver, endpoint: None }),
             Err(error) => Err(self.wrong_fingerprint(&impostor).map_or_else(|| failed(&error), |wrong| failed(&wrong))),

@@ -1,6 +1,6 @@
 //! How a client knows its relay: by the fingerprint in the address, or else by the system's roots.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::crypto::{WebPkiSupportedAlgorithms, verify_tls12_signature, verify_tls13_signature};
@@ -16,42 +16,32 @@ pub fn fingerprint(certificate: &CertificateDer<'_>) -> Fingerprint {
     Fingerprint(std::array::from_fn(|index| digest.as_ref()[index]))
 }
 
-pub(super) struct Trust {
+/// The client's TLS settings. If a pinned relay shows another certificate, `impostor` is set to it.
+pub(super) fn client_config(
     pin: Option<Fingerprint>,
-    roots: OnceLock<Arc<rustls::RootCertStore>>,
+    alpn: &[u8],
+    impostor: Arc<OnceLock<Fingerprint>>,
+) -> Result<rustls::ClientConfig, Error> {
+    let builder =
+        rustls::ClientConfig::builder_with_provider(crypto()).with_protocol_versions(&[&rustls::version::TLS13])?;
+    let builder = match pin {
+        Some(expected) => {
+            let algorithms = crypto().signature_verification_algorithms;
+            builder.dangerous().with_custom_certificate_verifier(Arc::new(Pin { expected, impostor, algorithms }))
+        }
+        None => builder.with_root_certificates(SYSTEM_ROOTS.clone()),
+    };
+    let mut config = builder.with_no_client_auth();
+    config.alpn_protocols = vec![alpn.to_vec()];
+    Ok(config)
 }
 
-impl Trust {
-    pub(super) fn new(pin: Option<Fingerprint>) -> Self {
-        Self { pin, roots: OnceLock::new() }
-    }
-
-    /// The client's TLS settings. If a pinned relay shows another certificate, `impostor` is set to it.
-    pub(super) fn client_config(
-        &self,
-        alpn: &[u8],
-        impostor: Arc<OnceLock<Fingerprint>>,
-    ) -> Result<rustls::ClientConfig, Error> {
-        let builder =
-            rustls::ClientConfig::builder_with_provider(crypto()).with_protocol_versions(&[&rustls::version::TLS13])?;
-        let builder = match self.pin {
-            Some(expected) => {
-                let algorithms = crypto().signature_verification_algorithms;
-                builder.dangerous().with_custom_certificate_verifier(Arc::new(Pin { expected, impostor, algorithms }))
-            }
-            None => builder.with_root_certificates(self.roots.get_or_init(system_roots).clone()),
-        };
-        let mut config = builder.with_no_client_auth();
-        config.alpn_protocols = vec![alpn.to_vec()];
-        Ok(config)
-    }
-}
-
-fn system_roots() -> Arc<rustls::RootCertStore> {
+/// Loading them takes long enough to hold up a turn, so it is done once.
+static SYSTEM_ROOTS: LazyLock<Arc<rustls::RootCertStore>> = LazyLock::new(|| {
     let mut roots = rustls::RootCertStore::empty();
     roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
     Arc::new(roots)
-}
+});
 
 /// Accepts one certificate, from a peer that proves it holds the key.
 #[derive(Debug)]

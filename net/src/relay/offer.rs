@@ -8,6 +8,10 @@ use crate::failover::{Pledge, Voucher};
 use crate::keyframe::Checkpoint;
 use crate::wire::{Turned, Turns};
 
+/// More than a match seals at its top speed while a spare waits for its first relay. It bounds the work on a false tail.
+const MAX_TURNS: u32 = 1 << 18;
+
+#[derive(Clone)]
 pub(super) struct Offer {
     /// The turns after the spare's own, each as a run. Only a voucher or a pledge makes any of them believed.
     bytes: Vec<u8>,
@@ -37,7 +41,7 @@ impl Offer {
     /// Its turns from the spare's head up to a tick.
     pub(super) fn turns_until(&self, end: Tick, history: &History) -> impl Iterator<Item = &[u8]> {
         let count = end.get().saturating_sub(history.head().get());
-        Turns::new(history.head(), &self.bytes).iter().map_while(Result::ok).take(count as usize)
+        Turns::new(history.head(), &self.bytes).iter().map_while(Result::ok).take(count.min(MAX_TURNS) as usize)
     }
 
     fn checkpoint(&self, next: Tick, history: &History) -> Option<Checkpoint> {

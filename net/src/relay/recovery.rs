@@ -11,8 +11,9 @@ use super::history::History;
 use super::keyframe_plan::KeyframePlan;
 use super::log_file::{Cursor, LogFile};
 use super::referee::Referee;
-use crate::failover::FailoverState;
+use crate::failover::{CommandCount, FailoverState};
 use crate::log::{Entry, Fault, Position, Records};
+use crate::turn::Command;
 use crate::{Desync, LogError, LogReader, MatchEnd, MatchId, MatchSetup, Speed};
 
 /// How many desyncs are told again to a client who was away.
@@ -28,7 +29,7 @@ pub struct Recovery {
     /// Each seat's tenure, its holder's name once they have entered the game, and how many of its commands are sealed.
     pub(super) tenures: [Option<u64>; MAX_PLAYERS],
     pub(super) names: [Option<String>; MAX_PLAYERS],
-    pub(super) commands: [u64; MAX_PLAYERS],
+    pub(super) commands: [CommandCount; MAX_PLAYERS],
     pub(super) in_game: PlayerSet,
     pub(super) speed: Option<Speed>,
     /// The newest first.
@@ -135,7 +136,7 @@ impl Recovery {
         match entry {
             Entry::Turn(turn) => {
                 self.history.push(records.payload(), records.position().offset);
-                for record in &turn {
+                for record in turn {
                     self.note(record);
                 }
             }
@@ -162,14 +163,15 @@ impl Recovery {
         Ok(())
     }
 
-    fn note(&mut self, record: &Record) {
-        match *record {
-            Record::Order { player, .. } | Record::Skip { player, .. } | Record::Viewer { player, .. } => {
-                self.commands[player.index()] += 1
-            }
+    fn note(&mut self, record: Record) {
+        match record {
             Record::Left(player) => self.in_game.remove(player),
             Record::Returned(player) => self.in_game.insert(player),
             _ => {}
+        }
+        if let Some((player, command)) = Command::from_record(record) {
+            let commands = &mut self.commands[player.index()];
+            *commands = CommandCount { count: commands.count + 1, last: command.digest() };
         }
     }
 }

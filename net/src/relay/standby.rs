@@ -26,7 +26,7 @@ pub(super) enum Stage {
     Gathering(Duration),
     /// It serves the match once its log is synced, and holds it for the others until this time.
     TakingOver(Duration),
-    /// It tells the first relay once its log is synced, and goes at this time at the latest.
+    /// It tells the first relay once its log is synced, and goes when that has heard, or at this time.
     Resigning(Duration),
 }
 
@@ -39,6 +39,8 @@ pub(super) struct Standby {
     pub(super) waiters: BTreeMap<ClientId, Waiter>,
     /// A vote is a promise, so it outlasts its connection.
     offers: BTreeMap<PlayerId, (Option<VoterId>, Offer)>,
+    /// An end that the first relay may have declared, and an offer whose turns lead to it.
+    pub(super) pledged: Option<(Pledge, Offer)>,
 }
 
 /// The first relay's connection.
@@ -59,6 +61,7 @@ pub(super) struct Waiter {
     pub(super) seat: Option<PlayerId>,
     voter: Option<VoterId>,
     is_polled: bool,
+    has_answered: bool,
     tail: Vec<u8>,
     last_heard: Duration,
     last_told: Option<Duration>,
@@ -72,6 +75,7 @@ impl Waiter {
             seat,
             voter: None,
             is_polled: false,
+            has_answered: false,
             tail: Vec::new(),
             last_heard: now,
             last_told: None,
@@ -83,7 +87,16 @@ impl Waiter {
 impl Standby {
     pub(super) fn new(now: Duration, found: Recovery) -> Self {
         let (waiters, offers) = Default::default();
-        Self { found, stage: Stage::Copying, due: now, first_relay: None, last_heard: now, waiters, offers }
+        Self {
+            found,
+            stage: Stage::Copying,
+            due: now,
+            first_relay: None,
+            last_heard: now,
+            waiters,
+            offers,
+            pledged: None,
+        }
     }
 
     /// Takes a waiter's stream. A datagram counts as no bytes.
@@ -126,8 +139,21 @@ impl Standby {
                 (Up::Failover(FailoverUp::Turned(turned)), Some(seat)) => {
                     let tail = std::mem::take(&mut waiter.tail);
                     // If more of the log has come since, it is asked again.
-                    if turned.first == history.head() {
-                        self.offers.insert(seat, (waiter.voter, Offer::new(tail, &turned, history, keys)));
+                    if turned.first == history.head() && waiter.is_polled && !waiter.has_answered {
+                        waiter.has_answered = true;
+                        let offer = Offer::new(tail, &turned, history, keys);
+                        if self.pledged.is_none() {
+                            let others = || self.offers.values().map(|(_, other)| other);
+                            let own = offer
+                                .pledge
+                                .into_iter()
+                                .flat_map(|pledge| others().chain([&offer]).map(move |it| (pledge, it)));
+                            let mut pairs = own.chain(others().filter_map(|other| Some((other.pledge?, &offer))));
+                            self.pledged = pairs
+                                .find(|(pledge, it)| it.leads_to(*pledge, history, keys))
+                                .map(|(pledge, it)| (pledge, it.clone()));
+                        }
+                        self.offers.insert(seat, (waiter.voter, offer));
                     }
                 }
                 (Up::Read(_), _) => {}
@@ -194,17 +220,11 @@ impl Standby {
     /// The log has grown, so the tails no longer fit it.
     pub(super) fn forget_offers(&mut self) {
         self.offers.clear();
+        self.pledged = None;
         for waiter in self.waiters.values_mut() {
             waiter.is_polled = false;
+            waiter.has_answered = false;
         }
-    }
-
-    /// An end that the first relay may have declared, and an offer whose turns lead to it.
-    pub(super) fn pledged_end(&self, keys: &MatchKeys) -> Option<(Pledge, &Offer)> {
-        let offers = || self.offers.values().map(|(_, offer)| offer);
-        offers().filter_map(|offer| offer.pledge).find_map(|pledge| {
-            Some((pledge, offers().find(|offer| offer.leads_to(pledge, &self.found.history, keys))?))
-        })
     }
 
     /// Whether a quorum has turned that pledged nothing, so that the first relay can never end the match.

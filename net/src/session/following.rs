@@ -147,6 +147,11 @@ impl Conversation {
                 self.connection.owed.follow = true;
                 self.remember(|memory| {
                     memory.address = Some(address);
+                    // The spare did not take over after all. A new voter is free of the old one's promise.
+                    if memory.has_turned && memory.pledge.is_none() && !is_silent {
+                        memory.voter = None;
+                        memory.has_turned = false;
+                    }
                     // A silent spare cannot learn of a new voter, and a second goodbye would forget the one that it knows.
                     if memory.retired.is_none() || !is_silent {
                         memory.voter.get_or_insert(fresh_id);
@@ -159,6 +164,7 @@ impl Conversation {
                 self.remember(|memory| memory.has_moved = true);
                 self.hang_up(now, Duration::ZERO, SessionError::Lost("the match is moving to its spare".into()));
             }
+            FailoverDown::Inherited(commands) => self.commands.compare_with(commands),
             FailoverDown::Standby => {
                 self.connection.owed.has_waited = true;
                 self.connection.owed.follow = true;
@@ -186,8 +192,9 @@ impl Conversation {
         if let Some(asked) = self.connection.owed.pledge.take_if(has_turns)
             && pledge.map_or(!has_turned, |given| given == asked)
         {
-            self.remember(|memory| memory.pledge = Some(asked));
-            self.say(&Up::Failover(FailoverUp::Pledged));
+            if self.promise(|memory| memory.pledge = Some(asked)) {
+                self.say(&Up::Failover(FailoverUp::Pledged));
+            }
         }
     }
 
@@ -196,13 +203,16 @@ impl Conversation {
         let Following { memory, is_spare_silent, is_at_spare, .. } = &self.following;
         let is_heard = self.phase == ConnectionPhase::Begun && self.trouble.is_none() && !is_at_spare;
         if *is_spare_silent && is_heard && !memory.has_turned && memory.voter.is_some() && self.end.is_none() {
-            self.remember(|memory| memory.retired = memory.voter.take());
+            let retired = memory.retired;
+            if !self.promise(|memory| memory.retired = memory.voter.take()) {
+                self.following.memory.retired = retired;
+            }
             self.keep_promises();
         }
     }
 
     fn turn_to_spare(&mut self, now: Duration, first: Tick) {
-        self.remember(|memory| memory.has_turned = true);
+        self.promise(|memory| memory.has_turned = true);
         self.following.other_from = Some(now + TAKEOVER_HOLD + VISIT);
         // The spare must know whose vote it is.
         self.keep_promises();
@@ -222,10 +232,22 @@ impl Conversation {
         }
     }
 
-    pub(super) fn store_spare(&mut self) {
-        let Following { store: Some(store), memory, .. } = &self.following else { return };
-        if let Err(error) = store.store(memory) {
-            self.notify(Notice::Unsaved(format!("cannot save what the seat knows of its spare: {error}")));
+    /// Says whether it is stored. If not, a crash could undo it, so this client gives up its vote instead.
+    fn promise(&mut self, change: impl FnOnce(&mut SpareMemory)) -> bool {
+        change(&mut self.following.memory);
+        let is_stored = self.store_spare();
+        if !is_stored {
+            self.following.memory.voter = None;
+            self.following.memory.pledge = None;
         }
+        is_stored
+    }
+
+    /// A client with no state folder forgets its voter's id in a crash too, so it has nothing to store.
+    pub(super) fn store_spare(&mut self) -> bool {
+        let Following { store: Some(store), memory, .. } = &self.following else { return true };
+        let Err(error) = store.store(memory) else { return true };
+        self.notify(Notice::Unsaved(format!("cannot save what the seat knows of its spare: {error}")));
+        false
     }
 }

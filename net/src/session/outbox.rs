@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use intercut_sim::{StateHash, Tick, Ticks};
 
+use crate::failover::CommandCount;
 use crate::limits::ORDER_BURST_BYTES;
 use crate::turn::Command;
 use crate::wire::Up;
@@ -48,14 +49,7 @@ impl Commands {
 
     /// Falls in with what a new connection's relay has of this seat.
     pub(super) fn begin(&mut self, sealed: u64, received: u64) {
-        while self.first > received
-            && let Some(command) = self.sealed.pop_back()
-        {
-            self.sealed_cost -= command.cost();
-            self.cost += command.cost();
-            self.first -= 1;
-            self.unsealed.push_front(command);
-        }
+        self.unseal_from(received);
         // Any other numbers belong to an earlier session.
         let ours = self.first..=self.first + self.unsealed.len() as u64;
         if !std::mem::replace(&mut self.is_numbered, true) || !ours.contains(&received) {
@@ -63,6 +57,29 @@ impl Commands {
         }
         self.streamed = 0;
         self.acknowledge(sealed);
+    }
+
+    /// A spare's history may have a crashed session's commands under numbers that this one has used: the first relay lost
+    /// them to a power cut, and another player still had those turns. It then has none of ours.
+    pub(super) fn compare_with(&mut self, inherited: CommandCount) {
+        let oldest = self.first.saturating_sub(self.sealed.len() as u64);
+        let index = inherited.count.checked_sub(oldest + 1).and_then(|index| usize::try_from(index).ok());
+        let ours = index.and_then(|index| self.sealed.iter().chain(&self.unsealed).nth(index));
+        if self.is_numbered && ours.is_some_and(|command| command.digest() != inherited.last) {
+            self.unseal_from(0);
+            self.is_numbered = false;
+        }
+    }
+
+    fn unseal_from(&mut self, first: u64) {
+        while self.first > first
+            && let Some(command) = self.sealed.pop_back()
+        {
+            self.sealed_cost -= command.cost();
+            self.cost += command.cost();
+            self.first -= 1;
+            self.unsealed.push_front(command);
+        }
     }
 
     pub(super) fn acknowledge(&mut self, sealed: u64) {

@@ -3,7 +3,7 @@
 use intercut_sim::Tick;
 
 use crate::bytes::{Malformed, Parsed, Put, Reader};
-use crate::failover::{Pledge, VoterId, Voucher};
+use crate::failover::{CommandCount, Pledge, VoterId, Voucher};
 use crate::invite::Key;
 use crate::{MatchId, MatchKeys, RelayAddress};
 
@@ -99,6 +99,8 @@ pub(crate) enum FailoverDown {
     TookOver,
     /// It will never take over.
     Resigned,
+    /// What a spare that has taken over was left of this seat's commands.
+    Inherited(CommandCount),
 }
 
 pub(crate) struct SpareNews {
@@ -124,6 +126,7 @@ impl FailoverDown {
             }
             Self::TookOver => out.byte(7),
             Self::Resigned => out.byte(8),
+            Self::Inherited(commands) => out.byte(9).number(commands.count).raw(&commands.last.to_le_bytes()),
         }
     }
 
@@ -141,6 +144,7 @@ impl FailoverDown {
             6 => Self::Copied { received: reader.number()?, synced: reader.number()?, has_voters: reader.flag()? },
             7 => Self::TookOver,
             8 => Self::Resigned,
+            9 => Self::Inherited(CommandCount { count: reader.number()?, last: u64::from_le_bytes(reader.array()?) }),
             _ => {
                 reader.rest();
                 return Ok(None);

@@ -47,6 +47,8 @@ pub struct Network<G: Game> {
     pub spare: Relay,
     /// The link between the two.
     pub backbone: Weather,
+    /// What happens to all that passes on it.
+    pub backbone_tamper: Option<Tamper>,
     /// Whether the spare has asked any player to turn to it.
     pub has_polled: bool,
     /// The clients, in the order in which they came. The host is the first.
@@ -69,6 +71,7 @@ impl<G: Game> Network<G> {
             relay: Relay::new(Role::Serving, terms.clone()),
             spare: Relay::new(Role::Standby, terms),
             backbone: Weather { delay: Duration::from_millis(10), ..Weather::default() },
+            backbone_tamper: None,
             has_polled: false,
             peers: Vec::new(),
             records: true,

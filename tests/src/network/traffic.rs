@@ -147,6 +147,8 @@ impl<G: Game> Network<G> {
                 output = tamper(output);
             }
             peer.traffic[way].extend(self.records.then(|| output.clone()));
+        } else if let Some(tamper) = &mut self.backbone_tamper {
+            output = tamper(output);
         }
         self.wires[wire].send(way, self.now, output, &weather, &mut self.rng);
     }

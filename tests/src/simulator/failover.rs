@@ -213,7 +213,8 @@ impl Run<'_> {
         assert!(storm.end.is_some(), "no history finishes: {}", self.state());
         let has_moved = self.network.spare.role() == Some(Role::Serving);
         *self.census.entry("takeovers").or_default() += u64::from(has_moved);
-        let is_in_time = |peer: &Peer<_>| self.last_tick == LONG && (peer.can_follow || !has_moved);
+        let is_in_time =
+            |peer: &Peer<_>| self.last_tick == LONG && (peer.can_follow || (!has_moved && peer.session.is_some()));
         let in_time: Vec<_> = self.network.peers.iter().map(is_in_time).collect();
         // A machine may be lost with its disk full, just as it declares the end.
         if let Some(log) = &storm.log {

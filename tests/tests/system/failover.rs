@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use intercut_net::relay::{Output, Role, Terms};
 use intercut_net::{Invites, Link, Notice, Options, Pause, Refusal, RefusalKind, Status};
-use intercut_sim::PlayerId;
+use intercut_sim::{PlayerId, Rng};
 use intercut_tests::assert_says;
 use intercut_tests::network::{Network, Node, Tamper, UP, address, spare_address};
 use intercut_tests::theatre::Theatre;
 
+use crate::hostile::mutated_output;
 use crate::matches::{assert_agree, refusal};
 use crate::returning::{comings_and_goings, long, restores, returner};
 
@@ -254,4 +255,37 @@ fn a_goodbye_that_is_lost_while_the_spare_is_silent_is_said_again_on_the_players
         network.revive(0, Link::join::<Theatre>(&network.invite(Invites::play), options()).unwrap());
     }
     assert_agree(&mut network, &[0]);
+}
+
+#[test]
+fn a_spare_that_resigns_stays_until_the_first_relay_has_heard_that_and_synced_it() {
+    let mut network = full(2);
+    network.run_to(0, 100);
+    network.cut(Node::Relay, Node::Spare);
+    network.drain(Node::Spare);
+    network.drain(Node::Relay);
+    network.run_for(20.0);
+    assert!(!network.spare.is_done() && network.session(0).pause() == Some(Pause::Isolated));
+    network.heal();
+    assert_agree(&mut network, &[0, 1]);
+}
+
+#[test]
+fn garbage_between_the_relays_or_from_a_player_who_waits_at_the_spare_panics_neither() {
+    let garble = |seed: u64| -> Option<Tamper> {
+        let mut rng = Rng::new(seed);
+        Some(Box::new(move |output| if rng.chance(1, 3) { mutated_output(&output, &mut rng) } else { output }))
+    };
+    for seed in 0..40 {
+        let mut network = full(3);
+        network.records = false;
+        network.run_to(0, 30);
+        network.backbone_tamper = garble(seed);
+        order_through(&mut network, 100..120);
+        network.kill_relay();
+        network.peers[2].tamper[UP] = garble(!seed);
+        network.run_to(0, 140);
+        assert!(has_moved(&network, 1) && restores(&network.peers[0]).is_empty(), "seed {seed}");
+        assert_eq!(*network.verify().verdict(), intercut_net::Verdict::Unfinished);
+    }
 }

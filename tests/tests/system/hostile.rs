@@ -30,7 +30,7 @@ pub(crate) fn mutated(bytes: &[u8], rng: &mut Rng) -> Vec<u8> {
     bytes
 }
 
-fn mutated_output(output: &Output, rng: &mut Rng) -> Output {
+pub(crate) fn mutated_output(output: &Output, rng: &mut Rng) -> Output {
     match output {
         Output::Stream(bytes) => Output::Stream(mutated(bytes, rng)),
         Output::Datagram(bytes) => Output::Datagram(mutated(bytes, rng)),

@@ -58,7 +58,7 @@ fn a_seat_is_kept_from_when_it_is_taken_through_silence_a_crash_and_a_restart_of
 }
 
 #[test]
-fn a_seat_in_the_lobby_is_free_again_after_a_goodbye_or_the_return_timeout() {
+fn a_seat_in_the_lobby_is_free_again_after_a_goodbye_or_for_one_who_finds_no_other_after_ten_seconds() {
     for says_goodbye in [true, false] {
         let mut network = Network::<Theatre>::hosted(setup(3, &[]), Terms::new());
         let first = network.join(Invites::play);
@@ -69,7 +69,7 @@ fn a_seat_in_the_lobby_is_free_again_after_a_goodbye_or_the_return_timeout() {
             network.restart_relay();
         } else {
             network.crash(first);
-            network.run_for(125.0);
+            network.run_for(13.5);
         }
         let others = [0; 2].map(|_| network.join(Invites::play));
         assert_agree(&mut network, &[0, others[0], others[1]]);

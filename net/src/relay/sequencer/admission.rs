@@ -10,11 +10,15 @@ use crate::limits::MAX_SPECTATORS;
 use crate::relay::client::Client;
 use crate::relay::seat::Seat;
 use crate::relay::{Arrival, ClientId, Hosting};
-use crate::wire::{Down, Hello, ResumeState};
+use crate::wire::{Down, FailoverDown, Hello, ResumeState};
 use crate::{Refusal, RefusalKind};
 
 /// Rulings wait for every player who is ready, so one counts as that only once their hashes are this near the agreed ones.
 const READY_WITHIN: Ticks = Ticks::new(40);
+
+/// A newcomer who finds every seat taken gets one whose holder has never played, and has been gone this long. It is most
+/// likely that very player, without their seat's secret.
+const FORFEIT_AFTER: Duration = Duration::from_secs(10);
 
 /// Why a client's part ends.
 #[derive(Clone, Copy)]
@@ -102,6 +106,10 @@ impl Sequencer {
         if self.spare.is_some() || self.failover.has_resigned {
             client.say(&self.spare_news(now, id), &mut self.outputs);
         }
+        if let Some(seat) = seat.filter(|_| self.failover.is_taken_over) {
+            let inherited = FailoverDown::Inherited(self.recalled_commands[seat.index()]);
+            client.say(&Down::Failover(inherited), &mut self.outputs);
+        }
         client.waiting = Some(self.plan(now, arrival.resume_state, seat));
         self.clients.insert(id, client);
         self.tell(&self.seating(), |client| seat.is_some() || client.id == id);
@@ -132,9 +140,8 @@ impl Sequencer {
             // A spare may know that someone is playing in a seat, and not who.
             let is_in_game = |seat| !matches!(self.phase, Phase::Lobby(_)) && self.in_game.contains(seat);
             let untaken = self.humans.iter().find(|seat| !self.seats.contains_key(seat) && !is_in_game(*seat));
-            let is_forfeit = |seat: &&Seat| {
-                !seat.is_kept && !seat.occupant.connected && now >= seat.left_at + self.terms.return_timeout
-            };
+            let is_forfeit =
+                |seat: &&Seat| !seat.is_kept && !seat.occupant.connected && now >= seat.left_at + FORFEIT_AFTER;
             let seat = untaken.or_else(|| self.seats.values().find(is_forfeit).map(|seat| seat.occupant.seat));
             seat.map(Some).ok_or_else(|| full("every seat is taken. Ask the host for the spectators' invite"))
         };
@@ -184,7 +191,7 @@ impl Sequencer {
         if !self.seats.contains_key(&player) {
             self.log_tenure(player, tenure);
         }
-        let sealed = self.recalled_commands[player.index()];
+        let sealed = self.recalled_commands[player.index()].count;
         let seat = self.seats.entry(player).or_insert_with(|| Seat::new(player, tenure, sealed));
         self.tally.returns += u64::from(seat.is_kept);
         seat.occupant.name.clone_from(&arrival.hello.name);

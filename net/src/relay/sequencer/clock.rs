@@ -27,7 +27,7 @@ impl Sequencer {
         };
         let abandon_at = self.abandon_at.filter(|_| self.next_seal().is_none() && self.end.is_none());
         let spare = self.spare.as_ref().map(|spare| spare.due);
-        let holds = [own, abandon_at, self.holds.disk, self.holds.restart, self.pause_ends(), spare];
+        let holds = [own, abandon_at, self.holds.disk, self.holds.restart, self.holds.sync, self.pause_ends(), spare];
         self.clients.values().map(|client| client.redundancy.due()).chain(holds.into_iter().flatten()).min()
     }
 

@@ -6,7 +6,7 @@ use intercut_sim::PlayerId;
 
 use super::{Phase, Role, Sequencer};
 use crate::bytes::{Malformed, Parsed};
-use crate::failover::{FailoverRecord, Pledge, Voter, VoterId, Voucher};
+use crate::failover::{FailoverRecord, FailoverState, Pledge, Voter, VoterId, Voucher};
 use crate::relay::ClientId;
 use crate::relay::mirror::{Mirror, SpareAnswer};
 use crate::wire::{Down, FailoverDown, FailoverUp, NEWEST_PROTOCOL_VERSION, SpareNews, Up, opening};
@@ -113,9 +113,18 @@ impl Sequencer {
         self.log.failover(&record);
         self.failover.apply(record);
         self.write_log(now);
+        self.await_ending();
         if let Some(spare) = &mut self.spare {
             spare.mirror.hurry(self.log.length());
             spare.due = now;
+        }
+    }
+
+    /// Gets any proposed end onto the disk.
+    pub(super) fn await_ending(&mut self) {
+        if let Some(file) = self.history.file().filter(|_| self.failover.ending.is_some()) {
+            self.ending_length = self.log.length();
+            file.sync_soon();
         }
     }
 
@@ -133,7 +142,7 @@ impl Sequencer {
     /// A client's message about the spare.
     pub(super) fn take_failover(&mut self, now: Duration, id: ClientId, message: FailoverUp) -> Parsed<()> {
         let seat = self.clients.get(&id).and_then(|client| client.seat);
-        let counts = |it: &Voter| self.failover.acknowledged.contains(it) || self.failover.proposed.contains(it);
+        let counts = |voter: &Voter| self.failover.counts(voter);
         let voter = seat.and_then(|seat| self.voter_in(seat)).filter(counts);
         match (message, &mut self.spare) {
             (FailoverUp::Follow(voter_id, has_turned), Some(_)) => self.take_follower(now, id, voter_id, has_turned),
@@ -181,18 +190,17 @@ impl Sequencer {
         match spare.mirror.hear(now, bytes, self.log.length(), &mut self.outputs) {
             Some(SpareAnswer::TookOver) if self.end.is_none() => self.leave_to_spare(now),
             Some(SpareAnswer::TookOver) => self.release_spare(),
-            Some(SpareAnswer::Resigned) => {
+            Some(SpareAnswer::Resigned) if !self.failover.has_resigned => {
                 tracing::warn!(id = %self.match_id(), "the spare has given up the match, which goes on without one");
-                self.release_spare();
                 if let (Phase::Running(due), true) = (&mut self.phase, self.failover.is_handed_over) {
                     *due = now;
                     self.tell_pace();
                 }
                 self.record(now, FailoverRecord::Resigned);
                 self.broadcast(&Down::Failover(FailoverDown::Spare(None)));
-                self.review_holds(now);
+                self.review_spare(now);
             }
-            None => self.review_spare(now),
+            Some(SpareAnswer::Resigned) | None => self.review_spare(now),
         }
     }
 
@@ -231,7 +239,8 @@ impl Sequencer {
                 self.tell(&self.spare_news(now, id), |client| client.id == id);
             }
         }
-        if self.end.is_none() && self.failover.ending.is_none() && !self.failover.is_handed_over {
+        let FailoverState { ending, is_handed_over, has_resigned, .. } = self.failover;
+        if self.end.is_none() && ending.is_none() && !is_handed_over && !has_resigned {
             self.review_voters(now);
             self.review_hand_over(now);
         }
@@ -242,6 +251,10 @@ impl Sequencer {
         spare.due = spare.mirror.send(now, &mut self.outputs);
         if is_isolated != spare.isolated_since.is_some() {
             spare.isolated_since = is_isolated.then_some(now);
+        }
+        // Until that is on this disk, a power cut would leave the relay waiting for a spare that has gone.
+        if has_resigned && spare.mirror.is_synced() {
+            self.release_spare();
         }
         self.review_holds(now);
     }
@@ -270,7 +283,14 @@ impl Sequencer {
             self.write_log(now);
         }
         let connected = || self.seats.keys().filter_map(|seat| self.voter_in(*seat));
-        let is_changed = connected().next().is_some() && !connected().eq(self.failover.proposed.iter().copied());
+        // Players who cannot follow must not depend on voters who have left for good.
+        let have_left = self
+            .failover
+            .proposed
+            .iter()
+            .all(|it| self.seats.get(&it.seat).is_none_or(|seat| !seat.is_missed && !seat.occupant.connected));
+        let is_changed = (connected().next().is_some() || (have_left && !self.present().is_empty()))
+            && !connected().eq(self.failover.proposed.iter().copied());
         if is_changed && self.holds.restart.is_none() {
             self.record(now, FailoverRecord::Proposed(connected().collect()));
         }
@@ -302,9 +322,11 @@ impl Sequencer {
         }
     }
 
-    /// Whether the spare can no longer finish any other history than the one that is ending.
+    /// Whether neither the spare nor a power cut can now lead to another end than the one that is proposed.
     pub(super) fn may_end(&self) -> bool {
-        let Some(SpareLink { mirror, pledged, .. }) = &self.spare else { return true };
+        let Some(SpareLink { mirror, pledged, .. }) = &self.spare else {
+            return self.history.file().is_none_or(|file| file.synced() >= self.ending_length);
+        };
         mirror.is_copied() || (mirror.is_synced() && self.failover.outvote_the_spare(|voter| pledged.contains(&voter)))
     }
 }

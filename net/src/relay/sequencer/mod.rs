@@ -27,7 +27,7 @@ use super::seat::Seat;
 use super::snapshot_store::SnapshotStore;
 use super::standby::Standby;
 use super::{ClientId, Output, Terms};
-use crate::failover::FailoverState;
+use crate::failover::{CommandCount, FailoverState};
 use crate::log::LogWriter;
 use crate::turn::OpenTurn;
 use crate::wire::Down;
@@ -68,6 +68,8 @@ struct Holds {
     disk: Option<Duration>,
     /// When a restarted relay stops waiting for its players.
     restart: Option<Duration>,
+    /// When to look again whether a proposed end is synced.
+    sync: Option<Duration>,
     /// Who has paused, and since when.
     player: Option<(PlayerId, Duration)>,
     /// What the clients were last told.
@@ -122,8 +124,8 @@ pub struct Sequencer {
     clients: BTreeMap<ClientId, Client>,
     next_client: ClientId,
     seats: BTreeMap<PlayerId, Seat>,
-    /// How many commands the log had from each seat at a resume. A spare may know of those, and not of who gave them.
-    recalled_commands: [u64; MAX_PLAYERS],
+    /// The commands that the log had from each seat at a resume. A spare may know of those, and not of who gave them.
+    recalled_commands: [CommandCount; MAX_PLAYERS],
     /// The players who are connected as the turns tell it, the open one included.
     in_game: PlayerSet,
 
@@ -139,6 +141,8 @@ pub struct Sequencer {
     keyframes: KeyframePlan,
 
     failover: FailoverState,
+    /// How long the log is with the proposed end in it.
+    ending_length: u64,
     spare: Option<SpareLink>,
     standby: Option<Box<Standby>>,
     role: Role,

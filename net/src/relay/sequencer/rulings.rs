@@ -6,9 +6,10 @@ use intercut_sim::{StateHash, Tick};
 
 use super::admission::Parting;
 use super::{Phase, Sequencer};
-use crate::failover::FailoverRecord;
+use crate::failover::{FailoverRecord, FailoverState};
 use crate::limits::{LINGER, MAX_REPAIRS};
 use crate::relay::ClientId;
+use crate::relay::mirror::SYNC_POLL;
 use crate::relay::recovery::REMEMBERED_DESYNCS;
 use crate::relay::referee::Ruling;
 use crate::wire::Down;
@@ -35,11 +36,12 @@ impl Sequencer {
         self.declare_end(now);
     }
 
-    /// The hashes give the match this end. With a spare, it is first only proposed.
+    /// The hashes give the match this end. If it has or had a spare, that is first only proposed.
     fn conclude(&mut self, now: Duration, end: MatchEnd) {
-        if self.spare.is_none() {
+        let FailoverState { ending, has_resigned, is_taken_over, .. } = self.failover;
+        if ending.is_some() || !(self.spare.is_some() || has_resigned || is_taken_over) {
             // The first relay may already have told some players the end that it proposed.
-            return self.finish(now, self.failover.ending.unwrap_or(end));
+            return self.finish(now, ending.unwrap_or(end));
         }
         self.phase = Phase::Sealed;
         self.unlogged = None;
@@ -56,7 +58,9 @@ impl Sequencer {
 
     /// Declares the proposed end, once no other relay can declare another.
     pub(super) fn declare_end(&mut self, now: Duration) {
-        if let Some(end) = self.ruled_ending().filter(|_| self.phase == Phase::Sealed && self.may_end()) {
+        let ending = self.ruled_ending().filter(|_| self.phase == Phase::Sealed);
+        self.holds.sync = ending.filter(|_| self.spare.is_none() && !self.may_end()).map(|_| now + SYNC_POLL);
+        if let Some(end) = ending.filter(|_| self.may_end()) {
             self.finish(now, end);
         }
     }

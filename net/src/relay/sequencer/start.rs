@@ -120,7 +120,7 @@ impl Sequencer {
         for player in self.humans.iter() {
             let Some(tenure) = found.tenures[player.index()] else { continue };
             let name = found.names[player.index()].take();
-            let mut seat = Seat::new(player, tenure, found.commands[player.index()]);
+            let mut seat = Seat::new(player, tenure, found.commands[player.index()].count);
             seat.is_kept = has_begun && name.is_some();
             seat.occupant.name = name.unwrap_or_default();
             seat.left_at = now;
@@ -136,6 +136,7 @@ impl Sequencer {
         self.desyncs = found.desyncs;
         self.keyframes = found.keyframes;
         self.failover = found.failover;
+        self.await_ending();
         if !has_begun {
             self.phase = Phase::Lobby(now + self.terms.lobby_timeout);
             self.abandon_at = self.has_host.then_some(now + self.terms.return_timeout);
@@ -184,6 +185,7 @@ impl Sequencer {
             snapshot_store: Default::default(),
             keyframes: KeyframePlan::new(setup.first_tick()),
             failover: Default::default(),
+            ending_length: 0,
             spare: None,
             standby: None,
             role: Role::Serving,

@@ -6,7 +6,7 @@ use super::{Role, Sequencer};
 use crate::bytes::{Malformed, Parsed};
 use crate::failover::FailoverRecord;
 use crate::invite::Pass;
-use crate::limits::{DEPARTURE_SILENCE, HEARTBEAT, MAX_SPECTATORS, STANDBY_TIMEOUT, TAKEOVER_HOLD};
+use crate::limits::{DEPARTURE_SILENCE, HEARTBEAT, MAX_SPECTATORS, MAX_TURN_BYTES, STANDBY_TIMEOUT, TAKEOVER_HOLD};
 use crate::log::LogWriter;
 use crate::relay::mirror::{MIRROR_HEARTBEAT, SYNC_POLL};
 use crate::relay::standby::{FirstRelay, MAX_PIECE_BYTES, Stage, Standby, Waiter};
@@ -57,7 +57,10 @@ impl Sequencer {
         let Some(standby) = &mut self.standby else { return Err(Refusal::wrong_invite()) };
         let seat = match pass {
             Pass::Seat(seat) => Some(seat),
-            Pass::Play => ticket.map(|ticket| ticket.seat),
+            // A ticket from before a seat was given to another does not speak for it.
+            Pass::Play => ticket
+                .filter(|it| standby.found.tenures[it.seat.index()].is_none_or(|tenure| tenure == it.tenure))
+                .map(|it| it.seat),
             Pass::Spectate => None,
         };
         let older = standby.waiters.iter().find(|(_, waiter)| seat.is_some() && waiter.seat == seat);
@@ -105,6 +108,17 @@ impl Sequencer {
         };
         let Standby { first_relay: Some(first), found, .. } = standby else { return Ok(()) };
         first.partial.extend(piece);
+        // The spare resigns at its limit, so only a relay that takes no notice gets this far.
+        let (partial, limit) = (first.partial.len() as u64, self.terms.log_bytes);
+        if self.log.length() > limit + MAX_TURN_BYTES as u64 || partial > limit / 4 + MAX_TURN_BYTES as u64 {
+            return Err(Malformed("its log is over this relay's limit"));
+        }
+        if found.end.is_some() && partial > 0 {
+            return Err(Malformed("bytes follow the end mark"));
+        }
+        if self.log.flush().is_err() {
+            return Err(Malformed("it sends on while this relay's disk is full"));
+        }
         if (first.partial.len() as u64) < first.claimed_length {
             return Ok(());
         }
@@ -164,7 +178,7 @@ impl Sequencer {
         standby.due = match standby.stage {
             _ if awaits_sync && is_written => now + SYNC_POLL,
             Stage::Gathering(until) => until.min(now + HEARTBEAT / 2),
-            Stage::Copying if standby.waiters.is_empty() => now + DEPARTURE_SILENCE,
+            Stage::Copying | Stage::Resigning(_) if standby.waiters.is_empty() => now + DEPARTURE_SILENCE,
             _ => now + HEARTBEAT / 2,
         };
     }
@@ -178,26 +192,26 @@ impl Sequencer {
         // Once the end is in the log, the first relay can declare no other.
         let is_settled = found.end.is_some() || found.failover.ending.is_some();
         match standby.stage {
-            Stage::Copying if found.failover.has_resigned => standby.stage = Stage::Resigning(now + DEPARTURE_SILENCE),
+            Stage::Copying if found.failover.has_resigned => standby.stage = Stage::Resigning(now + STANDBY_TIMEOUT),
             Stage::Copying if found.failover.is_handed_over => self.take_over(now + TAKEOVER_HOLD),
+            Stage::Copying if now >= standby.last_heard + STANDBY_TIMEOUT => {
+                tracing::warn!(id = %self.keys.id(), "neither the first relay nor its players came, so the copy is given up");
+                self.abort(&Refusal::wrong_invite());
+            }
             Stage::Copying if is_silent && is_settled && !standby.waiters.is_empty() => self.take_over(now),
             Stage::Copying if is_silent && !standby.waiters.is_empty() => {
                 if standby.has_voters() {
                     standby.poll_waiters(&mut self.outputs);
                 }
-                if standby.pledged_end(&self.keys).is_some() {
+                if standby.pledged.is_some() {
                     self.take_over(now);
                 } else if standby.has_turned() {
                     standby.stage = Stage::Gathering(now + TAKEOVER_HOLD);
                     self.decide(now);
                 }
             }
-            Stage::Copying if now >= standby.last_heard + STANDBY_TIMEOUT => {
-                tracing::warn!(id = %self.keys.id(), "neither the first relay nor its players came, so the copy is given up");
-                self.abort(&Refusal::wrong_invite());
-            }
             Stage::Copying if !is_silent && !is_settled && (self.is_draining || is_too_long) => {
-                standby.stage = Stage::Resigning(now + 2 * DEPARTURE_SILENCE);
+                standby.stage = Stage::Resigning(now + STANDBY_TIMEOUT);
                 if let Some(first) = &mut standby.first_relay {
                     first.is_owed = true;
                 }
@@ -216,7 +230,7 @@ impl Sequencer {
         standby.stage = Stage::TakingOver(hold_until);
         let found = &standby.found;
         let is_open = found.end.is_none() && found.failover.ending.is_none() && !found.failover.is_handed_over;
-        let pledged = standby.pledged_end(&self.keys).filter(|_| is_open);
+        let pledged = standby.pledged.as_ref().filter(|_| is_open);
         let ending = pledged.map(|(pledge, _)| pledge.end);
         let tail = pledged.map(|(pledge, offer)| (pledge.end.tick().next(), offer)).or(standby.longest_offer());
         let turns =
