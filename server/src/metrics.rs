@@ -39,25 +39,6 @@ const TALLIES: [(&str, &str); 6] = [
 
 /// Every series starts at 0, since a rate cannot see the first count of one that does not.
 const RESULTS: [&str; 4] = ["finished", "disputed", "abandoned", "moved"];
-const REFUSALS: [RefusalKind; 14] = {
-    use RefusalKind::*;
-    [
-        Other,
-        ProtocolVersion,
-        OtherGame,
-        WrongInvite,
-        MatchFull,
-        BadSetup,
-        Misbehaved,
-        TimedOut,
-        Diverged,
-        Unavailable,
-        HostKey,
-        Busy,
-        SeatTaken,
-        TooSlow,
-    ]
-};
 
 fn labelled(label: &'static str, values: impl IntoIterator<Item = String>) -> Labelled {
     let family = Labelled::default();
@@ -73,7 +54,7 @@ impl Metrics {
             tallies: Default::default(),
             lateness: Histogram::new([0.001, 0.002].into_iter().chain(exponential_buckets(0.005, 2.0, 9))),
             ends: labelled("result", RESULTS.map(String::from)),
-            refusals: labelled("kind", REFUSALS.map(|kind| format!("{kind:?}"))),
+            refusals: labelled("kind", RefusalKind::ALL.map(|kind| format!("{kind:?}"))),
             last_beat: Mutex::new(Instant::now()),
         }
     }

@@ -198,6 +198,9 @@ static void bad_handles_pointers_sizes_and_texts_are_errors(void) {
     FAILS(intercut_presenter_new(scenes, &(IntercutPresenterOptions){.size = sizeof(IntercutPresenterOptions), .axes = 9}, &other), BAD_ARGUMENT, "axes");
     IntercutStream *stream;
     FAILS(intercut_stream_join("nonsense", "game", 1, NULL, &stream), BAD_ARGUMENT, "invite");
+    IntercutPlayer with_spare = {.size = sizeof with_spare, .spare = "no such place"};
+    const char *invite = "intercut://127.0.0.1:1/0123456789abcdef/0123456789abcdef0123456789abcdef";
+    FAILS(intercut_stream_join(invite, "game", 1, &with_spare, &stream), BAD_ARGUMENT, "not an address");
     FAILS(intercut_stream_host(NULL, &(IntercutMatch){.size = sizeof(IntercutMatch), .game = "game"}, NULL, &stream), MATCH_FAILED, "seats");
     OK(intercut_free(ledger));
 }

@@ -173,6 +173,10 @@ func _a_match_alone_pauses_and_finishes_and_a_bad_invite_fails() -> void:
 	root.add_child(lockstep)
 	lockstep.join("nonsense")
 	_check(orders.pop_back().contains("invite"))
+	lockstep.spare = "no such place"
+	lockstep.host("127.0.0.1:1")
+	_check(orders.pop_back().contains("the spare"))
+	lockstep.spare = ""
 	lockstep.host("", {"map": 3})
 	await lockstep.ticked
 	_check([lockstep.seat, lockstep.setup], [0, {"map": 3}])

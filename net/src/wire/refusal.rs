@@ -44,6 +44,30 @@ pub enum RefusalKind {
     TooSlow = 13,
 }
 
+impl RefusalKind {
+    /// Every kind that this version knows.
+    #[doc(hidden)]
+    pub const ALL: [Self; 14] = {
+        use RefusalKind::*;
+        [
+            Other,
+            ProtocolVersion,
+            OtherGame,
+            WrongInvite,
+            MatchFull,
+            BadSetup,
+            Misbehaved,
+            TimedOut,
+            Diverged,
+            Unavailable,
+            HostKey,
+            Busy,
+            SeatTaken,
+            TooSlow,
+        ]
+    };
+}
+
 impl Refusal {
     /// A refusal, with a message for the player.
     pub fn new(kind: RefusalKind, message: impl Into<String>) -> Self {
@@ -86,24 +110,8 @@ impl Refusal {
     }
 
     pub(super) fn read(reader: &mut Reader<'_>) -> Parsed<Self> {
-        use RefusalKind::*;
-        let known = [
-            ProtocolVersion,
-            OtherGame,
-            WrongInvite,
-            MatchFull,
-            BadSetup,
-            Misbehaved,
-            TimedOut,
-            Diverged,
-            Unavailable,
-            HostKey,
-            Busy,
-            SeatTaken,
-            TooSlow,
-        ];
         let code = reader.byte()?;
-        let kind = known.into_iter().find(|kind| *kind as u8 == code).unwrap_or(Other);
+        let kind = RefusalKind::ALL.into_iter().find(|kind| *kind as u8 == code).unwrap_or(RefusalKind::Other);
         // The message is bound for a terminal.
         let message = reader.text()?.chars().filter(|c| !c.is_control()).take(1000).collect();
         Ok(Self { kind, message })

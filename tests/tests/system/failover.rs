@@ -289,3 +289,14 @@ fn garbage_between_the_relays_or_from_a_player_who_waits_at_the_spare_panics_nei
         assert_eq!(*network.verify().verdict(), intercut_net::Verdict::Unfinished);
     }
 }
+
+#[test]
+fn players_who_cannot_follow_need_no_voter_who_has_said_goodbye() {
+    let mut network = hosted(2);
+    let old = add_old_client(&mut network);
+    network.run_to(0, 100);
+    network.session(0).leave().unwrap();
+    network.run_to(old, 200);
+    network.kill(Node::Spare);
+    assert_agree(&mut network, &[old]);
+}

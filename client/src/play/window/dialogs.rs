@@ -62,7 +62,12 @@ pub(super) fn lobby(context: &Context, session: &Session<Skirmish>) {
                 } else {
                     occupant.map_or(String::new(), |it| plain(it.name()))
                 });
-                ui.label(occupant.map_or("Free", |it| if it.is_ready() { "Ready" } else { "Loading" }));
+                ui.label(match occupant {
+                    None => "Free",
+                    Some(occupant) if occupant.is_ready() => "Ready",
+                    Some(occupant) if occupant.is_connected() => "Loading",
+                    Some(_) => "Away",
+                });
                 ui.end_row();
             }
         });

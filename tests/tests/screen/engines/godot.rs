@@ -54,7 +54,7 @@ fn its_camera_lines_and_signals_are_those_of_track() {
 #[ignore = "needs tests/engines/run"]
 fn its_nodes_work_and_bad_input_gives_errors_that_name_the_cause() {
     let ended = run_script(&project(), "addon.gd", 60);
-    assert!(ended.out.ends_with("28 checks") && !ended.out.contains("FAILED"), "{}\n{}", ended.out, ended.err);
+    assert!(ended.out.ends_with("29 checks") && !ended.out.contains("FAILED"), "{}\n{}", ended.out, ended.err);
     assert_says(&ended.err, &["no such scene", "valeus", "missing.toml", "missing.ogg", "only in a tick"]);
     assert_eq!(ended.err.matches("ERROR").count(), 4, "{}", ended.err);
 }
