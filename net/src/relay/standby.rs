@@ -18,6 +18,9 @@ use crate::{MatchKeys, Refusal, RefusalKind};
 /// A piece of a log or of a tail, and its tags.
 pub(super) const MAX_PIECE_BYTES: usize = super::mirror::LOG_PIECE_BYTES + 16;
 
+/// The voter that a client is, and the one that it was before.
+type Voters = [Option<VoterId>; 2];
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Stage {
     /// It takes the log, and acknowledges it.
@@ -38,7 +41,7 @@ pub(super) struct Standby {
     pub(super) last_heard: Duration,
     pub(super) waiters: BTreeMap<ClientId, Waiter>,
     /// A vote is a promise, so it outlasts its connection.
-    offers: BTreeMap<PlayerId, (Option<VoterId>, Offer)>,
+    offers: BTreeMap<PlayerId, (Voters, Offer)>,
     /// An end that the first relay may have declared, and an offer whose turns lead to it.
     pub(super) pledged: Option<(Pledge, Offer)>,
 }
@@ -59,7 +62,7 @@ pub(super) struct FirstRelay {
 pub(super) struct Waiter {
     pub(super) arrival: Arrival,
     pub(super) seat: Option<PlayerId>,
-    voter: Option<VoterId>,
+    voters: Voters,
     is_polled: bool,
     has_answered: bool,
     tail: Vec<u8>,
@@ -73,7 +76,7 @@ impl Waiter {
         Self {
             arrival,
             seat,
-            voter: None,
+            voters: [None; 2],
             is_polled: false,
             has_answered: false,
             tail: Vec::new(),
@@ -130,7 +133,8 @@ impl Standby {
         let history = &self.found.history;
         while let Some(message) = waiter.arrival.frames.next(MAX_PIECE_BYTES)? {
             match (Up::decode(message)?, waiter.seat) {
-                (Up::Failover(FailoverUp::Follow(voter, _)), _) => waiter.voter = voter,
+                (Up::Failover(FailoverUp::Follow(voter, _)), _) => waiter.voters[0] = voter,
+                (Up::Failover(FailoverUp::Formerly(voter)), _) => waiter.voters[1] = Some(voter),
                 (Up::Failover(FailoverUp::Tail(piece)), Some(_))
                     if waiter.tail.len() + piece.len() <= MAX_TAIL_BYTES =>
                 {
@@ -153,7 +157,7 @@ impl Standby {
                                 .find(|(pledge, it)| it.leads_to(*pledge, history, keys))
                                 .map(|(pledge, it)| (pledge, it.clone()));
                         }
-                        self.offers.insert(seat, (waiter.voter, offer));
+                        self.offers.insert(seat, (waiter.voters, offer));
                     }
                 }
                 (Up::Read(_), _) => {}
@@ -205,7 +209,7 @@ impl Standby {
     /// Whether a quorum is waiting. Until then nobody is asked to turn, since that cannot be taken back.
     pub(super) fn has_voters(&self) -> bool {
         is_quorum(&self.found.failover.proposed, |Voter { seat, id }| {
-            self.waiters.values().any(|waiter| (waiter.seat, waiter.voter) == (Some(seat), Some(id)))
+            self.waiters.values().any(|waiter| waiter.seat == Some(seat) && waiter.voters.contains(&Some(id)))
         })
     }
 
@@ -230,7 +234,7 @@ impl Standby {
     /// Whether a quorum has turned that pledged nothing, so that the first relay can never end the match.
     pub(super) fn has_turned(&self) -> bool {
         is_quorum(&self.found.failover.proposed, |Voter { seat, id }| {
-            self.offers.get(&seat).is_some_and(|(voter, offer)| *voter == Some(id) && offer.pledge.is_none())
+            self.offers.get(&seat).is_some_and(|(voters, offer)| voters.contains(&Some(id)) && offer.pledge.is_none())
         })
     }
 

@@ -149,7 +149,7 @@ impl Conversation {
                     memory.address = Some(address);
                     // The spare did not take over after all. A new voter is free of the old one's promise.
                     if memory.has_turned && memory.pledge.is_none() && !is_silent {
-                        memory.voter = None;
+                        memory.former = memory.voter.take();
                         memory.has_turned = false;
                     }
                     // A silent spare cannot learn of a new voter, and a second goodbye would forget the one that it knows.
@@ -179,8 +179,11 @@ impl Conversation {
         if self.following.awaits_store {
             return;
         }
-        let SpareMemory { voter, retired, has_turned, pledge, .. } = self.following.memory;
+        let SpareMemory { voter, former, retired, has_turned, pledge, .. } = self.following.memory;
         if self.connection.owed.follow && self.connection.owed.told.replace(voter) != Some(voter) {
+            if let Some(id) = former.filter(|_| self.following.is_at_spare) {
+                self.say(&Up::Failover(FailoverUp::Formerly(id)));
+            }
             if let Some(id) = retired.filter(|_| !self.following.is_at_spare) {
                 self.say(&Up::Failover(FailoverUp::Retire(id)));
             }

@@ -8,6 +8,8 @@ use crate::failover::{Pledge, VoterId};
 pub(super) struct SpareMemory {
     pub(super) address: Option<RelayAddress>,
     pub(super) voter: Option<VoterId>,
+    /// The voter that it was when it last turned, which the spare may still go by.
+    pub(super) former: Option<VoterId>,
     /// The voter that it was before a goodbye, which the relay may not have heard.
     pub(super) retired: Option<VoterId>,
     /// Its two promises. Once it has turned to the spare it pledges nothing, and once it has pledged it tells the spare.
@@ -22,7 +24,8 @@ impl SpareMemory {
         let mut out = Vec::new();
         out.optional(self.address.as_ref(), |out, address| RelayAddress::put(out, address))
             .optional(self.voter, VoterId::put);
-        out.optional(self.retired, VoterId::put)
+        out.optional(self.former, VoterId::put)
+            .optional(self.retired, VoterId::put)
             .byte(self.has_turned)
             .optional(self.pledge, Pledge::put)
             .byte(self.has_moved);
@@ -33,6 +36,7 @@ impl SpareMemory {
         Ok(Self {
             address: reader.optional(RelayAddress::read)?,
             voter: reader.optional(VoterId::read)?,
+            former: reader.optional(VoterId::read)?,
             retired: reader.optional(VoterId::read)?,
             has_turned: reader.flag()?,
             pledge: reader.optional(Pledge::read)?,

@@ -27,6 +27,8 @@ pub(crate) enum FailoverUp {
     Log(Vec<u8>),
     /// The match is over, so the copy can go.
     Release,
+    /// To a spare: the client was this voter before, and turned as that.
+    Formerly(VoterId),
 }
 
 /// A client's answer to a poll.
@@ -54,6 +56,7 @@ impl FailoverUp {
             Self::Resume(id, key) => out.byte(8).raw(&id.0).raw(&key.0),
             Self::Log(bytes) => out.byte(9).raw(bytes),
             Self::Release => out.byte(10),
+            Self::Formerly(id) => VoterId::put(out.byte(11), *id),
         }
     }
 
@@ -73,6 +76,7 @@ impl FailoverUp {
             8 => Self::Resume(MatchId(reader.array()?), Key(reader.array()?)),
             9 => Self::Log(reader.rest().into()),
             10 => Self::Release,
+            11 => Self::Formerly(VoterId::read(reader)?),
             _ => return Err(Malformed("a message is of an unknown kind")),
         })
     }

@@ -157,7 +157,7 @@ impl Sequencer {
             }
             // These crossed a takeover, or the spare's resignation.
             (FailoverUp::Follow(..) | FailoverUp::Pledged | FailoverUp::Retire(_), None) => {}
-            (FailoverUp::Tail(_) | FailoverUp::Turned(_), None) => {}
+            (FailoverUp::Formerly(_) | FailoverUp::Tail(_) | FailoverUp::Turned(_), None) => {}
             _ => return Err(Malformed("a message is out of place")),
         }
         self.review_spare(now);
