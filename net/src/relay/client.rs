@@ -74,6 +74,8 @@ pub(super) struct Client {
     pub(super) wants_hash: Tick,
     /// Whether it has reported its game's last tick, and so owes no more.
     pub(super) has_finished: bool,
+    /// The tick after its game's last, if it says so, whether or not that tick is already agreed.
+    pub(super) finished_before: Option<Tick>,
     /// A time, and the tick that its reports must have reached by then.
     deadline: (Duration, Tick),
     /// When a client that is loading last got on, and the tick and the bytes that it had reached.
@@ -108,6 +110,7 @@ impl Client {
             window: terms.backlog_bytes,
             wants_hash: start,
             has_finished: false,
+            finished_before: None,
             deadline: (now, Tick::ZERO),
             loading: (now, start),
             loaded_bytes: 0,

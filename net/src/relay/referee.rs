@@ -57,6 +57,10 @@ impl Referee {
         self.agreed.extend(hashes);
     }
 
+    pub(super) fn latest(&self) -> Option<(Tick, StateHash)> {
+        self.next().previous().zip(self.agreed.back().copied())
+    }
+
     /// The first tick whose agreed hash is in memory.
     pub(super) fn oldest(&self) -> Tick {
         self.first

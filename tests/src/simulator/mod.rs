@@ -244,7 +244,9 @@ impl<'a> Run<'a> {
         } else if self.strikes("client crashes", 90) {
             let log = self.network.session(index).log_path().map(Path::to_owned);
             self.network.crash(index);
-            if self.rng.chance(1, 3) {
+            // A pledge with no turns to back it, and no first relay, rightly keeps the spare from ending the match otherwise.
+            let may_have_pledged = self.has_spare && self.network.peers[index].next_tick() > self.last_tick;
+            if self.rng.chance(1, 3) && !may_have_pledged {
                 log.inspect(|log| std::fs::remove_file(log).unwrap());
             }
             self.machines[index].trouble_until = self.soon(6000);

@@ -268,3 +268,16 @@ fn a_speed_that_was_set_during_a_pause_outlasts_the_relay() {
     network.run_to(1, 100);
     assert_eq!(network.session(1).speed().percent(), 200);
 }
+
+#[test]
+fn a_power_cut_that_keeps_the_last_hash_and_takes_the_end_mark_still_lets_the_match_end() {
+    for setup in [setup(2, &[]), setup(2, &[(300, intercut_tests::theatre::Cue::Finish)])] {
+        let mut network = Network::<Theatre>::full(setup);
+        network.run_until(|network| network.relay.sequencer.as_ref().unwrap().end().is_some());
+        (0..2).for_each(|peer| network.sever(peer));
+        network.kill_relay();
+        network.relay.disk.cut(network.relay.disk.length() - 3);
+        network.restart_relay();
+        assert_agree(&mut network, &[0, 1]);
+    }
+}

@@ -108,6 +108,9 @@ impl Sequencer {
             return Ok(());
         }
 
+        if datagram.finished {
+            client.finished_before = Some(hashes_end);
+        }
         let ticks = (datagram.first_hash.get()..).map(Tick::new);
         for (hash, tick) in datagram.hashes.iter().zip(ticks) {
             if tick != client.wants_hash {

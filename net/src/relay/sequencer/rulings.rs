@@ -23,7 +23,12 @@ impl Sequencer {
             && !self.failover.is_handed_over
             && self.ruled_ending().is_none()
         {
-            let Some(Ruling { tick, agreed, desync }) = self.referee.rule(self.present()) else { break };
+            let Some(Ruling { tick, agreed, desync }) = self.referee.rule(self.present()) else {
+                if let Some(end) = self.forgotten_end() {
+                    self.conclude(now, end);
+                }
+                break;
+            };
             if let Some(desync) = desync {
                 self.announce(now, desync);
             }
@@ -34,6 +39,16 @@ impl Sequencer {
             }
         }
         self.declare_end(now);
+    }
+
+    /// A power cut can keep the last tick's hash in the log, and take the end that followed it. Every player then says that
+    /// the game finished on the latest agreed tick.
+    fn forgotten_end(&self) -> Option<MatchEnd> {
+        let present = self.present();
+        let mut players = self.clients.values().filter(|client| client.seat.is_some_and(|seat| present.contains(seat)));
+        let all_say_so =
+            !present.is_empty() && players.all(|client| client.finished_before == Some(self.referee.next()));
+        self.referee.latest().filter(|_| all_say_so).map(|(tick, hash)| MatchEnd::Finished { tick, hash })
     }
 
     /// The hashes give the match this end. If it has or had a spare, that is first only proposed.
