@@ -194,10 +194,9 @@ impl Conversation {
             |asked: &mut Pledge| self.phase == ConnectionPhase::Begun && self.inbox.next() > asked.end.tick();
         if let Some(asked) = self.connection.owed.pledge.take_if(has_turns)
             && pledge.map_or(!has_turned, |given| given == asked)
+            && self.promise(|memory| memory.pledge = Some(asked))
         {
-            if self.promise(|memory| memory.pledge = Some(asked)) {
-                self.say(&Up::Failover(FailoverUp::Pledged));
-            }
+            self.say(&Up::Failover(FailoverUp::Pledged));
         }
     }
 
