@@ -119,7 +119,7 @@ fn a_relays_log_has_a_keyframe_each_minute_by_which_it_seeks_and_a_false_one_is_
         assert_eq!((Some(tape.simulation().hash()), STEPS.get()), (network.peers[0].hashes[tick as usize], steps));
     }
 
-    let mut records: Vec<_> = records_of(&log).into_iter().map(|(tag, payload)| (tag, payload.to_vec())).collect();
+    let mut records: Vec<_> = records_of(&log).map(|(tag, payload)| (tag, payload.to_vec())).collect();
     let verdict = |records: &[(u8, Vec<u8>)]| {
         let log = log_of(records.iter().map(|(tag, payload)| (*tag, &payload[..])));
         verify::<Counted>(LogReader::new(std::io::Cursor::new(log)).unwrap()).unwrap().verdict().clone()
