@@ -155,7 +155,8 @@ fn the_camera_pans_zooms_and_turns() {
     // Each order shows where the camera has put that pixel. Looking at the screen lets frames pass in between.
     let (middle, right) = ("mousemove 640 360 click 3", "mousemove 900 360 click 3");
     let steps = [
-        "key ctrl+a",
+        // A frame that saw A down without Ctrl would pan.
+        "keydown ctrl key a keyup ctrl",
         "keydown w",
         "keyup w",
         middle,
