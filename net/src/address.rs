@@ -1,7 +1,7 @@
 //! Where a relay is, and how it is recognised.
 
 use std::fmt;
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::str::FromStr;
 
 use data_encoding::HEXLOWER_PERMISSIVE as HEX;
@@ -53,6 +53,17 @@ impl RelayAddress {
     /// The certificate that the relay must show.
     pub fn fingerprint(&self) -> Option<Fingerprint> {
         self.fingerprint
+    }
+
+    /// The address of the relay's page. Browsers trust plain HTTP on loopback, and nowhere else.
+    pub fn page(&self) -> String {
+        format!("{}://{}/", if self.is_loopback() { "http" } else { "https" }, self.place())
+    }
+
+    /// Whether its host is this machine, by number or as `localhost`.
+    #[doc(hidden)]
+    pub fn is_loopback(&self) -> bool {
+        self.host.eq_ignore_ascii_case("localhost") || self.host.parse::<IpAddr>().is_ok_and(|it| it.is_loopback())
     }
 
     /// `HOST:PORT`.

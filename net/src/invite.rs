@@ -143,12 +143,22 @@ pub struct Invite {
 pub struct Invites {
     play: Invite,
     spectate: Invite,
+    has_page: bool,
 }
 
 impl Invites {
     pub(crate) fn new(relay: &RelayAddress, id: MatchId, keys: [Key; 2]) -> Self {
         let [play, spectate] = keys.map(|key| Invite { relay: relay.clone(), id, key });
-        Self { play, spectate }
+        Self { play, spectate, has_page: false }
+    }
+
+    pub(crate) fn with_page(self, has_page: bool) -> Self {
+        Self { has_page, ..self }
+    }
+
+    /// Whether the relay told its host that it serves the page, so that an invite's [link](Invite::link) opens.
+    pub fn has_page(&self) -> bool {
+        self.has_page
     }
 
     /// Takes the next free human seat.
@@ -171,6 +181,12 @@ impl Invite {
     /// The match.
     pub fn match_id(&self) -> MatchId {
         self.id
+    }
+
+    /// The address at which a browser takes up this invite, if the relay serves the page. The key is in its fragment,
+    /// which a browser sends nowhere.
+    pub fn link(&self) -> String {
+        format!("{}#join={}/{}", self.relay.page(), self.id, to_hex(&self.key.0))
     }
 }
 

@@ -60,6 +60,8 @@ pub use log::{LOG_VERSION, LogError, LogReader, NEWEST_LOG_VERSION};
 pub use opaque::Due;
 pub use pause::Pause;
 pub use replay::{Diff, Replay, Report, Tape, TurnLog, Verdict, Verifier, diff, verify};
+#[doc(hidden)]
+pub use session::SeatStore;
 pub use session::{Link, Notice, Options, OrderError, Session, SessionError, Status, TurnStream};
 pub use setup::MatchSetup;
 pub use speed::{ParseSpeedError, Speed};

@@ -24,6 +24,7 @@ pub struct Config {
     pub(crate) max_disk: u64,
     pub(crate) retention: Option<Duration>,
     pub(crate) metrics: Option<SocketAddr>,
+    pub(crate) web: Option<PathBuf>,
     pub(crate) agones_port: Option<u16>,
     pub(crate) allocation_timeout: Duration,
     pub(crate) dropped_diagnostics: Option<fn() -> u64>,
@@ -55,6 +56,7 @@ impl Default for Config {
             max_disk: 10 << 30,
             retention: None,
             metrics: None,
+            web: None,
             agones_port: None,
             allocation_timeout: Duration::from_secs(60),
             dropped_diagnostics: None,
@@ -144,6 +146,12 @@ impl Config {
     #[must_use]
     pub fn with_metrics(self, address: SocketAddr) -> Self {
         Self { metrics: Some(address), ..self }
+    }
+
+    /// Serves the files in this folder over HTTP, on the relay's own port. Hosts are then given links to its page.
+    #[must_use]
+    pub fn with_web(self, folder: impl Into<PathBuf>) -> Self {
+        Self { web: Some(folder.into()), ..self }
     }
 
     /// Runs as an Agones game server, whose sidecar's REST interface is at this port on loopback.

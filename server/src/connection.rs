@@ -17,7 +17,7 @@ use crate::state::RelayState;
 use crate::wire::{Receiver, Sender};
 
 /// How long a newcomer has for its handshake, and again for its greeting.
-const GREETING_PATIENCE: Duration = Duration::from_secs(10);
+pub(crate) const GREETING_PATIENCE: Duration = Duration::from_secs(10);
 /// All the setups that are being uploaded at once. A greeting that is smaller than this is never turned away.
 const UPLOADS_BYTES: usize = 256 << 20;
 const SMALL_GREETING_BYTES: usize = 64 << 10;

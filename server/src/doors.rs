@@ -5,15 +5,15 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use intercut_net::quic::websocket;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
 
-use crate::certificate::Identity;
+use crate::certificate::{Certificates, Identity};
 use crate::fence::Fence;
 use crate::limiter::Denial;
 use crate::quic::{Handshake, Listener};
 use crate::state::RelayState;
+use crate::web::{Folder, Site};
 use crate::{connection, metrics, wire};
 
 /// For port 0, this many free UDP ports are tried in search of one that is free for TCP too.
@@ -24,20 +24,26 @@ const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 pub(crate) struct Doors {
     pub(crate) udp: Listener,
     pub(crate) tcp: io::Result<TcpListener>,
-    tls: Arc<rustls::ServerConfig>,
+    site: Arc<Site>,
 }
 
 impl Doors {
     /// Call it inside a tokio runtime. Only a failure to bind UDP is an error.
-    pub(crate) fn open(address: SocketAddr, identity: &Identity, fence: &Arc<Fence>) -> io::Result<Self> {
-        let tls = Arc::new(identity.tls(websocket::ALPN)?);
+    pub(crate) fn open(
+        address: SocketAddr,
+        identity: &Identity,
+        folder: Option<Folder>,
+        fence: &Arc<Fence>,
+    ) -> io::Result<Self> {
+        let certificates = Arc::new(Certificates::new(identity));
+        let site = Arc::new(Site::new(certificates.clone(), folder)?);
         let mut tries = if address.port() == 0 { PORT_TRIES } else { 1 };
         loop {
-            let udp = Listener::bind(address, identity, fence.clone())?;
+            let udp = Listener::bind(address, &certificates, fence.clone())?;
             let tcp = bind_tcp(udp.local_address()?);
             tries -= 1;
             if tcp.is_ok() || tries == 0 {
-                return Ok(Self { udp, tcp, tls });
+                return Ok(Self { udp, tcp, site });
             }
         }
     }
@@ -51,9 +57,7 @@ impl Doors {
                 (stream, from) = accept(self.tcp.as_ref().ok()) => {
                     // TCP's own handshake has proved the address.
                     if let Ok(pass) = relay.limiter.pass(from.ip(), true) {
-                        let tls = self.tls.clone();
-                        let handshake = async { websocket::accept(stream, tls).await.map(wire::over_pipe).map_err(io::Error::other) };
-                        connections.spawn(connection::serve(handshake, pass, relay.clone()));
+                        connections.spawn(self.site.clone().serve(stream, pass, relay.clone()));
                     }
                 }
                 Some(_) = connections.join_next() => {}

@@ -33,6 +33,7 @@ mod quic;
 mod room;
 mod spare;
 mod state;
+mod web;
 mod wire;
 
 use std::net::SocketAddr;
@@ -96,13 +97,15 @@ pub struct Relay {
 impl Relay {
     /// Binds its sockets, resumes the matches in its data folder, and starts serving.
     pub fn start(config: Config) -> Result<Self, RelayError> {
+        let folder = config.web.as_deref().map(|path| web::Folder::open(path, config.data.as_deref())).transpose()?;
         let data = config.data.as_ref().map(|folder| data::Data::open(folder, &config)).transpose()?;
         let (identity, host_key) = (identity::certificate(&config)?, identity::host_key(&config)?);
         let (fingerprint, listen) = (identity.fingerprint(), config.listen);
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(2).build()?;
         let inside = runtime.enter();
         let fence = Arc::default();
-        let doors = Doors::open(listen, &identity, &fence).map_err(|error| RelayError::Listen(listen, error))?;
+        let doors =
+            Doors::open(listen, &identity, folder, &fence).map_err(|error| RelayError::Listen(listen, error))?;
         let address = RelayAddress::pinned(doors.udp.local_address()?, fingerprint);
         drop(inside);
         let tcp_error = doors.tcp.as_ref().err().map(io::Error::to_string);

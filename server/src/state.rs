@@ -180,7 +180,7 @@ impl RelayState {
     }
 
     fn terms(&self) -> Terms {
-        let terms = self.config.terms.clone();
+        let terms = self.config.terms.clone().with_page(self.config.web.is_some());
         match lock(&self.public_address).clone() {
             Some(address) => terms.with_public_address(address),
             None => terms,

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, Seek, SeekFrom};
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use intercut_sim::Tick;
 
@@ -31,8 +32,31 @@ pub(crate) struct Run {
     pub(crate) base: Option<Mark>,
 }
 
+/// Where a log's bytes are.
+enum Place {
+    File(PathBuf),
+    Memory(Arc<[u8]>),
+}
+
+impl Place {
+    fn open(&self, offset: u64) -> io::Result<Box<dyn Read + Send>> {
+        Ok(match self {
+            Self::File(path) => {
+                let mut file = File::open(path)?;
+                file.seek(SeekFrom::Start(offset))?;
+                Box::new(file)
+            }
+            Self::Memory(bytes) => {
+                let mut cursor = Cursor::new(bytes.clone());
+                cursor.set_position(offset);
+                Box::new(cursor)
+            }
+        })
+    }
+}
+
 pub(crate) struct Index {
-    path: PathBuf,
+    place: Place,
     pub(crate) header: Header,
     /// Every keyframe and base, in the file's order.
     pub(crate) marks: Vec<Mark>,
@@ -53,10 +77,19 @@ pub(crate) struct Index {
 
 impl Index {
     pub(crate) fn of(path: &Path) -> Result<Self, LogError> {
-        let header = LogReader::new(File::open(path)?)?.into_parts().0;
+        let log = LogReader::new(File::open(path)?)?;
+        Self::at(Place::File(path.into()), log)
+    }
+
+    pub(crate) fn of_bytes(bytes: Arc<[u8]>) -> Result<Self, LogError> {
+        Self::at(Place::Memory(bytes.clone()), LogReader::new(Cursor::new(bytes))?)
+    }
+
+    fn at(place: Place, log: LogReader) -> Result<Self, LogError> {
+        let header = log.into_parts().0;
         let (first, start) = (header.setup.first_tick(), header.end);
         let mut index = Self {
-            path: path.into(),
+            place,
             header,
             marks: Vec::new(),
             runs: vec![Run { first, end: first, base: None }],
@@ -85,9 +118,7 @@ impl Index {
 
     /// A reader of its own, from a position on.
     pub(crate) fn reader(&self, at: Position) -> io::Result<LogReader> {
-        let mut file = File::open(&self.path)?;
-        file.seek(SeekFrom::Start(at.offset))?;
-        Ok(self.header.reader(file, at))
+        Ok(self.header.reader(self.place.open(at.offset)?, at))
     }
 
     /// What a mark points at, and a reader of all that follows it.

@@ -154,7 +154,7 @@ impl Dialer {
         let tls = client_config(self.relay.fingerprint(), ALPN, impostor.clone()).map_err(|error| failed(&error))?;
         let mut config =
             quinn::ClientConfig::new(Arc::new(QuicClientConfig::try_from(tls).map_err(|error| failed(&error))?));
-        config.transport_config(transport(0));
+        config.transport_config(Arc::new(transport()));
         let any = if address.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };
         let local = SocketAddr::new(if address.ip().is_loopback() { address.ip() } else { any }, 0);
         let (socket, runtime) = (Socket::bind(local).map_err(|error| failed(&error))?, Arc::new(quinn::TokioRuntime));

@@ -23,8 +23,8 @@ pub use trust::fingerprint;
 /// The version is not part of it: the stream's first bytes carry that, so that a mismatch can be explained.
 pub const ALPN: &[u8] = b"intercut";
 
-/// One stream and small queues: a datagram that has to wait is better lost, since the next repeats it.
-pub fn transport(streams_accepted: u8) -> Arc<quinn::TransportConfig> {
+/// Small queues: a datagram that has to wait is better lost, since the next repeats it. The peer may open no stream.
+pub fn transport() -> quinn::TransportConfig {
     // Each end sends something on every tick, and an acknowledgement that waits for that needs no packet of its own.
     let mut config = quinn::TransportConfig::default();
     let mut acknowledgements = quinn::AckFrequencyConfig::default();
@@ -32,7 +32,7 @@ pub fn transport(streams_accepted: u8) -> Arc<quinn::TransportConfig> {
     config
         .ack_frequency_config(Some(acknowledgements))
         .congestion_controller_factory(Arc::new(congestion::FlooredCubic))
-        .max_concurrent_bidi_streams(streams_accepted.into())
+        .max_concurrent_bidi_streams(0u8.into())
         .max_concurrent_uni_streams(0u8.into())
         .stream_receive_window((1u32 << 20).into())
         .receive_window((1u32 << 20).into())
@@ -42,7 +42,7 @@ pub fn transport(streams_accepted: u8) -> Arc<quinn::TransportConfig> {
         .initial_rtt(Duration::from_millis(100))
         .max_idle_timeout(Some(quinn::VarInt::from_u32(15_000).into()))
         .mtu_discovery_config(None);
-    Arc::new(config)
+    config
 }
 
 /// The cryptography of both ends.

@@ -1,4 +1,4 @@
-//! The protocol over a TLS WebSocket, for networks that drop UDP. Each message's first byte says what it carries.
+//! The protocol over a WebSocket, for networks that drop UDP and for browsers. Each message's first byte says what it carries.
 
 use std::error::Error;
 use std::sync::Arc;
@@ -7,10 +7,10 @@ use futures_util::{SinkExt, StreamExt};
 use rustls::pki_types::ServerName;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
-use tokio_rustls::{TlsAcceptor, TlsConnector};
+use tokio_rustls::TlsConnector;
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message;
-use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 
 use super::pipe::{Input, Receiver, Sender};
 use crate::RelayAddress;
@@ -29,20 +29,26 @@ const SEND_BUFFER_BYTES: usize = 256 << 10;
 
 type Opened = Result<(Sender, Receiver), Box<dyn Error + Send + Sync>>;
 
-/// Takes a client's handshakes.
-pub async fn accept(stream: TcpStream, tls: Arc<rustls::ServerConfig>) -> Opened {
-    let stream = TlsAcceptor::from(tls).accept(tuned(stream)?).await?;
-    Ok(open(tokio_tungstenite::accept_async_with_config(stream, Some(config())).await?))
+/// The path that a client asks for.
+pub const PATH: &str = "/intercut";
+
+/// What answers a client's `Sec-WebSocket-Key`.
+pub use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
+
+/// Takes over a client's connection, once it has been told that it is a WebSocket.
+pub async fn accept(stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static) -> (Sender, Receiver) {
+    open(WebSocketStream::from_raw_socket(stream, Role::Server, Some(config())).await)
 }
 
 pub(super) async fn connect(stream: TcpStream, relay: &RelayAddress, tls: rustls::ClientConfig) -> Opened {
     let name = ServerName::try_from(relay.host().to_owned())?;
     let stream = TlsConnector::from(Arc::new(tls)).connect(name, tuned(stream)?).await?;
-    let url = format!("wss://{}/intercut", relay.place());
+    let url = format!("wss://{}{PATH}", relay.place());
     Ok(open(tokio_tungstenite::client_async_with_config(url, stream, Some(config())).await?.0))
 }
 
-fn tuned(stream: TcpStream) -> std::io::Result<TcpStream> {
+/// Sets a connection up for small messages that must not wait.
+pub fn tuned(stream: TcpStream) -> std::io::Result<TcpStream> {
     stream.set_nodelay(true)?;
     // The system may grant less or nothing, and its default still works.
     let _ = socket2::SockRef::from(&stream).set_send_buffer_size(SEND_BUFFER_BYTES);

@@ -16,6 +16,7 @@ pub struct Terms {
     pub(super) log_bytes: u64,
     pub(super) snapshot_bytes: usize,
     pub(super) public_address: Option<crate::RelayAddress>,
+    pub(super) has_page: bool,
 }
 
 impl Default for Terms {
@@ -29,6 +30,7 @@ impl Default for Terms {
             log_bytes: 256 << 20,
             snapshot_bytes: 32 << 20,
             public_address: None,
+            has_page: false,
         }
     }
 }
@@ -88,6 +90,13 @@ impl Terms {
     #[must_use]
     pub fn with_public_address(self, address: crate::RelayAddress) -> Self {
         Self { public_address: Some(address), ..self }
+    }
+
+    /// Tells hosts that the relay serves the page.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn with_page(self, has_page: bool) -> Self {
+        Self { has_page, ..self }
     }
 
     /// How many bytes may be on their way to a client that is slow to read.

@@ -47,6 +47,11 @@ impl<G: Game> Tape<G> {
         Self::over(Arc::new(Index::of(path.as_ref())?), Arc::default())
     }
 
+    /// The same for a log that is in memory.
+    pub fn from_bytes(log: impl Into<Arc<[u8]>>) -> Result<Self, LogError> {
+        Self::over(Arc::new(Index::of_bytes(log.into())?), Arc::default())
+    }
+
     fn over(index: Arc<Index>, memos: Arc<Mutex<Memos>>) -> Result<Self, LogError> {
         let sim = index.header.setup.start()?;
         let log = index.reader(index.header.end)?;

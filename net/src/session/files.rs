@@ -6,7 +6,7 @@ use std::path::Path;
 use super::journal::Journal;
 use super::recovered_log::RecoveredLog;
 use super::seat_file::SeatFile;
-use super::{Options, SessionError};
+use super::{Options, SessionError, seat_folder};
 use crate::{Invite, MatchEnd};
 
 /// A failure of the log that the player asked for ends the session. A failure in the state folder is only told.
@@ -36,11 +36,15 @@ impl Files {
 
     /// Also claims the log beside it, if the player has named none.
     pub(super) fn open_seat_file(&mut self, options: &Options, invite: &Invite) -> Option<RecoveredLog> {
+        if let Some((store, text)) = options.seat_store.clone() {
+            self.seat_file = Some(SeatFile::new(store, text, None));
+            return None;
+        }
         let folder = options.state.as_ref()?;
-        let seat_file = SeatFile::open(folder, invite, &options.name, options.log.as_deref());
+        let seat_file = seat_folder::open(folder, invite, &options.name, options.log.as_deref());
         self.seat_file =
             seat_file.map_err(|error| self.trouble = Some(format!("cannot use {}: {error}", folder.display()))).ok();
-        let path = self.seat_file.as_ref().filter(|_| !self.is_log_asked_for)?.own_log();
+        let path = self.seat_file.as_ref().filter(|_| !self.is_log_asked_for)?.own_log.clone()?;
         let claimed = Journal::claim(path, Some(invite.match_id()));
         let (journal, recovered_log) = claimed.map_err(|error| self.trouble = Some(error.to_string())).ok()?;
         self.journal = Some(journal);

@@ -105,6 +105,7 @@ impl Conversation {
                     place.map(str::parse).transpose().map_err(|_| Malformed("its public address is not one"))?;
                 self.created = Some((keys, public));
             }
+            (Down::Page, _) => self.has_page = true,
             (Down::Header(piece), ConnectionPhase::Greeting) if self.connection.header.len() <= MAX_SETUP_BYTES => {
                 self.connection.header.extend(piece);
             }

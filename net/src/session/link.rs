@@ -40,8 +40,8 @@ impl Link {
         Self::hosting(relay, setup, rules_of::<G>(), options)
     }
 
-    /// The same for a game that runs its own state.
-    pub(crate) fn host_opaque(relay: &RelayAddress, setup: MatchSetup, options: Options) -> Result<Self, SessionError> {
+    /// The same for a game that runs its own state, as [`TurnStream`] does.
+    pub fn host_opaque(relay: &RelayAddress, setup: MatchSetup, options: Options) -> Result<Self, SessionError> {
         let game = setup.scenario().game();
         let rules = opaque::rules_of(game.name(), game.rules());
         let setup = ready_to_host(setup, &rules[0])?;
@@ -69,9 +69,8 @@ impl Link {
         Self::joining(invite, rules_of::<G>(), options)
     }
 
-    /// The same for a game that runs its own state.
-    #[cfg(feature = "quic")]
-    pub(crate) fn join_opaque(invite: &Invite, game: &str, rules: u32, options: Options) -> Result<Self, SessionError> {
+    /// The same for a game that runs its own state, with this name and this version of its rules.
+    pub fn join_opaque(invite: &Invite, game: &str, rules: u32, options: Options) -> Result<Self, SessionError> {
         Self::joining(invite, opaque::rules_of(game, rules), options)
     }
 
@@ -106,7 +105,8 @@ impl Link {
         self.poll_stream()?.map(Session::new).transpose()
     }
 
-    pub(crate) fn poll_stream(&self) -> Result<Option<TurnStream>, SessionError> {
+    /// The same for a game that runs its own state.
+    pub fn poll_stream(&self) -> Result<Option<TurnStream>, SessionError> {
         let mut conversation = self.lock();
         if !conversation.has_entered {
             return conversation.failure.clone().map_or(Ok(None), Err);
@@ -114,7 +114,8 @@ impl Link {
         let Some(entry) = conversation.entry.take() else { return Ok(None) };
         let invites = conversation.created.take().map(|(keys, public)| {
             let relay = &conversation.relay;
-            Invites::new(&public.map_or(relay.clone(), |it| it.with_fingerprint(relay.fingerprint())), entry.id, keys)
+            let relay = public.map_or(relay.clone(), |it| it.with_fingerprint(relay.fingerprint()));
+            Invites::new(&relay, entry.id, keys).with_page(conversation.has_page)
         });
         drop(conversation);
         let mut files = std::mem::take(&mut *self.0.files.lock().unwrap_or_else(PoisonError::into_inner));

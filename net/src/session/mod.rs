@@ -20,6 +20,7 @@ mod recovered_log;
 mod requests;
 mod restoring;
 mod seat_file;
+mod seat_folder;
 mod spare_memory;
 mod stepping;
 mod stream;
@@ -35,6 +36,7 @@ pub use error::{OrderError, SessionError};
 pub use link::Link;
 pub use notice::Notice;
 pub use options::Options;
+pub use seat_file::SeatStore;
 #[cfg(feature = "quic")]
 pub(crate) use stream::Transport;
 pub use stream::TurnStream;

@@ -2,8 +2,10 @@
 
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
+use super::SeatStore;
 use crate::RelayAddress;
 use crate::limits::RECONNECT_PATIENCE;
 
@@ -13,6 +15,7 @@ pub struct Options {
     pub(super) name: String,
     pub(super) log: Option<PathBuf>,
     pub(super) state: Option<PathBuf>,
+    pub(super) seat_store: Option<(Arc<dyn SeatStore>, String)>,
     pub(super) host_key: String,
     pub(super) patience: Duration,
     pub(super) spare: Option<RelayAddress>,
@@ -25,6 +28,7 @@ impl Default for Options {
             name: String::new(),
             log: None,
             state: None,
+            seat_store: None,
             host_key: String::new(),
             patience: RECONNECT_PATIENCE,
             spare: None,
@@ -59,6 +63,13 @@ impl Options {
         Self { state: Some(folder.into()), ..self }
     }
 
+    /// Keeps the seat where there is no folder. `text` is what the store holds already.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn with_seat_store(self, store: Arc<dyn SeatStore>, text: String) -> Self {
+        Self { seat_store: Some((store, text)), ..self }
+    }
+
     /// Sets the key that a relay may need before it makes a match.
     #[must_use]
     pub fn with_host_key(self, key: impl Into<String>) -> Self {
@@ -86,7 +97,7 @@ impl Options {
 
     /// A match with no relay has nothing to return to, and no spare.
     pub(super) fn without_state(self) -> Self {
-        Self { state: None, spare: None, ..self }
+        Self { state: None, seat_store: None, spare: None, ..self }
     }
 }
 

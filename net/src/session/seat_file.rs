@@ -1,107 +1,59 @@
-//! The private file that takes a player back to their seat after a crash.
-//!
-//! It is locked while its session lives, so that a second player with the same name on the same machine gets a file
-//! and a seat of their own. Each line is a word and a value, and lines are only ever added.
+//! The private text that takes a player back to their seat after a crash. Each line is a word and a value, and lines are
+//! only ever added.
 
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, Read, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
-use std::time::Duration;
 
 use data_encoding::HEXLOWER as HEX;
 use intercut_sim::{PlayingId, SceneKey, Skips};
 
 use super::spare_memory::SpareMemory;
-use crate::Invite;
 use crate::bytes::Reader;
 use crate::invite::Ticket;
-use crate::system::{make_private, try_lock};
 
-const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 3600);
+/// Where a seat's text is kept: in a file, or in a browser's storage. It is no part of the API.
+pub trait SeatStore: Send + Sync {
+    /// Adds to it.
+    fn append(&self, text: &str) -> io::Result<()>;
+
+    /// Waits until what was added would outlast a power cut.
+    fn sync(&self) -> io::Result<()>;
+
+    /// There is nothing to return to.
+    fn remove(&self);
+}
 
 pub(super) struct SeatFile {
-    path: PathBuf,
-    file: Arc<File>,
+    store: Arc<dyn SeatStore>,
     text: String,
+    /// Where the log goes if the player names none.
+    pub(super) own_log: Option<PathBuf>,
 }
 
 /// Adds to a seat file from the network's thread, for as long as its session has it.
-pub(super) struct SpareStore(Weak<File>);
+pub(super) struct SpareStore(Weak<dyn SeatStore>);
 
 impl SpareStore {
     /// A promise must outlast a power cut, so this waits for the disk.
     pub(super) fn store(&self, memory: &SpareMemory) -> io::Result<()> {
-        let Some(file) = self.0.upgrade() else { return Ok(()) };
-        (&*file).write_all(line("spare", &HEX.encode(&memory.encode())).as_bytes())?;
-        file.sync_data()
+        let Some(store) = self.0.upgrade() else { return Ok(()) };
+        store.append(&line("spare", &HEX.encode(&memory.encode())))?;
+        store.sync()
     }
 }
 
 impl SeatFile {
-    /// The file that this invite and name left behind, or else a new one.
-    pub(super) fn open(folder: &Path, invite: &Invite, name: &str, log: Option<&Path>) -> io::Result<Self> {
-        fs::create_dir_all(folder)?;
-        let digest = blake3::Hasher::new().update(&invite.key.0).update(name.as_bytes()).finalize();
-        let prefix = format!("{}-{}-", invite.id, &digest.to_hex()[..12]);
-        let mut unused = Vec::new();
-        for entry in fs::read_dir(folder)? {
-            let path = entry?.path();
-            if !is_ours(&path) {
-                continue;
-            }
-            let age = path.metadata().and_then(|it| it.modified()).ok().and_then(|time| time.elapsed().ok());
-            if path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&prefix)) {
-                if path.extension() != Some("seat".as_ref()) {
-                    continue;
-                }
-                match Self::lock(path, false) {
-                    Ok(file) => unused.push(file),
-                    // Another session has it, or has just finished with it.
-                    Err(error) if matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::NotFound) => {}
-                    // To pass over it would cost its player their seat without a word.
-                    Err(error) => return Err(error),
-                }
-            } else if age.is_some_and(|age| age > KEPT_FOR) {
-                // Tidying is no reason to keep anyone out of a match.
-                let _ = fs::remove_file(path);
-            }
-        }
-        let likeliest = unused
-            .into_iter()
-            .max_by_key(|it| (log.is_some_and(|log| it.has_log(log)), it.values("host").count() == 0));
-        let new = || {
-            let mut made = (1..10_000).map(|number| Self::lock(folder.join(format!("{prefix}{number}.seat")), true));
-            let is_taken =
-                |error: &io::Error| matches!(error.kind(), io::ErrorKind::AlreadyExists | io::ErrorKind::WouldBlock);
-            made.find(|made| !made.as_ref().is_err_and(is_taken)).unwrap_or(Err(io::ErrorKind::AlreadyExists.into()))
-        };
-        likeliest.map_or_else(new, Ok)
-    }
-
-    fn lock(path: PathBuf, is_new: bool) -> io::Result<Self> {
-        let mut options = OpenOptions::new();
-        options.read(true).append(true).create_new(is_new);
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let (mut file, mut bytes) = (options.open(&path)?, Vec::new());
-        if !try_lock(&file)? {
-            return Err(io::ErrorKind::WouldBlock.into());
-        }
-        if is_new {
-            make_private(&path)?;
-        }
-        (&mut file).take(1 << 20).read_to_end(&mut bytes)?;
-        Ok(Self { path, file: Arc::new(file), text: String::from_utf8_lossy(&bytes).into() })
-    }
-
-    /// Where the log goes if the player names none.
-    pub(super) fn own_log(&self) -> PathBuf {
-        self.path.with_extension("iclog")
+    pub(super) fn new(store: Arc<dyn SeatStore>, text: String, own_log: Option<PathBuf>) -> Self {
+        Self { store, text, own_log }
     }
 
     pub(super) fn has_log(&self, path: &Path) -> bool {
-        path == self.own_log() || self.values("log").any(|value| value == log_name(path))
+        Some(path) == self.own_log.as_deref() || self.values("log").any(|value| value == log_name(path))
+    }
+
+    pub(super) fn is_hosts(&self) -> bool {
+        self.values("host").next().is_some()
     }
 
     pub(super) fn ticket(&self) -> Option<Ticket> {
@@ -117,7 +69,7 @@ impl SeatFile {
     }
 
     pub(super) fn spare_store(&self) -> SpareStore {
-        SpareStore(Arc::downgrade(&self.file))
+        SpareStore(Arc::downgrade(&self.store))
     }
 
     pub(super) fn skips(&self) -> Skips {
@@ -165,29 +117,20 @@ impl SeatFile {
     fn add(&mut self, word: &str, value: &str) -> io::Result<()> {
         let line = line(word, value);
         self.text += &line;
-        self.file.write_all(line.as_bytes())
+        self.store.append(&line)
     }
 }
 
 impl Drop for SeatFile {
     fn drop(&mut self) {
         if self.text.is_empty() {
-            let _ = fs::remove_file(&self.path);
+            self.store.remove();
         }
     }
 }
 
 fn line(word: &str, value: &str) -> String {
     format!("\n{word} {value}.")
-}
-
-/// Whether a file is named as ours are. No other is ever removed.
-fn is_ours(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let stem = name.strip_suffix(".seat").or(name.strip_suffix(".iclog")).unwrap_or_default();
-    let parts: Vec<_> = stem.split('-').collect();
-    matches!(parts[..], [id, digest, _] if (id.len(), digest.len()) == (16, 12))
-        && parts.concat().bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 fn log_name(path: &Path) -> String {

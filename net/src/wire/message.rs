@@ -219,6 +219,8 @@ pub(crate) enum Down<'a> {
     Diverged(Tick),
     End(MatchEnd),
     Failover(FailoverDown),
+    /// For a host: this relay serves the page, so the invites have links.
+    Page,
     /// From a later version, and safe to pass over.
     Unknown,
 }
@@ -226,6 +228,7 @@ pub(crate) enum Down<'a> {
 /// A client passes over a message that it does not know, if its tag is this or more.
 const FIRST_OPTIONAL_TAG: u8 = 0x80;
 const FAILOVER_TAG: u8 = 0x81;
+const PAGE_TAG: u8 = 0x82;
 
 impl<'a> Down<'a> {
     pub(crate) fn encode(&self) -> Vec<u8> {
@@ -252,6 +255,7 @@ impl<'a> Down<'a> {
             Self::Diverged(tick) => out.byte(15).tick(*tick),
             Self::End(end) => end.put(out.byte(16)),
             Self::Failover(message) => message.put(out.byte(FAILOVER_TAG)),
+            Self::Page => out.byte(PAGE_TAG),
             Self::Unknown => out.byte(u8::MAX),
         })
     }
@@ -289,6 +293,7 @@ impl<'a> Down<'a> {
                 15 => Self::Diverged(reader.tick()?),
                 16 => Self::End(MatchEnd::read(reader)?),
                 FAILOVER_TAG => FailoverDown::read(reader)?.map_or(Self::Unknown, Self::Failover),
+                PAGE_TAG => Self::Page,
                 FIRST_OPTIONAL_TAG.. => {
                     reader.rest();
                     Self::Unknown

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::task::{Poll, Waker};
 use std::time::Instant;
 
+use quinn::crypto::rustls::HandshakeData;
 use quinn_proto::{
     ConnectionEvent, ConnectionHandle, Dir, EndpointEvent, Event, ReadError, StreamEvent, StreamId, WriteError,
 };
@@ -26,8 +27,11 @@ pub(super) struct State {
     pub(super) quic: quinn_proto::Connection,
     packet: Vec<u8>,
     on_datagram: Option<OnDatagram>,
-    /// The client's one stream, once it has opened it.
+    /// The stream that is read and written, and what was read too soon from it.
     stream: Option<StreamId>,
+    pub(super) unread: Vec<u8>,
+    /// What each datagram starts with, in either direction.
+    pub(super) datagram_prefix: Vec<u8>,
     /// What waits for room on the stream, and whether the stream ends after it.
     unsent: VecDeque<u8>,
     is_ending: bool,
@@ -71,10 +75,7 @@ impl State {
     fn take_events(&mut self) {
         while let Some(event) = self.quic.poll() {
             match event {
-                Event::Stream(StreamEvent::Opened { dir: Dir::Bi }) => {
-                    self.stream = self.stream.or_else(|| self.quic.streams().accept(Dir::Bi));
-                }
-                Event::Stream(StreamEvent::Readable { .. }) => {}
+                Event::Connected | Event::Stream(StreamEvent::Opened { .. } | StreamEvent::Readable { .. }) => {}
                 Event::Stream(StreamEvent::Writable { .. } | StreamEvent::Stopped { .. }) => self.write(),
                 Event::ConnectionLost { reason } => _ = self.cause.get_or_insert(reason.to_string()),
                 _ => continue,
@@ -85,6 +86,9 @@ impl State {
 
     /// The stream's next bytes if there are any yet, or why no more will come.
     fn read(&mut self) -> Option<Result<Vec<u8>, String>> {
+        if !self.unread.is_empty() {
+            return Some(Ok(std::mem::take(&mut self.unread)));
+        }
         let mut stream = self.quic.recv_stream(self.stream?);
         let Ok(mut chunks) = stream.read(true) else { return Some(Err("the stream has ended".into())) };
         let chunk = chunks.next(usize::MAX);
@@ -106,6 +110,8 @@ impl Connection {
             packet,
             on_datagram,
             stream,
+            unread: Vec::new(),
+            datagram_prefix: Vec::new(),
             unsent,
             is_ending,
             has_ended,
@@ -168,7 +174,9 @@ impl Connection {
         let heard = self.change(now, |state| {
             self.driver.fence.pass(Part::Connection);
             state.quic.handle_event(event);
-            (state.on_datagram.clone(), std::iter::from_fn(|| state.quic.datagrams().recv()).collect::<Vec<_>>())
+            let State { quic, datagram_prefix: prefix, on_datagram, .. } = state;
+            let datagrams = std::iter::from_fn(|| quic.datagrams().recv()).filter(|it| it.starts_with(prefix));
+            (on_datagram.clone(), datagrams.map(|mut it| it.split_off(prefix.len())).collect::<Vec<_>>())
         });
         if let Some((Some(on_datagram), datagrams)) = heard {
             for datagram in &datagrams {
@@ -201,11 +209,9 @@ pub(crate) struct Sender {
 /// The receiving half of a connection. Dropping it closes that.
 pub(crate) struct Receiver(Arc<Connection>);
 
-/// Waits for the handshake, and for the client's stream.
-pub(super) async fn open(connection: Arc<Connection>) -> Result<(Sender, Receiver), String> {
-    let receiver = Receiver(connection.clone());
-    connection.wait(|state| state.stream.map(|_| Ok(())).or_else(|| state.cause.clone().map(Err))).await?;
-    Ok((Sender { connection, backlog: usize::MAX, longest: 0 }, receiver))
+/// Neither is of use until the receiver has [taken a stream](Receiver::take_stream).
+pub(super) fn halves(connection: Arc<Connection>) -> (Sender, Receiver) {
+    (Sender { connection: connection.clone(), backlog: usize::MAX, longest: 0 }, Receiver(connection))
 }
 
 impl Sender {
@@ -213,7 +219,10 @@ impl Sender {
     pub(crate) fn send(&mut self, output: Output) {
         self.connection.change(Instant::now(), |state| match output {
             _ if state.cause.is_some() => {}
-            Output::Datagram(bytes) => _ = state.quic.datagrams().send(bytes.into(), true),
+            Output::Datagram(mut bytes) => {
+                bytes.splice(..0, state.datagram_prefix.iter().copied());
+                _ = state.quic.datagrams().send(bytes.into(), true);
+            }
             Output::Stream(bytes) if !state.is_ending => {
                 self.longest = self.longest.max(bytes.len());
                 if state.unsent.len() + bytes.len() > self.backlog.saturating_add(self.longest) {
@@ -238,6 +247,25 @@ impl Drop for Sender {
 }
 
 impl Receiver {
+    /// Waits for the handshake, and gives the protocol that it agreed on.
+    pub(super) async fn protocol(&self) -> Result<Vec<u8>, String> {
+        self.wait(|state| {
+            let agreed = state.quic.crypto_session().handshake_data().filter(|_| !state.quic.is_handshaking())?;
+            agreed.downcast::<HandshakeData>().ok()?.protocol
+        })
+        .await
+    }
+
+    /// Waits for the client's next stream, which both halves then use.
+    pub(super) async fn take_stream(&self) -> Result<StreamId, String> {
+        self.wait(|state| state.quic.streams().accept(Dir::Bi).inspect(|id| state.stream = Some(*id))).await
+    }
+
+    /// Waits until `look` finds something, or the connection is over.
+    pub(super) async fn wait<T>(&self, mut look: impl FnMut(&mut State) -> Option<T>) -> Result<T, String> {
+        self.0.wait(|state| look(state).map(Ok).or_else(|| state.cause.clone().map(Err))).await
+    }
+
     /// Gives each datagram from now on to this, on the socket's own task. Those before are dropped.
     pub(crate) fn on_datagram(&self, take: impl Fn(&[u8]) + Send + Sync + 'static) {
         lock(&self.0.state).on_datagram = Some(Arc::new(take));

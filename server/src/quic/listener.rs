@@ -12,8 +12,8 @@ use tokio::sync::mpsc;
 use tokio::task::AbortHandle;
 
 use super::driver::EndpointDriver;
-use super::{Receiver, Sender, connection};
-use crate::certificate::Identity;
+use super::{Receiver, Sender, connection, web_transport};
+use crate::certificate::{Certificates, HTTP_3};
 use crate::fence::Fence;
 use intercut_net::quic::{ALPN, Socket, transport};
 
@@ -41,11 +41,14 @@ fn connection_ids() -> Box<dyn ConnectionIdGenerator> {
 
 impl Listener {
     /// Binds the socket. Call it inside a tokio runtime.
-    pub(crate) fn bind(address: SocketAddr, identity: &Identity, fence: Arc<Fence>) -> io::Result<Self> {
-        let tls = identity.tls(ALPN)?;
+    pub(crate) fn bind(address: SocketAddr, certificates: &Arc<Certificates>, fence: Arc<Fence>) -> io::Result<Self> {
+        let tls = certificates.tls(&[ALPN, HTTP_3])?;
         let mut config =
             quinn::ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(tls).map_err(io::Error::other)?));
-        config.transport_config(transport(1)).max_incoming(4096).incoming_buffer_size(64 << 10);
+        // Our own clients open one stream. A browser opens one more for its session, and three that HTTP/3 demands.
+        let mut transport = transport();
+        transport.max_concurrent_bidi_streams(2u8.into()).max_concurrent_uni_streams(3u8.into());
+        config.transport_config(Arc::new(transport)).max_incoming(4096).incoming_buffer_size(64 << 10);
         let mut ids = EndpointConfig::default();
         ids.cid_generator(connection_ids);
         let endpoint = Endpoint::new(Arc::new(ids), Some(Arc::new(config)), false, None);
@@ -128,7 +131,16 @@ impl Handshake {
     /// Finishes the handshake, and waits for the client's stream.
     pub(crate) async fn complete(mut self) -> io::Result<(Sender, Receiver)> {
         let connection = self.driver.accept(self.incoming.take().ok_or(io::ErrorKind::NotConnected)?)?;
-        connection::open(connection).await.map_err(io::Error::other)
+        let (sender, mut receiver) = connection::halves(connection);
+        let opened = async {
+            if receiver.protocol().await? == HTTP_3 {
+                web_transport::open_session(&mut receiver).await
+            } else {
+                receiver.take_stream().await.map(drop)
+            }
+        };
+        opened.await.map_err(io::Error::other)?;
+        Ok((sender, receiver))
     }
 
     fn answer(&mut self, answer: impl FnOnce(&mut Endpoint, Incoming, &mut Vec<u8>) -> Option<Transmit>) {

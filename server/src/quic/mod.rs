@@ -3,6 +3,7 @@
 mod connection;
 mod driver;
 mod listener;
+mod web_transport;
 
 pub(crate) use connection::{Receiver, Sender};
 pub(crate) use listener::{Handshake, Listener};

@@ -71,5 +71,6 @@ mod triggers;
 mod turn_stream;
 mod tutorial;
 mod voices;
+mod web;
 mod websocket;
 mod writing;

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
-use intercut_net::{Invites, RelayAddress};
+use intercut_net::{Invite, Invites, RelayAddress};
 use intercut_sim::{PlayerSet, PlayingId, Scenario};
 use serde_json::{Value, json};
 
@@ -49,6 +49,9 @@ static LOST_OUTPUT: OnceLock<io::Error> = OnceLock::new();
 
 /// Prints a line. A match goes on whatever becomes of its output, so a failure is only kept for [`lost_output`].
 pub fn print_line(line: impl Display) {
+    #[cfg(target_family = "wasm")]
+    crate::browser::report(&line.to_string());
+    #[cfg(not(target_family = "wasm"))]
     if let Err(error) = writeln!(io::stdout(), "{line}")
         && error.kind() != io::ErrorKind::BrokenPipe
     {
@@ -59,6 +62,12 @@ pub fn print_line(line: impl Display) {
 /// Why some of what was printed never arrived, as on a full disk.
 pub fn lost_output() -> Option<&'static io::Error> {
     LOST_OUTPUT.get()
+}
+
+/// An invite's link. A browser cannot pin a spare's certificate, so the link leaves that out.
+fn link(invite: &Invite, spare: Option<&RelayAddress>) -> String {
+    let spare = spare.map(|spare| format!("&spare={}", spare.clone().with_fingerprint(None)));
+    format!("{}{}", invite.link(), spare.unwrap_or_default())
 }
 
 /// Standard output.
@@ -94,6 +103,9 @@ impl Report {
 
     /// Prints on standard error, in either mode.
     pub fn notice(&self, text: &str) {
+        #[cfg(target_family = "wasm")]
+        crate::browser::notice(&plain(text));
+        #[cfg(not(target_family = "wasm"))]
         let _ = writeln!(io::stderr(), "note: {}", plain(text));
     }
 
@@ -106,8 +118,17 @@ impl Report {
             event["spare"] = spare.to_string().into();
             flag = format!(" --spare '{spare}'");
         }
+        let links = invites.has_page().then(|| [invites.play(), invites.spectate()].map(|invite| link(invite, spare)));
+        if let Some([play, spectate]) = &links {
+            event["link"] = play.as_str().into();
+            event["spectate_link"] = spectate.as_str().into();
+        }
         self.say(event, &format!("To play:      intercut join '{play}'{flag}"));
         self.text(&format!("To spectate:  intercut join '{spectate}'{flag}"));
+        if let Some([play, spectate]) = links {
+            self.text(&format!("To play in a browser:      {play}"));
+            self.text(&format!("To spectate in a browser:  {spectate}"));
+        }
     }
 
     /// Says whether no screen has printed this line or caption yet.

@@ -98,6 +98,9 @@ impl Sequencer {
             let [play, spectate] = [Pass::Play, Pass::Spectate].map(|pass| self.keys.key(pass));
             let place = self.terms.public_address.as_ref().map(|address| address.place());
             client.say(&Down::Created([play, spectate], place.as_deref()), &mut self.outputs);
+            if self.terms.has_page {
+                client.say(&Down::Page, &mut self.outputs);
+            }
         }
         if arrival.resume_state.checkpoints.is_empty() {
             client.feed.push_bulk(&self.header, &mut self.outputs);

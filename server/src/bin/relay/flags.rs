@@ -17,6 +17,7 @@ use intercut_server::{Config, Terms};
 #[command(name = "intercut-relay", version)]
 #[command(after_help = "Examples:
   intercut-relay
+  intercut-relay --web client/web/dist
   intercut-relay --listen '[::]:7420' --public-address relay.example.org:7420 --metrics 127.0.0.1:9420
   intercut-relay --completions bash > ~/.local/share/bash-completion/completions/intercut-relay")]
 pub(crate) struct Flags {
@@ -38,6 +39,9 @@ pub(crate) struct Flags {
     /// A PEM file with that certificate's private key
     #[arg(long, value_name = "FILE", requires = "cert")]
     key: Option<PathBuf>,
+    /// Serve the page in this folder, such as client/web/dist, so that an invite can be a link
+    #[arg(long, value_name = "DIR")]
+    pub(crate) web: Option<PathBuf>,
     /// Serve /metrics, /healthz and /readyz over HTTP
     #[arg(long, value_name = "ADDRESS")]
     metrics: Option<SocketAddr>,
@@ -144,6 +148,9 @@ impl Flags {
         }
         if let (Some(cert), Some(key)) = (&self.cert, &self.key) {
             config = config.with_certificate(cert, key);
+        }
+        if let Some(folder) = &self.web {
+            config = config.with_web(folder);
         }
         if let Some(age) = self.retain_days {
             config = config.with_retention(age);

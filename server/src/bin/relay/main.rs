@@ -90,6 +90,12 @@ fn announcement(relay: &Relay, flags: &Flags) -> (Value, String) {
             address.port()
         );
     }
+    if flags.web.is_some() && relay.tcp_error().is_none() {
+        let known = public.as_ref().or((!flags.listen.ip().is_unspecified()).then_some(address));
+        let page = known.map_or(format!("https://HOST:{}/", address.port()), |address| address.page());
+        text += &format!("The page is at {page}\n");
+        event["page"] = known.map(|address| address.page()).into();
+    }
     if let Some(metrics) = metrics {
         event["metrics"] = metrics.to_string().into();
         text += &format!("Metrics are at http://{metrics}/metrics\n");
