@@ -15,20 +15,27 @@
 //! ```
 
 // Only the window and `render` read all that the rest gathers.
-#![cfg_attr(not(feature = "window"), allow(dead_code))]
+#![cfg_attr(any(not(feature = "window"), target_family = "wasm"), allow(dead_code))]
 
 // Each of these three uses only those above it.
 mod reference;
 
 mod play;
 
+#[cfg(not(target_family = "wasm"))]
 mod program;
 
 #[cfg(feature = "test-hooks")]
 #[doc(hidden)]
 pub mod test_hooks;
+#[cfg(not(target_family = "wasm"))]
 mod wrappers;
 
+#[cfg(target_family = "wasm")]
+#[doc(hidden)]
+pub use play::window::page;
+#[cfg(not(target_family = "wasm"))]
 pub use program::run;
 pub use reference::world::World;
+#[cfg(not(target_family = "wasm"))]
 pub use wrappers::{LoadError, LoadedMap, Tools, load_map};

@@ -40,6 +40,8 @@ mod axes;
 mod camera;
 mod check;
 mod comfort;
+#[doc(hidden)]
+pub mod command_bytes;
 mod cue;
 mod director;
 mod entry_id;

@@ -1,6 +1,7 @@
 //! A viewer's commands as plain bytes, for a game's own input message.
 
-use intercut_sim::{PlayingId, SceneKey, ViewerAction, ViewerCommand};
+use intercut_present::command_bytes;
+use intercut_sim::ViewerCommand;
 
 use crate::boundary::list;
 use crate::error::Result;
@@ -8,35 +9,10 @@ use crate::error::Result;
 /// The length of a frame's commands. They are the same bytes on every machine, and all zero when there are none.
 pub const INTERCUT_COMMAND_BYTES: usize = 24;
 
-/// Each is three little-endian numbers: its playing, its scene, and its action's kind above that action's value.
-const EACH: usize = 12;
-
 pub(crate) fn encode(commands: impl Iterator<Item = ViewerCommand>) -> [u8; INTERCUT_COMMAND_BYTES] {
-    let mut bytes = [0; INTERCUT_COMMAND_BYTES];
-    for (command, out) in commands.zip(bytes.chunks_mut(EACH)) {
-        let action = match command.action() {
-            ViewerAction::Skip => 1 << 16,
-            ViewerAction::Vote(option) => 2 << 16 | u32::from(option),
-            ViewerAction::Reached(stops) => 3 << 16 | u32::from(stops),
-            _ => 0,
-        };
-        let numbers = [command.playing().get(), command.scene().to_bits(), action];
-        out.copy_from_slice(numbers.map(u32::to_le_bytes).as_flattened());
-    }
-    bytes
+    command_bytes::encode(commands)
 }
 
-/// They may come from a peer. What is no command does nothing, alike on every machine.
 pub(crate) unsafe fn decode<'a>(bytes: *const u8) -> Result<impl Iterator<Item = ViewerCommand> + 'a> {
-    let numbers = list(bytes, INTERCUT_COMMAND_BYTES, "commands")?.as_chunks::<4>().0;
-    Ok(numbers.as_chunks::<3>().0.iter().filter_map(|numbers| {
-        let [playing, scene, action] = numbers.map(u32::from_le_bytes);
-        let action = match action >> 16 {
-            1 => ViewerAction::Skip,
-            2 => ViewerAction::Vote(u8::try_from(action as u16).ok()?),
-            3 => ViewerAction::Reached(action as u16),
-            _ => return None,
-        };
-        Some(ViewerCommand::from_parts(PlayingId::new(playing), SceneKey::from_bits(scene), action))
-    }))
+    Ok(command_bytes::decode(list(bytes, INTERCUT_COMMAND_BYTES, "commands")?))
 }

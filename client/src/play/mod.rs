@@ -1,8 +1,13 @@
 //! A player in a match of the reference game, with a window or without.
 
+#[cfg(feature = "window")]
+mod comfort_store;
+#[cfg(not(target_family = "wasm"))]
 pub(crate) mod display;
+#[cfg(not(target_family = "wasm"))]
 pub(crate) mod folders;
 pub(crate) mod habits;
+#[cfg(not(target_family = "wasm"))]
 pub(crate) mod headless;
 mod news;
 pub(crate) mod player;
@@ -12,3 +17,7 @@ mod scripts;
 pub(crate) mod window;
 
 type Screen<'a> = intercut_tools::screen::Screen<'a, crate::reference::world::World>;
+#[cfg(all(feature = "window", not(target_family = "wasm")))]
+type Mixer = intercut_tools::sound::Mixer;
+#[cfg(target_family = "wasm")]
+type Mixer = intercut_tools::web_audio::Mixer;

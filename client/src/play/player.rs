@@ -3,12 +3,13 @@
 use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use intercut_net::{Notice, OrderError, Session, SessionError, Status};
 use intercut_present::{Frame, GameStage, Hint, InputClass, LineLog, Scenes};
 use intercut_sim::skirmish::{Order, Skirmish};
 use intercut_sim::{PlayerSet, PlayingId, StateHash, Tick, Ticks};
+use web_time::Instant;
 
 use crate::play::Screen;
 use crate::play::habits::Habits;
@@ -44,7 +45,7 @@ pub(crate) struct Player {
     pub(crate) title: String,
     pub(crate) hints: Vec<Hint>,
     #[cfg(feature = "window")]
-    pub(crate) mixer: Option<intercut_tools::sound::Mixer>,
+    pub(crate) mixer: Option<super::Mixer>,
     pub(super) world: World,
     presenter: ScreenPresenter,
     scripts: WatchedScripts,
@@ -60,12 +61,15 @@ pub(crate) struct Player {
     bot: Option<Bot>,
     report: Arc<Report>,
     voice: Voice,
-    clock: Instant,
+    /// The time on the link's clock.
+    pub(super) clock: Box<dyn Fn() -> Duration + Send>,
     last_tick_at: Instant,
     /// The playing that was on this screen after the last tick, and whether it locked orders.
     showing: Option<PlayingId>,
     may_order: bool,
     has_started: bool,
+    /// Whether its match has no relay, so that there is no connection to tell of.
+    pub(crate) is_alone: bool,
     /// The latest chat and news, for a window.
     pub(crate) messages: VecDeque<Message>,
 }
@@ -92,6 +96,7 @@ impl Player {
             report.notice(&failure.message);
             Vec::new()
         });
+        let began = Instant::now();
         Self {
             habits: ReadingHabits::new(habits.read_for, answers),
             log: LineLog::new(),
@@ -111,17 +116,24 @@ impl Player {
             bot: habits.bot.map(Bot::new),
             report,
             voice,
-            clock: Instant::now(),
+            clock: Box::new(move || began.elapsed()),
             last_tick_at: Instant::now(),
             showing: None,
             may_order: true,
             has_started: false,
+            is_alone: false,
             messages: VecDeque::new(),
         }
     }
 
     pub(crate) fn scenes(&self) -> &Scenes {
         self.presenter.scenes()
+    }
+
+    /// Shows these in place of its scenes, such as the same in another language.
+    #[cfg(target_family = "wasm")]
+    pub(crate) fn set_scenes(&mut self, scenes: Scenes) {
+        self.presenter = ScreenPresenter::new(scenes, self.session.setup().scenario());
     }
 
     pub(crate) fn screen(&self) -> Screen<'_> {
@@ -152,7 +164,7 @@ impl Player {
     pub(crate) fn step(&mut self) -> Result<bool, SessionError> {
         let was_finished = self.session.status() == Status::Finished;
         let was_live = self.session.is_live();
-        let stepped = self.session.step(self.clock.elapsed());
+        let stepped = self.session.step((self.clock)());
         while let Some(notice) = self.session.poll_notice() {
             self.take_notice(&notice);
         }

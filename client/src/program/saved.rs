@@ -17,7 +17,7 @@ pub(super) fn setup(path: &Path) -> Result<MatchSetup, Failure> {
     let mut tape = Tape::<Skirmish>::open(path).map_err(unreadable)?;
     let setup = match found.verdict() {
         Verdict::Ok | Verdict::Unfinished => tape.saved_game().map_err(unreadable)?,
-        _ => return Err(cannot(Exit::Fault, &verify::describe(&found, &scenario).2)),
+        _ => return Err(cannot(Exit::Fault, &log_file::describe(&found, &scenario).2)),
     };
     if tape.simulation().is_finished() {
         return Err(cannot(Exit::BadInput, &format!("its match ended on tick {}. Try `intercut watch`", found.tick())));

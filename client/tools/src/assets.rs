@@ -1,9 +1,10 @@
-//! A player's `--assets` folder.
+//! A player's `--assets` folder, or the folder `assets` beside a page.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use crate::files;
 use crate::model::ModelFile;
 use crate::output::Report;
 
@@ -26,6 +27,9 @@ impl AssetFolder {
     }
 
     pub(crate) fn has(&self, name: &str) -> bool {
+        if cfg!(target_family = "wasm") {
+            return self.find(name).is_ok();
+        }
         self.folder.as_ref().is_some_and(|folder| folder.join(name).exists())
     }
 
@@ -57,6 +61,10 @@ impl AssetFolder {
 
     /// Where a file is, or why it cannot be had.
     pub(crate) fn find(&self, name: &str) -> Result<PathBuf, String> {
+        if cfg!(target_family = "wasm") {
+            let length = files::length(Path::new(name));
+            return length.map(|_| name.into()).map_err(|_| "it is not in the page's assets folder".into());
+        }
         let folder = self.folder.as_ref().ok_or("no --assets folder was given")?;
         let missing = |error| format!("cannot open it in {}: {error}", folder.display());
         let path = folder.join(name).canonicalize().map_err(missing)?;

@@ -30,19 +30,12 @@ pub fn show<'a>(
     let viewport = ViewportBuilder::default().with_title(title).with_app_id("intercut").with_inner_size(size);
     let has_opened = Arc::new(AtomicBool::new(false));
     let create: eframe::AppCreator<'_> = Box::new(|creation| {
-        let app = make(gpu_of(creation)?);
+        let app = make(Gpu::of_window(creation)?);
         has_opened.store(true, Ordering::Relaxed);
         Ok(app)
     });
     let run = || eframe::run_native("Intercut", eframe::NativeOptions { viewport, ..Default::default() }, create);
     open(&has_opened, run).unwrap_or_else(|panic| panic::resume_unwind(panic))
-}
-
-/// Also sets the window's theme.
-pub fn gpu_of(creation: &eframe::CreationContext<'_>) -> Result<Gpu, &'static str> {
-    creation.egui_ctx.set_theme(eframe::egui::Theme::Dark);
-    let state = creation.wgpu_render_state.as_ref().ok_or("there is no graphics device")?;
-    Ok(Gpu { device: state.device.clone(), queue: state.queue.clone() })
 }
 
 /// The window system panics when one of its libraries is missing. Until the window is open, that is an error.

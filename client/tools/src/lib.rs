@@ -2,24 +2,29 @@
 //! inspects and compares its logs. It needs neither the relay nor the reference game.
 
 // Only the editor and `render` read all that the rest gathers.
-#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
+#![cfg_attr(any(not(feature = "window"), target_family = "wasm"), allow(dead_code, unused_imports))]
 
 // The hidden modules are what `intercut-client` is built on. They are no part of the API.
 #[cfg(feature = "window")]
 #[doc(hidden)]
 pub mod assets;
+#[cfg(target_family = "wasm")]
+#[doc(hidden)]
+pub mod browser;
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub mod commands;
-#[cfg(feature = "window")]
+#[cfg(all(feature = "window", not(target_family = "wasm")))]
 #[doc(hidden)]
 pub mod desktop;
-#[cfg(feature = "window")]
+#[cfg(all(feature = "window", not(target_family = "wasm")))]
 #[doc(hidden)]
 pub mod editor;
 #[doc(hidden)]
 pub mod flags;
 #[doc(hidden)]
 pub mod game;
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub mod interrupt;
 #[doc(hidden)]
@@ -38,22 +43,32 @@ pub mod picture;
 #[cfg(feature = "window")]
 #[doc(hidden)]
 pub mod playback;
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub mod program;
 #[doc(hidden)]
 pub mod screen;
-#[cfg(feature = "window")]
+#[cfg(all(feature = "window", not(target_family = "wasm")))]
 #[doc(hidden)]
 pub mod sound;
+#[cfg(target_family = "wasm")]
+#[doc(hidden)]
+pub mod web_audio;
 
 #[cfg(feature = "window")]
+mod files;
+#[cfg(all(feature = "window", not(target_family = "wasm")))]
 mod film;
-#[cfg(feature = "window")]
+#[cfg(all(feature = "window", not(target_family = "wasm")))]
 mod interchange;
+#[cfg(feature = "window")]
+mod loudness;
 mod story;
 mod text;
+#[cfg(not(target_family = "wasm"))]
 mod tools;
 mod writing;
 
 pub use game::{LoadError, LoadedMap};
+#[cfg(not(target_family = "wasm"))]
 pub use tools::Tools;

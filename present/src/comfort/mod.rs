@@ -126,6 +126,12 @@ impl Default for Comfort {
 }
 
 impl Comfort {
+    /// Each setting as [`with_key`](Self::with_key) takes it.
+    pub fn values(self) -> impl Iterator<Item = (&'static str, f32)> {
+        let dials = Dial::ALL.iter().map(move |dial| (dial.key(), self.dial(*dial)));
+        dials.chain(Switch::ALL.iter().map(move |switch| (switch.key(), self.is_on(*switch).into())))
+    }
+
     /// The defaults.
     pub fn new() -> Self {
         Self::default()

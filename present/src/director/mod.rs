@@ -1,10 +1,23 @@
 //! Directors choose shots as play unfolds.
 
+#[cfg(intercut_no_scripts)]
+pub(crate) mod no_script;
+#[cfg(not(intercut_no_scripts))]
 pub(crate) mod script;
 
 use std::time::Duration;
 
+#[cfg(intercut_no_scripts)]
+pub(crate) use self::no_script as script;
 use crate::SubjectShot;
+use crate::read::Place;
+
+/// What is wrong with a script, and where.
+#[derive(Clone, Debug)]
+pub(crate) struct Fault {
+    pub(crate) message: String,
+    pub(crate) place: Place,
+}
 
 /// A shot is held this long unless something happens, and no longer than the second.
 const LEAST_HOLD: Duration = Duration::from_secs(2);

@@ -8,22 +8,15 @@ use rhai::packages::{
 };
 use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, Map, Scope};
 
-use super::{Choice, Happening};
+use super::{Choice, Fault, Happening};
 use crate::SubjectShot;
 use crate::limits::{MAX_SCRIPT_BYTES, MAX_SCRIPT_OPERATIONS};
-use crate::read::{Names, Place, Source};
+use crate::read::{Names, Source};
 
 /// The most that a script's text, list or map may hold, with everything inside it.
 const MAX_VALUE_SIZE: usize = 256;
 
 const FIELDS: [&str; 7] = ["shot", "age", "took_off", "landed", "airborne", "speed", "landmark_distance"];
-
-/// What is wrong with a script, and where.
-#[derive(Clone, Debug)]
-pub(crate) struct Fault {
-    pub(crate) message: String,
-    pub(crate) place: Place,
-}
 
 pub(crate) struct Script {
     pub(crate) name: String,

@@ -25,7 +25,7 @@ use self::set::Set;
 use self::signals::Signals;
 use self::soundtrack::Soundtrack;
 use self::viewing::Viewing;
-use crate::director::script::Fault;
+use crate::director::Fault;
 use crate::filming::ShotEvaluator;
 use crate::frame::Summary;
 use crate::read::Source;

@@ -36,6 +36,7 @@ pub enum SubjectShot {
 }
 
 impl SubjectShot {
+    #[cfg(not(intercut_no_scripts))]
     pub(crate) const ALL: [Self; 6] =
         [Self::Chase, Self::LowWide, Self::Orbit, Self::Flyby, Self::Overhead, Self::LookAt];
 

@@ -11,7 +11,7 @@ use super::{Shared, dialogs};
 use crate::reference::picture::{self, Setting};
 use intercut_tools::assets::AssetFolder;
 use intercut_tools::overlay::{ALARM, Canvas, GOLD, PARCHMENT};
-use intercut_tools::picture::Renderer;
+use intercut_tools::picture::{Gpu, Renderer};
 
 /// The height of the strip under two panes, and the gap between them, in points.
 const FOOTER: f32 = 64.0;
@@ -49,7 +49,7 @@ impl<'a, 'p> App<'a, 'p> {
         let first = idle(&players[0]);
         let scenario = first.session.setup().scenario();
         let map = first.session.simulation().setup();
-        let renderer = picture::renderer(intercut_tools::desktop::gpu_of(creation)?, map);
+        let renderer = picture::renderer(Gpu::of_window(creation)?, map);
         Ok(Self {
             players,
             panes,

@@ -7,6 +7,7 @@ use glam::{Vec3, Vec3Swizzles};
 use intercut_present::{Camera, Frame, InputClass, Stage};
 use intercut_sim::skirmish::{Command, Order, UnitId};
 
+use super::touch;
 use crate::play::Screen;
 use crate::reference::picture::WorldDrawing;
 use crate::reference::world::{Figure, World, fixed};
@@ -57,7 +58,11 @@ impl Controls {
         covered: impl Fn(Pos2) -> bool,
     ) -> Vec<Order> {
         let context = canvas.painter.ctx();
-        let (events, now) = context.input(|input| (input.events.clone(), input.time));
+        let (events, now, is_finger) =
+            context.input(|input| (input.events.clone(), input.time, touch::is_finger(input)));
+        if context.multi_touch().is_some() {
+            self.drag_from = None;
+        }
         let is_ours = |at: Pos2| {
             canvas.rect.contains(at)
                 && !covered(at)
@@ -76,18 +81,21 @@ impl Controls {
                     self.drag_from = Some(pos)
                 }
                 Event::PointerButton { pos, button: PointerButton::Primary, pressed: false, modifiers } => {
-                    if let Some(from) = self.drag_from.take() {
-                        self.select(&picker, Rect::from_two_pos(from, pos), modifiers.shift);
+                    match self.drag_from.take() {
+                        Some(from) if !is_finger => {
+                            self.select(&picker, Rect::from_two_pos(from, pos), modifiers.shift)
+                        }
+                        // A finger that drags moves the camera.
+                        Some(from) if from.distance(pos) < touch::TAP => {
+                            orders.extend(self.tap(&picker, pos, may_order, now))
+                        }
+                        _ => {}
                     }
                 }
                 Event::PointerButton { pos, button: PointerButton::Secondary, pressed: true, modifiers }
                     if may_order && is_ours(pos) =>
                 {
-                    if let Some((at, command)) = picker.command(pos, modifiers).filter(|_| !self.selected.is_empty()) {
-                        self.marker =
-                            Some((at, if matches!(command, Command::Move(_)) { SELECTED } else { HOSTILE }, now));
-                        orders.extend(self.orders(&command, screen));
-                    }
+                    orders.extend(self.send(&picker, pos, modifiers, now));
                 }
                 Event::Key { key: Key::X, pressed: true, repeat: false, .. } if may_order && has_keyboard => {
                     orders.extend(self.orders(&Command::Stop, screen))
@@ -113,7 +121,8 @@ impl Controls {
         if let Some((at, colour, since)) = self.marker.filter(|marker| now < marker.2 + MARKER_TIME) {
             drawing.ring(at, 0.9 - 0.7 * ((now - since) / MARKER_TIME) as f32, colour);
         }
-        if let Some((from, to)) = self.drag_from.zip(pointer) {
+        if let Some((from, to)) = self.drag_from.zip(pointer).filter(|_| !canvas.painter.ctx().input(touch::is_finger))
+        {
             let green = intercut_tools::overlay::colour(SELECTED);
             canvas.painter.rect(
                 Rect::from_two_pos(from, to),
@@ -137,6 +146,29 @@ impl Controls {
             });
             self.selected.extend(inside.map(|figure| figure.id));
         }
+    }
+
+    /// On one of the player's units, it adds or drops that. Anywhere else it sends the selection there, or else everyone.
+    fn tap(&mut self, picker: &Picker<'_>, at: Pos2, may_order: bool, now: f64) -> Vec<Order> {
+        match picker.under(at, picker.own()) {
+            Some(figure) => _ = self.selected.remove(&figure.id) || self.selected.insert(figure.id),
+            None if may_order => {
+                if self.selected.is_empty() {
+                    self.selected = picker.own().map(|figure| figure.id).collect();
+                }
+                return self.send(picker, at, Modifiers::NONE, now);
+            }
+            None => {}
+        }
+        Vec::new()
+    }
+
+    fn send(&mut self, picker: &Picker<'_>, to: Pos2, modifiers: Modifiers, now: f64) -> Vec<Order> {
+        let Some((at, command)) = picker.command(to, modifiers).filter(|_| !self.selected.is_empty()) else {
+            return Vec::new();
+        };
+        self.marker = Some((at, if matches!(command, Command::Move(_)) { SELECTED } else { HOSTILE }, now));
+        self.orders(&command, picker.screen)
     }
 
     fn orders(&mut self, command: &Command, screen: &Screen<'_>) -> Vec<Order> {

@@ -6,9 +6,14 @@ use intercut_present::{LineLog, Scenes};
 use intercut_sim::skirmish::Skirmish;
 
 use super::settings::Settings;
+use super::touch;
 use crate::play::player::Player;
 use intercut_tools::output::plain;
 use intercut_tools::overlay::{Canvas, GOLD, PARCHMENT};
+
+/// On a screen with a shorter side than this many points, a dialog scrolls, and leaves this much for its frame and title.
+const SMALL_SCREEN: f32 = 540.0;
+const DIALOG_MARGIN: Vec2 = Vec2::new(48.0, 90.0);
 
 const CONTROLS: &[(&str, &str)] = &[
     ("Click, or drag a box", "Select. With Shift, add"),
@@ -28,6 +33,14 @@ const CONTROLS: &[(&str, &str)] = &[
     ("H", "Read earlier lines"),
 ];
 
+const CONTROLS_BY_TOUCH: &[(&str, &str)] = &[
+    ("Tap your unit", "Select it, or drop it"),
+    ("Tap elsewhere", "Move, or attack an enemy"),
+    ("Drag, pinch, twist", "Pan, zoom, turn"),
+    ("Tap the line", "Next line"),
+    ("Tap an option", "Vote"),
+];
+
 pub(super) fn dress(ui: &mut Ui) {
     ui.style_mut().override_font_id = Some(egui::FontId::proportional(16.0));
     ui.style_mut().visuals.override_text_color = Some(PARCHMENT);
@@ -40,7 +53,18 @@ fn dialog(context: &Context, title: &str, contents: impl FnOnce(&mut Ui)) {
         egui::Frame::window(ui.style()).inner_margin(18.0).show(ui, |ui| {
             dress(ui);
             ui.label(RichText::new(title).size(24.0).color(GOLD));
-            contents(ui);
+            // A phone on its side has little height.
+            let room = context.content_rect().size() - DIALOG_MARGIN;
+            if context.content_rect().size().min_elem() < SMALL_SCREEN {
+                egui::ScrollArea::both()
+                    .max_width(room.x)
+                    .max_height(room.y)
+                    .min_scrolled_width(room.x)
+                    .min_scrolled_height(room.y)
+                    .show(ui, contents);
+            } else {
+                contents(ui);
+            }
         });
     });
 }
@@ -92,7 +116,7 @@ pub(super) fn lobby(context: &Context, session: &Session<Skirmish>) {
 pub(super) fn menu_button(context: &Context, inset: Vec2) -> bool {
     egui::Area::new(Id::unique("menu button"))
         .anchor(Align2::RIGHT_TOP, inset)
-        .show(context, |ui| ui.button("Menu (F10)").clicked())
+        .show(context, |ui| ui.button(if touch::has_no_keys(context) { "Menu" } else { "Menu (F10)" }).clicked())
         .inner
 }
 
@@ -114,7 +138,7 @@ pub(super) fn menu(context: &Context, mut page: Page, settings: &mut Settings, p
             Page::Comfort => settings.show(ui),
             Page::Controls => {
                 Grid::new("controls").show(ui, |ui| {
-                    for (input, effect) in CONTROLS {
+                    for (input, effect) in if touch::has_no_keys(context) { CONTROLS_BY_TOUCH } else { CONTROLS } {
                         ui.label(RichText::new(*input).color(GOLD));
                         ui.label(*effect);
                         ui.end_row();
@@ -126,7 +150,12 @@ pub(super) fn menu(context: &Context, mut page: Page, settings: &mut Settings, p
         ui.horizontal(|ui| {
             stays_open = !ui.button("Back to the match").clicked();
             if ui.button("Leave the match").clicked() {
-                context.send_viewport_cmd(egui::ViewportCommand::Close);
+                if cfg!(target_family = "wasm") {
+                    // A page has no window to close, and no log that could fail to be.
+                    stays_open = player.session.leave().is_err();
+                } else {
+                    context.send_viewport_cmd(egui::ViewportCommand::Close);
+                }
             }
         });
     });

@@ -6,6 +6,7 @@ use intercut_net::{Notice, Pause, Speed, Status};
 use intercut_present::{FollowView, Frame, Switch};
 use intercut_sim::PlayerSet;
 
+use super::touch;
 use crate::play::Screen;
 use crate::play::player::Player;
 use crate::reference::Reference;
@@ -64,8 +65,9 @@ pub(super) fn following(canvas: &Canvas, view: FollowView) {
 }
 
 /// How to skip, whom the scene is waiting for, and whether the watcher is being attacked. `held` is how far along
-/// holding the skip key is.
-pub(super) fn prompts(canvas: &Canvas, frame: &Frame<'_>, screen: &Screen<'_>, held: Option<f32>) {
+/// holding the skip key is. It gives the area in which a press does what that key does.
+pub(super) fn prompts(canvas: &Canvas, frame: &Frame<'_>, screen: &Screen<'_>, held: Option<f32>) -> Option<Rect> {
+    let mut skip_area = None;
     let top = |down: f32| canvas.rect.center_top() + Vec2::Y * down * canvas.unit;
     let me = screen.seat.map_or(PlayerSet::EMPTY, PlayerSet::from);
     if let Some(playing) = frame.skippable().and_then(|playing| screen.sim.ledger().playing(playing)) {
@@ -73,9 +75,15 @@ pub(super) fn prompts(canvas: &Canvas, frame: &Frame<'_>, screen: &Screen<'_>, h
         let verb = if playing.scene().is_transmission() { "dismiss" } else { "skip" };
         let skipped =
             if others.is_empty() { String::new() } else { format!("   ({} skipped)", names(screen.scenario, others)) };
-        let hold = if frame.comfort().is_on(Switch::HoldToSkip) { "Hold " } else { "" };
-        let words = format!("{hold}Escape to {verb}{skipped}");
+        let how = match (touch::has_no_keys(canvas.painter.ctx()), frame.comfort().is_on(Switch::HoldToSkip)) {
+            (false, false) => "Escape",
+            (false, true) => "Hold Escape",
+            (true, false) => "Tap here",
+            (true, true) => "Hold here",
+        };
+        let words = format!("{how} to {verb}{skipped}");
         let label = canvas.label(Align2::CENTER_TOP, top(20.0), &words, 24.0, [PARCHMENT.gamma_multiply(0.85), SHADE]);
+        skip_area = Some(label.expand(touch::TAP));
         if let Some(share) = held {
             let bar = Rect::from_min_size(label.left_bottom(), vec2(label.width() * share, 6.0 * canvas.unit));
             canvas.painter.rect_filled(bar, 3.0 * canvas.unit, GOLD);
@@ -98,6 +106,7 @@ pub(super) fn prompts(canvas: &Canvas, frame: &Frame<'_>, screen: &Screen<'_>, h
     if frame.is_under_attack() {
         canvas.label(Align2::CENTER_TOP, top(76.0), "Your units are under attack!", 30.0, [Color32::WHITE, ALARM]);
     }
+    skip_area
 }
 
 /// The connection's state, and at the end the result.
@@ -116,12 +125,17 @@ pub(super) fn status(canvas: &Canvas, player: &mut Player) {
             return banner(&why, 30.0, [Color32::WHITE, ALARM]);
         }
         Status::Paused => {
-            let hint = if matches!(session.pause(), Some(Pause::Player { .. })) { ". P goes on" } else { "" };
+            let hint = match session.pause() {
+                Some(Pause::Player { .. }) if touch::has_no_keys(canvas.painter.ctx()) => ". Resume is in the menu",
+                Some(Pause::Player { .. }) => ". P goes on",
+                _ => "",
+            };
             let why = session.pause().map_or("Paused".into(), |pause| Notice::Paused(pause).describe(scenario));
             return banner(&format!("{why}{hint}"), 36.0, [GOLD, SHADE]);
         }
         Status::Reconnecting => return banner("The connection is lost. Reconnecting", 36.0, [GOLD, SHADE]),
         Status::CatchingUp if !session.is_live() => return banner("Catching up with the match", 36.0, [GOLD, SHADE]),
+        _ if player.is_alone => return,
         Status::Lobby => "Waiting for the other players".into(),
         Status::Stalled => "Your connection is slow. Waiting for the relay".into(),
         Status::CatchingUp => "Catching up with the match".into(),

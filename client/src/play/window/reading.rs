@@ -8,6 +8,7 @@ use intercut_sim::PlayingId;
 use intercut_tools::overlay::scene::{Audience, Layout, Pictures};
 use intercut_tools::overlay::{self, Canvas, GOLD, PARCHMENT, SHADE};
 
+use super::touch;
 use crate::play::Screen;
 
 const OPTION_KEYS: [Key; 8] = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8];
@@ -107,7 +108,8 @@ impl Reading {
         if let Some(area) = self.layout.line.filter(|_| is_readers && frame.has_next_line()) {
             let has_more = self.layout.scroll.is_some_and(|scroll| scroll.has_more());
             let ink = if frame.awaits_reader() { GOLD } else { PARCHMENT };
-            let words = if has_more { "Space for more" } else { "Space to go on" };
+            let verb = if touch::has_no_keys(canvas.painter.ctx()) { "Tap" } else { "Space" };
+            let words = &format!("{verb} {}", if has_more { "for more" } else { "to go on" });
             canvas.label(
                 Align2::RIGHT_CENTER,
                 area.right_top() - Vec2::X * 24.0 * canvas.unit,

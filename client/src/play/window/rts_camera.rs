@@ -7,6 +7,7 @@ use intercut_sim::skirmish::{Skirmish, UnitId};
 use intercut_sim::{PlayerId, Simulation};
 
 use super::follower::axis;
+use super::touch;
 use crate::play::Screen;
 use crate::reference::world::World;
 use intercut_tools::overlay::Canvas;
@@ -25,6 +26,8 @@ pub(super) struct RtsCamera {
     bearing: Bearing,
     distance: f32,
     fov_degrees: f32,
+    /// How much further it stands back, so that an upright screen shows as much from side to side as a square one.
+    reach: f32,
     map_size: Vec2,
     /// A unit that it keeps in view, until the player first pans.
     escorts: Option<UnitId>,
@@ -41,6 +44,7 @@ impl RtsCamera {
             bearing: pose.bearing(),
             distance: eye.distance(target),
             fov_degrees: pose.fov_degrees(),
+            reach: 1.0,
             map_size,
             escorts: sim.game().units().iter().find(|unit| Some(unit.owner()) == seat).map(|unit| unit.id()),
         }
@@ -56,8 +60,13 @@ impl RtsCamera {
     pub(super) fn pose(&self, world: &World) -> Pose {
         let target = [self.focus.x, world.ground(self.focus.into()), self.focus.y];
         let elevation = STEEPEST * (0.35 + 0.65 * (self.distance / LEVELS_WITHIN).min(1.0));
-        let [x, y, z] = Pose::around(target, self.bearing, elevation, self.distance, self.fov_degrees).eye();
+        let [x, y, z] =
+            Pose::around(target, self.bearing, elevation, self.distance * self.reach, self.fov_degrees).eye();
         Pose::new([x, y.max(world.ground([x, z]) + 1.0), z], target, self.fov_degrees)
+    }
+
+    pub(super) fn fit(&mut self, canvas: &Canvas) {
+        self.reach = canvas.rect.aspect_ratio().recip().clamp(1.0, 2.0);
     }
 
     pub(super) fn look_at(&mut self, at: Vec2) {
@@ -78,6 +87,16 @@ impl RtsCamera {
                 turn -= input.pointer.delta().x * 0.3 * f32::from(input.pointer.button_down(PointerButton::Middle));
             }
             let backward = Vec3::from(self.bearing.direction()).xz();
+            if let Some(fingers) = input.multi_touch() {
+                zoom -= fingers.zoom_delta.ln();
+                turn += fingers.rotation_delta.to_degrees();
+            } else if touch::is_finger(input) && input.pointer.is_decidedly_dragging() {
+                // The ground stays about under the finger.
+                let tiles_per_point = 2.0 * self.distance * self.reach * (self.fov_degrees.to_radians() / 2.0).tan()
+                    / canvas.rect.height();
+                let dragged = input.pointer.delta() * tiles_per_point;
+                self.look_at(self.focus - backward * dragged.y + backward.perp() * dragged.x);
+            }
             if (back, right) != (0.0, 0.0) {
                 self.look_at(self.focus + (backward * back - backward.perp() * right) * self.distance * seconds);
             } else if let Some(figure) = self.escorts.and_then(|id| screen.world.figure(id)) {

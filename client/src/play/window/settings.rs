@@ -1,8 +1,9 @@
-//! The comfort settings: their file, and their page of the menu.
+//! The comfort settings' page of the menu.
 
 use eframe::egui::{Grid, Slider, Ui};
-use intercut_present::{Comfort, ComfortFile, Dial, Switch};
+use intercut_present::{Comfort, Dial, Switch};
 
+use crate::play::comfort_store::Store;
 use intercut_tools::output::{Report, plain};
 use intercut_tools::overlay::GOLD;
 
@@ -28,23 +29,18 @@ const SWITCHES: [(Switch, &str); 5] = [
 ];
 
 pub(super) struct Settings {
-    file: Option<ComfortFile>,
-    /// It is ahead of the file while a slider is dragged.
+    store: Store,
+    /// It is ahead of the store while a slider is dragged.
     pub(super) comfort: Comfort,
 }
 
 impl Settings {
     pub(super) fn load(report: &Report) -> Self {
-        let file = crate::play::folders::settings().map(ComfortFile::open);
-        let settings = Self { comfort: file.as_ref().map(ComfortFile::comfort).unwrap_or_default(), file };
-        if let Some(notice) = settings.notice() {
+        let store = Store::open();
+        if let Some(notice) = store.notice() {
             report.notice(notice);
         }
-        settings
-    }
-
-    fn notice(&self) -> Option<&str> {
-        self.file.as_ref().map_or(Some("there is no home folder, so settings are not saved"), ComfortFile::notice)
+        Self { comfort: store.comfort(), store }
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui) {
@@ -74,16 +70,16 @@ impl Settings {
         if ui.button("Reset to the defaults").clicked() {
             self.comfort = Comfort::new();
         }
-        if let Some(notice) = self.notice() {
+        if let Some(notice) = self.store.notice() {
             ui.set_max_width(440.0);
             ui.colored_label(GOLD, plain(notice));
         }
     }
 
-    /// Writes the file, if something has changed.
+    /// Keeps them, if something has changed.
     pub(super) fn save(&mut self) {
-        for file in self.file.iter_mut().filter(|file| file.comfort() != self.comfort) {
-            file.set(self.comfort);
+        if self.store.comfort() != self.comfort {
+            self.store.set(self.comfort);
         }
     }
 }

@@ -1,19 +1,20 @@
 //! The replay viewer's window.
 
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use eframe::egui::{self, Align2, Color32, Event, Key, Ui, UiBuilder, Vec2};
 use intercut_net::LogError;
 use intercut_present::{Frame, LineLog};
 use intercut_sim::TICKS_PER_SECOND;
 use serde_json::json;
+use web_time::Instant;
 
 use super::pane::Pane;
 use super::settings::Settings;
 use super::surface::Surface;
 use super::{dialogs, timeline};
-use crate::play::Screen;
+use crate::play::{Mixer, Screen};
 use crate::reference::Reference;
 use crate::reference::moments::Moments;
 use crate::reference::picture::{self, Setting};
@@ -23,10 +24,12 @@ use intercut_tools::overlay::{ALARM, Canvas};
 use intercut_tools::picture::{Gpu, Renderer};
 use intercut_tools::playback::survey::Survey;
 use intercut_tools::playback::{Playback, seconds_of};
-use intercut_tools::sound::Mixer;
 
-/// The height of the controls under the picture, in points.
+/// The height of the controls under the picture, in points, and what each further row of buttons adds.
 const CONSOLE: f32 = 96.0;
+const BUTTON_ROW: f32 = 36.0;
+/// How wide the buttons are in one row.
+const BUTTONS_WIDTH: f32 = 1180.0;
 const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
 const NORMAL_SPEED: usize = 2;
 const TICK: f64 = 1.0 / TICKS_PER_SECOND as f64;
@@ -68,12 +71,12 @@ const ACTIONS: [(Key, &str, &str, Action); 13] = [
 ];
 
 pub(super) struct Viewer<'a> {
-    playback: Playback<Reference>,
+    pub(super) playback: Playback<Reference>,
     survey: &'a Mutex<Survey>,
     /// What is wrong with the log, once that is known.
     warning: &'a Mutex<Option<String>>,
     report: &'a Report,
-    mixer: Option<Mixer>,
+    pub(super) mixer: Option<Mixer>,
     moments: Moments,
     is_playing: bool,
     speed: usize,
@@ -203,7 +206,8 @@ impl<'a> Viewer<'a> {
             pointed.filter(|time| (time - self.playback.time()).abs() > 1e-4).map(Action::Seek).into_iter().collect();
         let scenario = self.playback.tape.setup().scenario();
         let sim = self.playback.simulation();
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             for (_, label, hint, action) in ACTIONS.into_iter().filter(|action| !action.2.is_empty()) {
                 let label = match action {
                     Action::PlayOrPause => if self.is_playing { "Pause" } else { "Play" }.into(),
@@ -248,7 +252,8 @@ impl eframe::App for Viewer<'_> {
     fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
         let Some(state) = frame.wgpu_render_state() else { return };
         let (whole, context) = (ui.max_rect(), ui.ctx().clone());
-        let (screen, strip) = whole.split_top_bottom_at_y((whole.bottom() - CONSOLE).max(whole.center().y));
+        let console = CONSOLE + BUTTON_ROW * (BUTTONS_WIDTH / whole.width().max(1.0)).floor();
+        let (screen, strip) = whole.split_top_bottom_at_y((whole.bottom() - console).max(whole.center().y));
         let (seconds, events) = context.input(|input| (f64::from(input.unstable_dt), input.events.clone()));
         let keyed = events.iter().filter(|_| !self.shows_comfort).filter_map(|event| {
             let Event::Key { key, pressed: true, repeat, .. } = event else { return None };
@@ -301,6 +306,7 @@ impl eframe::App for Viewer<'_> {
         if !context.input(|input| input.pointer.any_down()) {
             self.settings.save();
         }
+        #[cfg(not(target_family = "wasm"))]
         if intercut_tools::interrupt::is_interrupted() {
             context.send_viewport_cmd(egui::ViewportCommand::Close);
         }

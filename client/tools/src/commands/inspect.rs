@@ -4,7 +4,6 @@ use intercut_net::{Replay, Verdict};
 use intercut_sim::{Record, Tick};
 use serde_json::json;
 
-use super::verify;
 use crate::flags::Inspect;
 use crate::game::{GameAdapter, SentScenes};
 use crate::log_file;
@@ -66,7 +65,7 @@ pub(crate) fn run<K: GameAdapter>(arguments: &Inspect) -> Outcome {
             count(orders[seat.index()], "order")
         ));
     }
-    let (exit, result, text) = verify::describe(&found, &scenario);
+    let (exit, result, text) = crate::log_file::describe(&found, &scenario);
     if exit != Exit::Success {
         report.notice(&format!("the log is {result}. {text}."));
     }

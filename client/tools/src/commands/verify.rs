@@ -5,14 +5,14 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use intercut_net::{LogError, Verdict, Verifier};
+use intercut_net::{LogError, Verifier};
 use intercut_sim::{Game, Scenario};
 use serde_json::json;
 
 use crate::flags::Verify;
-use crate::log_file::{open, unreadable};
+use crate::log_file::{describe, open, unreadable};
 use crate::output::{Exit, Outcome};
-use crate::output::{Report, count, names, plain};
+use crate::output::{Report, plain};
 
 /// Each log's share of the progress bar.
 const BAR_STEPS: u64 = 1000;
@@ -94,33 +94,5 @@ fn tell(verified: Verified, path: &Path, label: &str, report: &Report) -> Outcom
             Ok(Exit::Fault)
         }
         Err(error) => Err(unreadable(path, &error)),
-    }
-}
-
-/// The exit status, the result's name, and a sentence.
-pub fn describe(found: &intercut_net::Report, scenario: &Scenario) -> (Exit, &'static str, String) {
-    let (tick, hash, agreed) = (found.tick(), found.hash(), count(found.compared().get() as usize, "tick"));
-    let side = found
-        .agrees_with()
-        .map_or(String::new(), |right| format!(". The replay agrees with {}", names(scenario, right)));
-    match found.verdict() {
-        Verdict::Ok => (
-            Exit::Success,
-            "ok",
-            format!("The replay gives the same hash on all {agreed}, and ends on tick {tick} with {hash}"),
-        ),
-        Verdict::Unfinished => (
-            Exit::Unfinished,
-            "unfinished",
-            format!("It has no end mark. It is good up to tick {tick}, and the hashes of {agreed} agree"),
-        ),
-        Verdict::Damaged(what) => (Exit::Fault, "damaged", format!("It is good up to tick {tick}, and then {what}")),
-        Verdict::Diverged(logged) => (
-            Exit::Fault,
-            "diverged",
-            format!("On tick {tick} the log has hash {logged}, and the replay gives {hash}{side}"),
-        ),
-        Verdict::Disputed(_) => (Exit::Fault, "diverged", format!("The players first differed on tick {tick}{side}")),
-        _ => (Exit::Fault, "damaged", format!("It cannot be verified past tick {tick}")),
     }
 }

@@ -13,6 +13,10 @@ pub struct Language {
 }
 
 impl Language {
+    pub fn named(name: Option<String>) -> Self {
+        Self { lang: name }
+    }
+
     /// That of the player at this index. The last in the list serves for the rest.
     pub fn of_player(&self, index: usize) -> Self {
         Self { lang: self.lang.as_ref().and_then(|list| list.split(',').take(index + 1).last()).map(String::from) }

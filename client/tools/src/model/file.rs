@@ -14,6 +14,7 @@ use super::clip::Clip;
 use super::geometry::Geometry;
 use super::skeleton::Skeleton;
 use super::{MAX_BYTES, MAX_KEYFRAMES, MAX_TEXELS, MAX_TEXTURE_SIDE};
+use crate::files;
 
 /// The bytes before a `.glb` file's first chunk.
 const GLB_HEADER: usize = 12;
@@ -45,7 +46,7 @@ impl<'a> Contents<'a> {
     pub(super) fn open(path: &'a Path) -> Result<Self, String> {
         let mut files = Files { folder: path.parent().unwrap_or(Path::new("")), bytes_left: MAX_BYTES };
         files.spend(path)?;
-        let bytes = std::fs::read(path).map_err(|error| error.to_string())?;
+        let bytes = files::read(path).map_err(|error| error.to_string())?;
         let (document, pointers, mut blob) =
             parse(&bytes).map_err(|why| format!("it is not glTF 2, or it is damaged: {why}"))?;
         let buffers = document.buffers().map(|buffer| files.read(buffer.source(), &mut blob));
@@ -144,7 +145,7 @@ struct Files<'a> {
 
 impl Files<'_> {
     fn spend(&mut self, path: &Path) -> Result<(), String> {
-        let length = std::fs::metadata(path).map_err(|error| format!("cannot open {}: {error}", path.display()))?.len();
+        let length = files::length(path).map_err(|error| format!("cannot open {}: {error}", path.display()))?;
         let left = self.bytes_left.checked_sub(length);
         self.bytes_left = left.ok_or_else(|| format!("it is over the limit of {} MiB", MAX_BYTES >> 20))?;
         Ok(())
@@ -157,11 +158,11 @@ impl Files<'_> {
         }
         let name = urlencoding::decode(uri).map_err(|error| format!("`{uri}`: {error}"))?;
         let path = self.folder.join(&*name);
-        if !path.is_file() {
+        if files::length(&path).is_err() {
             return Err(format!("it needs the file `{name}` beside it"));
         }
         self.spend(&path)?;
-        std::fs::read(path).map(Data).map_err(|error| format!("cannot read `{name}`: {error}"))
+        files::read(&path).map(Data).map_err(|error| format!("cannot read `{name}`: {error}"))
     }
 }
 

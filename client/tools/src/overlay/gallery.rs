@@ -4,11 +4,13 @@ use std::collections::VecDeque;
 use std::path::Path;
 
 use eframe::egui::{ColorImage, Context, TextureHandle, TextureOptions};
-use image::{DynamicImage, ImageDecoder, ImageReader};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 use intercut_present::Slide;
 
+#[cfg(not(target_family = "wasm"))]
 use super::movie::Movie;
 use crate::assets::AssetFolder;
+use crate::files;
 
 /// So many stills stay decoded.
 const KEPT: usize = 16;
@@ -20,6 +22,7 @@ pub struct Gallery {
     assets: AssetFolder,
     /// The last to be shown first.
     stills: VecDeque<(String, Kind)>,
+    #[cfg(not(target_family = "wasm"))]
     movie: Option<Movie>,
     /// Whether to wait for each frame of a video, as a film must.
     waits: bool,
@@ -34,7 +37,13 @@ enum Kind {
 
 impl Gallery {
     pub fn new(assets: AssetFolder) -> Self {
-        Self { assets, stills: VecDeque::new(), movie: None, waits: false }
+        Self {
+            assets,
+            stills: VecDeque::new(),
+            #[cfg(not(target_family = "wasm"))]
+            movie: None,
+            waits: false,
+        }
     }
 
     pub(crate) fn for_a_film(assets: AssetFolder) -> Self {
@@ -53,6 +62,7 @@ impl Gallery {
 
     /// Call it on every frame, so that a video stops when it leaves.
     pub(super) fn slide(&mut self, context: &Context, slide: Option<Slide<'_>>) -> Option<TextureHandle> {
+        #[cfg(not(target_family = "wasm"))]
         self.movie.take_if(|movie| slide.is_none_or(|slide| !movie.can_show(&slide, self.waits)));
         let slide = slide?;
         match self.load(context, slide.file()) {
@@ -61,18 +71,23 @@ impl Gallery {
             Kind::Video => self.video(context, slide).unwrap_or_else(|why| {
                 self.tell(slide.file(), &why);
                 self.stills[0].1 = Kind::Unusable;
-                self.movie = None;
                 None
             }),
         }
     }
 
+    #[cfg(target_family = "wasm")]
+    fn video(&mut self, _: &Context, _: Slide<'_>) -> Result<Option<TextureHandle>, String> {
+        Err("it is no PNG or JPEG file, and the page shows no video".into())
+    }
+
+    #[cfg(not(target_family = "wasm"))]
     fn video(&mut self, context: &Context, slide: Slide<'_>) -> Result<Option<TextureHandle>, String> {
         let movie = match &mut self.movie {
             Some(movie) => movie,
             none => none.insert(Movie::open(&self.assets.find(slide.file())?, &slide)?),
         };
-        movie.frame(context, slide.offset(), self.waits)
+        movie.frame(context, slide.offset(), self.waits).inspect_err(|_| self.movie = None)
     }
 
     fn load(&mut self, context: &Context, name: &str) -> Kind {
@@ -99,6 +114,7 @@ impl Gallery {
 }
 
 /// Says why a picture could not be shown, if it could not.
+#[cfg(not(target_family = "wasm"))]
 pub(crate) fn check(name: &str, assets: &AssetFolder) -> Result<(), String> {
     let path = assets.find(name)?;
     if read_still(&path)?.is_some() { Ok(()) } else { Movie::check(&path) }
@@ -106,8 +122,12 @@ pub(crate) fn check(name: &str, assets: &AssetFolder) -> Result<(), String> {
 
 /// There is none if the file is of a kind that only ffmpeg may know.
 fn read_still(path: &Path) -> Result<Option<ColorImage>, String> {
-    let reader =
-        ImageReader::open(path).and_then(ImageReader::with_guessed_format).map_err(|error| error.to_string())?;
+    let mut reader = ImageReader::new(files::open(path).map_err(|error| error.to_string())?);
+    // A file that is named as a still and is none is damaged, and no video.
+    if let Ok(format) = ImageFormat::from_path(path) {
+        reader.set_format(format);
+    }
+    let reader = reader.with_guessed_format().map_err(|error| error.to_string())?;
     if !reader.format().is_some_and(|format| format.reading_enabled()) {
         return Ok(None);
     }

@@ -2,6 +2,7 @@
 
 mod dialogue;
 pub(crate) mod gallery;
+#[cfg(not(target_family = "wasm"))]
 mod movie;
 mod page;
 mod question;
@@ -33,7 +34,7 @@ pub struct Canvas {
     pub rect: Rect,
     pub unit: f32,
     /// That of its text, if that is known.
-    pub language: Option<parley::Language>,
+    pub language: Option<parlance::Language>,
 }
 
 impl Canvas {
@@ -45,7 +46,7 @@ impl Canvas {
 
     #[must_use]
     pub fn in_language(&self, language: Option<&str>) -> Self {
-        let language = language.and_then(|name| parley::Language::parse_prefix(name).ok()).map(|parsed| parsed.0);
+        let language = language.and_then(|name| parlance::Language::parse_prefix(name).ok()).map(|parsed| parsed.0);
         Self { language, ..self.clone() }
     }
 

@@ -12,6 +12,13 @@ pub struct Gpu {
 }
 
 impl Gpu {
+    /// Also sets the window's theme.
+    pub fn of_window(creation: &eframe::CreationContext<'_>) -> Result<Self, &'static str> {
+        creation.egui_ctx.set_theme(eframe::egui::Theme::Dark);
+        let state = creation.wgpu_render_state.as_ref().ok_or("there is no graphics device")?;
+        Ok(Self { device: state.device.clone(), queue: state.queue.clone() })
+    }
+
     /// A device that needs no display, or else what to install.
     pub fn offscreen() -> Result<Self, String> {
         let adapter = Self::adapter()?;

@@ -60,7 +60,18 @@ impl<K: GameAdapter> Playback<K> {
         assets: &AssetFolder,
         report: &Report,
     ) -> Result<Self, Failure> {
-        let mut tape = Tape::<K::Game>::open(path).map_err(|error| unreadable(path, &error))?;
+        let tape = Tape::open(path).map_err(|error| unreadable(path, &error))?;
+        Self::of(adapter, (tape, path), viewing, assets, report)
+    }
+
+    /// The same for a tape that is open. Its path only names it.
+    pub fn of(
+        adapter: &K,
+        (mut tape, path): (Tape<K::Game>, &Path),
+        viewing: &Viewing,
+        assets: &AssetFolder,
+        report: &Report,
+    ) -> Result<Self, Failure> {
         if let Some(damage) = tape.damage() {
             report.notice(&format!("the log plays up to where {damage}"));
         }
@@ -144,6 +155,13 @@ impl<K: GameAdapter> Playback<K> {
             f32::from(self.is_at_end())
         };
         Ok(())
+    }
+
+    /// Shows these in place of its scenes, such as the same in another language.
+    pub fn set_scenes(&mut self, scenes: Scenes) {
+        self.presenter = ScreenPresenter::new(scenes.clone(), self.tape.setup().scenario());
+        self.scenes = scenes;
+        self.is_unseen = true;
     }
 
     pub fn rewind(&mut self) {

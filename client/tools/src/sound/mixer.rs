@@ -4,25 +4,21 @@ use std::collections::HashMap;
 use std::convert::Infallible;
 use std::time::Duration;
 
-use glam::{Mat4, Vec3};
 use intercut_present::{Bus, EntryId, Frame, SoundSource, Sounding};
 use kira::backend::{Backend, Renderer};
 use kira::track::MainTrackBuilder;
 use kira::{AudioManager, AudioManagerSettings};
 
 use super::stream::Stream;
-use super::voice::{Level, Voice};
+use super::voice::Voice;
 use crate::assets::AssetFolder;
+use crate::loudness::{Level, level};
 
 /// Frames a second, until a device says otherwise.
 pub(crate) const RATE: u32 = 48_000;
 /// With so many effects sounding, a new one is left out. The rest of the room is for music, ambience and voices.
 const MOST_EFFECTS: usize = 64;
 const MOST_SOUNDS: usize = 256;
-/// A sound with a place is at its full gain within this distance, or that of the camera's target if that is more.
-const NEAR: f32 = 8.0;
-const FAINTEST: f32 = 0.15;
-const WIDEST_PAN: f32 = 0.8;
 
 /// A backend that only hands kira's renderer over.
 pub(super) struct Handover(Option<Renderer>);
@@ -120,13 +116,4 @@ pub(super) fn open(source: &SoundSource, bus: Bus, language: Option<&str>, asset
         SoundSource::File(name) => Stream::of_file(name, assets),
         _ => None,
     }
-}
-
-/// How loud a sound is at the camera, and from which side.
-fn level(sounding: &Sounding, frame: &Frame<'_>) -> Level {
-    let Some(place) = sounding.place() else { return Level { gain: sounding.gain(), pan: 0.0 } };
-    let seen = Mat4::from_cols_array_2d(&frame.camera().view_matrix()).transform_point3(place.into());
-    let near = Vec3::from(frame.pose().eye()).distance(frame.pose().target().into()).max(NEAR);
-    let gain = sounding.gain() * (near / seen.length().max(near)).max(FAINTEST);
-    Level { gain, pan: WIDEST_PAN * seen.x / seen.length().max(1.0) }
 }

@@ -11,6 +11,7 @@ use kira::{AudioManager, Decibels, Panning, Tween};
 
 use super::mixer::Handover;
 use super::stream::{Progress, Stream};
+use crate::loudness::Level;
 
 /// A sound that is noticed within this many seconds of its start is played whole, and so a little late.
 const KEEPS_ITS_ATTACK: f64 = 0.12;
@@ -22,13 +23,6 @@ const PATIENCE: Duration = Duration::from_millis(750);
 const NUDGE: f64 = 0.002;
 /// Half of what kira's buffer holds.
 const BUFFERED_FRAMES: u64 = 8192;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Level {
-    pub(super) gain: f32,
-    /// From -1 on the left to 1 on the right.
-    pub(super) pan: f32,
-}
 
 /// It dies away when it is dropped.
 pub(super) struct Voice {

@@ -5,7 +5,7 @@ pub(super) mod timed;
 
 use std::time::Duration;
 
-use eframe::egui::{Event, Key, TextureId};
+use eframe::egui::{Event, Key, PointerButton, Rect, TextureId};
 use glam::{Vec3, Vec3Swizzles};
 use intercut_present::{Comfort, Frame, Hint, InputClass, Pose, SkipKey};
 use intercut_sim::PlayingId;
@@ -35,6 +35,8 @@ pub(super) struct Pane {
     controls: Controls,
     minimap: Minimap,
     skip_key: SkipKey,
+    /// Where the last frame offered a skip.
+    skip_area: Option<Rect>,
     reading: Reading,
     /// Whether someone is there to go on and to vote. Nobody is, in a replay.
     pub(super) is_attended: bool,
@@ -65,6 +67,7 @@ impl Pane {
             controls: Controls::default(),
             minimap: Minimap::new(screen.sim.setup()),
             skip_key: SkipKey::new(),
+            skip_area: None,
             reading: Reading::default(),
             is_attended: false,
             gallery: Gallery::new(assets.clone()),
@@ -99,6 +102,7 @@ impl Pane {
         comfort: Comfort,
         has_keyboard: bool,
     ) -> Viewpoint {
+        self.camera.fit(canvas);
         let followed = self.follower.pose(canvas, screen, comfort, [self.may_move, has_keyboard]);
         let own = followed.or(self.directed).unwrap_or_else(|| self.camera.pose(screen.world));
         Viewpoint { own, window: canvas.pixels(), comfort }
@@ -115,7 +119,12 @@ impl Pane {
     ) -> Requests {
         let (context, comfort) = (canvas.painter.ctx(), frame.comfort());
         // A tap can begin and end within one slow frame.
-        let escape = context.input(|input| input.key_down(Key::Escape) || input.key_pressed(Key::Escape));
+        let is_on_skip = |at| self.skip_area.is_some_and(|area| area.contains(at));
+        let escape = context.input(|input| {
+            let is_click = |event: &Event| matches!(event, Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, .. } if is_on_skip(*pos));
+            let is_held = input.pointer.primary_down() && input.pointer.press_origin().is_some_and(is_on_skip);
+            input.key_down(Key::Escape) || input.key_pressed(Key::Escape) || is_held || input.events.iter().any(is_click)
+        });
         let elapsed = Duration::from_secs_f32(context.input(|input| input.unstable_dt.clamp(0.0, 0.5)));
         let skip = self.skip_key.hold(escape, elapsed, frame).filter(|_| has_keyboard);
         if let Some(place) = moments.leave_view.take() {
@@ -136,7 +145,9 @@ impl Pane {
             self.directed.take_if(|_| is_taken_over);
         }
         let mut orders = self.controls.update(canvas, frame, screen, has_keyboard, |at| {
-            (!hides_hud && chart.contains(at)) || self.reading.covers(at)
+            (!hides_hud && chart.contains(at))
+                || self.reading.covers(at)
+                || self.skip_area.is_some_and(|area| area.contains(at))
         });
         if frame.allows(InputClass::Orders) {
             orders.extend(self.follower.order(screen, context.input(|input| input.time)));
@@ -163,7 +174,7 @@ impl Pane {
         }
         let pictures = Pictures { gallery: &mut self.gallery, inset: self.inset_texture.filter(|_| self.has_inset) };
         self.reading.draw(canvas, frame, screen, pictures, self.is_attended);
-        hud::prompts(canvas, frame, screen, self.skip_key.progress().filter(|_| has_keyboard));
+        self.skip_area = hud::prompts(canvas, frame, screen, self.skip_key.progress().filter(|_| has_keyboard));
         Requests { orders, skip, reading, has_touched_the_game }
     }
 
