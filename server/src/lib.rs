@@ -96,10 +96,10 @@ pub struct Relay {
 
 impl Relay {
     /// Binds its sockets, resumes the matches in its data folder, and starts serving.
-    pub fn start(config: Config) -> Result<Self, RelayError> {
-        let folder = config.web.as_deref().map(|path| web::Folder::open(path, config.data.as_deref())).transpose()?;
+    pub fn start(mut config: Config) -> Result<Self, RelayError> {
         let data = config.data.as_ref().map(|folder| data::Data::open(folder, &config)).transpose()?;
         let (identity, host_key) = (identity::certificate(&config)?, identity::host_key(&config)?);
+        let folder = config.web.as_deref().map(|path| web::Folder::open(path, &config)).transpose()?;
         let (fingerprint, listen) = (identity.fingerprint(), config.listen);
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(2).build()?;
         let inside = runtime.enter();
@@ -111,6 +111,7 @@ impl Relay {
         let tcp_error = doors.tcp.as_ref().err().map(io::Error::to_string);
         if let Some(error) = &tcp_error {
             tracing::warn!(port = address.port(), error, "cannot listen on TCP, so only UDP is served");
+            config.web = None;
         }
 
         let relay = Arc::new(RelayState::new(config, data, host_key, fence, runtime.handle().clone()));

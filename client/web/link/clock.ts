@@ -49,9 +49,9 @@ export class Alarm {
     this.#timer = setTimeout(this.#ring, milliseconds);
   }
 
-  stop(): void {
-    this.#due = -Infinity;
+  /** After this it rings only by the page's own timer. */
+  endWorker(): void {
     this.#worker?.terminate();
-    clearTimeout(this.#timer);
+    this.#worker = undefined;
   }
 }

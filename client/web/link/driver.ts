@@ -23,8 +23,7 @@ const MOST_DIALS = 4;
 const GOODBYE_MS = 1000;
 
 export class Driver {
-  /** It is called when a tick may be due, also in a hidden tab. */
-  onNews: (() => void) | undefined;
+  #onNews: (() => void) | undefined;
   readonly #link: Link;
   readonly #only: Transport | undefined;
   readonly #alarm = new Alarm(() => this.#wake());
@@ -58,6 +57,12 @@ export class Driver {
 
   get transport(): Transport | undefined {
     return this.#pipe?.transport;
+  }
+
+  /** It is called when a tick may be due, also in a hidden tab. The link may have closed before there was one. */
+  set onNews(listener: (() => void) | undefined) {
+    this.#onNews = listener;
+    this.#alarm.within(NEWS_SECONDS);
   }
 
   /** Waits until `poll` gives what the relay has let in, or throws why not. */
@@ -100,11 +105,11 @@ export class Driver {
 
   #wake(): void {
     try {
-      this.onNews?.();
+      this.#onNews?.();
     } finally {
       this.flush();
-      if (this.#isClosed && this.onNews) this.#alarm.within(NEWS_SECONDS);
-      else if (this.#isClosed) this.#alarm.stop();
+      if (this.#isClosed && this.#onNews) this.#alarm.within(NEWS_SECONDS);
+      else if (this.#isClosed) this.#alarm.endWorker();
     }
   }
 

@@ -8,10 +8,14 @@ const KEPT_MS = 7 * 24 * 3600 * 1000;
 /** After a reload, the old page may hold the lock a little longer. */
 const RELOAD_MS = 2000;
 
-/** Gives nothing where there is no storage, as in Node or where the player has switched it off. */
-function stores(): { local: Storage; session: Storage; locks: LockManager } | undefined {
+/**
+ * A page that has come by plain HTTP has no locks, so its seat is kept for its own tab alone. There is nothing where the
+ * player has switched storage off, or in Node.
+ */
+function stores(): { local: Storage; session: Storage; locks: LockManager | undefined } | undefined {
   try {
-    return "locks" in navigator ? { local: localStorage, session: sessionStorage, locks: navigator.locks } : undefined;
+    const locks = isSecureContext ? navigator.locks : undefined;
+    return { local: locks ? localStorage : sessionStorage, session: sessionStorage, locks };
   } catch {
     return undefined;
   }
@@ -40,8 +44,8 @@ export class Seat {
     const own = store.session.getItem(PREFIX + invite);
     const others = keys.filter((key) => key.startsWith(`${PREFIX}${invite}.`) && key !== own);
     const left = this.text ? [] : [...(own === null ? [] : [own]), ...others];
-    for (const key of [...left, `${PREFIX}${invite}.${crypto.randomUUID()}`]) {
-      if (!(await this.#lock(store.locks, key, key === own))) continue;
+    for (const key of [...left, `${PREFIX}${invite}.${Math.random()}`]) {
+      if (store.locks && !(await this.#lock(store.locks, key, key === own))) continue;
       this.#key = key;
       this.text ||= (store.local.getItem(key) ?? "").replace(/^\d+/, "");
       store.session.setItem(PREFIX + invite, key);
@@ -53,12 +57,14 @@ export class Seat {
 
   append(text: string): void {
     this.text += text;
-    if (this.#key !== undefined) localStorage.setItem(this.#key, `${Date.now()}${this.text}`);
+    const store = stores();
+    if (!store) throw new Error("there is no storage");
+    if (this.#key !== undefined) store.local.setItem(this.#key, `${Date.now()}${this.text}`);
   }
 
   /** There is nothing to return to. */
   remove(): void {
-    if (this.#key !== undefined) localStorage.removeItem(this.#key);
+    if (this.#key !== undefined) stores()?.local.removeItem(this.#key);
     this.release();
   }
 

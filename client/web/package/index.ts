@@ -15,7 +15,7 @@ export async function init(
   module: string | URL | BufferSource = new URL("intercut.wasm", import.meta.url),
 ): Promise<void> {
   // Node's `fetch` reads no files.
-  const files = (globalThis as Node).process?.getBuiltinModule("node:fs");
   const isFile = module instanceof URL && module.protocol === "file:";
-  await load({ module_or_path: files && isFile ? files.readFileSync(module) : module });
+  const read = isFile ? (globalThis as Node).process?.getBuiltinModule("node:fs").readFileSync(module) : undefined;
+  await load({ module_or_path: read ?? module });
 }

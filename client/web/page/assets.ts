@@ -12,20 +12,36 @@ export function assetUrl(name: string): string | undefined {
   return href.startsWith(FOLDER.href) ? href : undefined;
 }
 
+/** Each connection counts against a relay's cap for this address, so only two files are fetched at a time. */
+const lanes: Promise<unknown>[] = [Promise.resolve(), Promise.resolve()];
+
+function inTurn(url: string): Promise<Uint8Array<ArrayBuffer> | undefined> {
+  const fetching = (lanes.shift() ?? Promise.resolve()).then(() => bytesAt(url));
+  lanes.push(fetching);
+  return fetching;
+}
+
+/** Whoever wanted a file that cannot be had gives a notice. */
+async function bytesAt(url: string): Promise<Uint8Array<ArrayBuffer> | undefined> {
+  try {
+    const answer = await fetch(url);
+    // Many servers answer with their front page for a file that they lack.
+    const isThere = answer.ok && !answer.headers.get("content-type")?.startsWith("text/html");
+    return isThere ? new Uint8Array(await answer.arrayBuffer()) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 /** A file, if it has come. The first call starts to fetch it. */
 export function fetched(url: string | undefined): Uint8Array<ArrayBuffer> | undefined {
   if (url === undefined) return undefined;
   if (!files.has(url)) {
     files.set(url, undefined);
-    const fetching = fetch(url)
-      .then(async (answer) => {
-        // Many servers answer with their front page for a file that they lack.
-        const isThere = answer.ok && !answer.headers.get("content-type")?.startsWith("text/html");
-        if (isThere) files.set(url, new Uint8Array(await answer.arrayBuffer()));
-      })
-      // Whoever wanted it gives a notice.
-      .catch(() => undefined)
-      .finally(() => coming.delete(fetching));
+    const fetching: Promise<void> = inTurn(url).then((bytes) => {
+      files.set(url, bytes);
+      coming.delete(fetching);
+    });
     coming.add(fetching);
   }
   return files.get(url);

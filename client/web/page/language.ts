@@ -30,13 +30,20 @@ function preferred(offered: string[]): string {
   );
 }
 
-/** Fetches what a script needs in the player's language, and gives that language. */
+/** A relay waits two minutes for a player to load. */
+const LONGEST_WAIT_MS = 60_000;
+
+/** Fetches what a script needs in the player's language, and gives that language. Sounds that come late are still heard. */
 export async function prepare(script: Script): Promise<string> {
   const language = preferred(script.languages);
-  await fetchAll(
+  let isWaiting = true;
+  const fetching = fetchAll(
     () => script.askForAssets(language),
-    (share) => showProgress("Fetching the sounds, pictures and models", share),
+    (share) => isWaiting && showProgress("Fetching the sounds, pictures and models", share),
   );
+  const isLate = await Promise.race([fetching, new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT_MS, true))]);
+  isWaiting = false;
+  if (isLate) void fetching.then(() => element("language", HTMLSelectElement).dispatchEvent(new Event("change")));
   return language;
 }
 

@@ -48,7 +48,7 @@ function listen(loaded: Promise<void>): void {
     const isOpen = !element("bar", HTMLElement).hidden;
     const tell = (error: unknown): void =>
       showNotice(`${describe(error)}. ${error instanceof Trouble ? error.advice : ""}`.trim());
-    loaded.then(() => takeFile(file)).catch(isOpen ? tell : showTrouble);
+    loaded.then(() => takeFile(file, !element("home", HTMLElement).hidden)).catch(isOpen ? tell : showTrouble);
   };
   const onDrag = (event: DragEvent): void => {
     event.preventDefault();

@@ -63,7 +63,12 @@ export async function playWithOthers(text: string): Promise<void> {
       throw withAdvice(error);
     });
   frames.onDrawn = () => driver.flush();
-  await openWindow(match, () => match.open(canvas));
+  await openWindow(match, () => match.open(canvas)).catch((error: unknown) => {
+    // The others must not wait for a player who cannot see.
+    match.leave();
+    driver.flush();
+    throw error;
+  });
 
   let shown = "";
   driver.onNews = () => {

@@ -25,18 +25,29 @@ function open(name: string, bytes: Uint8Array): Replay {
   }
 }
 
-/** The last file that was dropped is kept in this browser, so that a link to one of its ticks opens. */
-export async function takeFile(file: File): Promise<void> {
+/**
+ * The last file that was dropped is kept in this browser, so that a link to one of its ticks opens.
+ * Unless the first page is showing, the viewer can start only after a reload.
+ */
+export async function takeFile(file: File, canStart: boolean): Promise<void> {
   if (file.size > MAX_LOG_BYTES)
     throw new Trouble(`${file.name} is over the page's limit of 256 MiB`, "Try `intercut watch`.");
-  open(file.name, new Uint8Array(await file.arrayBuffer())).free();
-  if (!isSecureContext)
-    throw new Trouble("this page cannot keep a file, since it has come by plain HTTP", "Open it by https.");
+  const replay = open(file.name, new Uint8Array(await file.arrayBuffer()));
+  // There is no cache by plain HTTP, and it may be full.
+  const isKept = await keep(file).then(
+    () => true,
+    () => false,
+  );
+  if (!canStart && !isKept) throw new Trouble("this browser cannot keep the file", "Drop it on the first page.");
+  // A link may have asked for this very file, at a tick.
+  if (asked("file") !== file.name) history.pushState(null, "", linkTo({ file: file.name }));
+  if (canStart) await watch(replay, { file: file.name });
+  else location.reload();
+}
+
+async function keep(file: File): Promise<void> {
   await caches.delete(CACHE);
   await (await caches.open(CACHE)).put(cacheKey(file.name), new Response(file));
-  // A link may have asked for this very file, at a tick.
-  if (asked("file") === file.name) location.reload();
-  else location.assign(linkTo({ file: file.name }));
 }
 
 export async function watchDropped(name: string): Promise<void> {

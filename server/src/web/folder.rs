@@ -10,7 +10,7 @@ use hyper::{Request, Response};
 use percent_encoding::percent_decode_str;
 use tower_http::services::ServeFile;
 
-use crate::RelayError;
+use crate::{Config, RelayError};
 
 /// Turns are sealed on the thread that encrypts a file, so it takes a little at a time.
 const PIECE_BYTES: usize = 16 << 10;
@@ -18,18 +18,25 @@ const PIECE_BYTES: usize = 16 << 10;
 #[derive(Clone)]
 pub(crate) struct Folder {
     root: PathBuf,
-    /// The relay's secrets, which an operator may have put inside.
-    data: Option<PathBuf>,
+    /// The relay's data folder and its private key, which an operator may have put inside.
+    secrets: Vec<PathBuf>,
 }
 
 impl Folder {
-    pub(crate) fn open(path: &Path, data: Option<&Path>) -> Result<Self, RelayError> {
+    /// Call it once the data folder exists.
+    pub(crate) fn open(path: &Path, config: &Config) -> Result<Self, RelayError> {
         let unusable = |error| RelayError::Data(path.into(), error);
         let root = path.canonicalize().map_err(unusable)?;
-        if !root.join("index.html").is_file() {
+        let secrets = config.data.iter().chain(config.certificate.iter().map(|[_, key]| key));
+        let secrets = secrets.filter_map(|path| path.canonicalize().ok()).filter(|path| path.starts_with(&root));
+        let folder = Self { secrets: secrets.collect(), root };
+        if folder.secrets.contains(&folder.root) {
+            return Err(unusable(io::Error::other("it is the data folder, whose secrets must not be served")));
+        }
+        if folder.find("/").is_none() {
             return Err(unusable(io::Error::other("it has no index.html. Build the page with client/web/build")));
         }
-        Ok(Self { root, data: data.map(Into::into) })
+        Ok(folder)
     }
 
     /// Gives none unless the request names a file that is served.
@@ -55,8 +62,7 @@ impl Folder {
     /// Where a file really is. Not even a link may lead out of the folder.
     fn inside(&self, path: &Path) -> Option<PathBuf> {
         let path = path.canonicalize().ok()?;
-        let data = self.data.as_ref().and_then(|data| data.canonicalize().ok());
-        (path.starts_with(&self.root) && path.is_file() && !data.is_some_and(|data| path.starts_with(data)))
-            .then_some(path)
+        let is_secret = self.secrets.iter().any(|secret| path.starts_with(secret));
+        (path.starts_with(&self.root) && path.is_file() && !is_secret).then_some(path)
     }
 }

@@ -67,18 +67,25 @@ fn the_relay_serves_its_web_folder_and_nothing_outside_it() {
 }
 
 #[test]
-fn a_data_folder_inside_the_web_folder_is_not_served() {
+fn a_data_folder_or_a_private_key_inside_the_web_folder_is_not_served() {
     let folder = with_page();
-    let (_relay, address) = relay(&folder.path().join("web"), &words("--web ."));
-    assert!(folder.path().join("web/relay/identity.pem").exists());
-    assert_says(ask(&address, "GET /relay/identity.pem", &[]), &["404"]);
+    let made = rcgen::generate_simple_self_signed(["localhost".to_owned()]).unwrap();
+    fs::write(folder.path().join("web/chain.pem"), made.cert.pem()).unwrap();
+    fs::write(folder.path().join("web/key.pem"), made.signing_key.serialize_pem()).unwrap();
+    let (_relay, address) = relay(&folder.path().join("web"), &words("--web . --cert chain.pem --key key.pem"));
+    for secret in ["relay/lock", "key.pem"] {
+        assert!(folder.path().join("web").join(secret).exists());
+        assert_says(ask(&address, &format!("GET /{secret}"), &[]), &["404"]);
+    }
     assert_says(ask(&address, "GET /", &[]), &["the page"]);
 }
 
 #[test]
 fn a_web_folder_that_is_missing_or_has_no_page_is_refused() {
     let folder = with_page();
-    for (web, why) in [("nothing", "cannot use nothing"), ("web/assets", "no index.html")] {
+    for (web, why) in
+        [("nothing", "cannot use nothing"), ("web/assets", "no index.html"), ("intercut-data", "it is the data folder")]
+    {
         let relay =
             Process::start(command("intercut-relay", folder.path()).args(["--listen", "127.0.0.1:0", "--web", web]));
         assert_says(relay.end().err, &[why]);

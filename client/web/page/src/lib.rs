@@ -108,6 +108,14 @@ impl Match {
         self.playing.borrow().as_ref().map_or(Ok(()), Playing::step).map_err(error)
     }
 
+    /// Says goodbye.
+    pub fn leave(&self) {
+        self.session.take();
+        if let Some(playing) = self.playing.take() {
+            playing.leave();
+        }
+    }
+
     /// Says whether it was sent.
     pub fn chat(&self, text: &str) -> bool {
         self.playing.borrow().as_ref().is_some_and(|playing| playing.chat(text))

@@ -62,6 +62,11 @@ impl Playing {
         self.idle().ask(|session| session.chat(text))
     }
 
+    /// Says goodbye. Only a log could fail to close, and a page writes none.
+    pub fn leave(&self) {
+        let _ = self.idle().session.leave();
+    }
+
     fn idle(&self) -> MutexGuard<'_, &'static mut Player> {
         self.player.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
