@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Makes the pictures in this folder, with a release build. The animation needs xvfb-run, xdotool and ffmpeg.
 # follow.jpg and watch.jpg are screenshots of `intercut demo course` and `intercut watch`. editor.jpg and story.jpg are of
-# `intercut edit`, with a copy of `toll` that is fitted to eSpeak's voices.
+# `intercut edit`, with a copy of `toll` that is fitted to eSpeak's voices. browser.jpg and three.jpg are screenshots of
+# the page and of the three.js example, in Chromium.
 set -euo pipefail
 cd "$(dirname "$0")"
 intercut=../../target/release/intercut

@@ -115,7 +115,7 @@ test("on a phone, a finger turns pages and opens the menu, whose settings outlas
   await page.touchscreen.tap(...(await see(page, "Hold Escape", "phone-comfort")));
   await page.waitForFunction(() => localStorage.getItem("intercut.setting.hold_to_skip") === "1");
   await page.reload();
-  assert.equal((await page.events.next("line")).text, first.text);
+  await page.events.next("line", { text: first.text });
   await see(page, "Hold here");
 });
 

@@ -65,6 +65,10 @@ impl Notice {
                 let alias = if chat.name().is_empty() { String::new() } else { format!(" ({})", chat.name()) };
                 format!("{seat}{alias}: {}", chat.text())
             }
+            // A match that is played alone has no limit.
+            Self::Paused(Pause::Player { seat, budget }) if budget.as_secs() > 24 * 3600 => {
+                format!("Paused by {}", scenario.seat_name(*seat))
+            }
             Self::Paused(Pause::Player { seat, budget }) => {
                 format!("Paused by {}, for up to {} s", scenario.seat_name(*seat), budget.as_secs_f32().ceil())
             }
