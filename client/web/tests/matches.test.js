@@ -291,6 +291,21 @@ test("where UDP is dropped a browser takes the WebSocket by itself, and it follo
   await assertSameEnd(t, spare, native, page);
 });
 
+test("under a public name, plain HTTP leads to HTTPS, and both transports work there", async (t) => {
+  const server = await relay(t, `--web ${dist} --host-key sesame`);
+  // It stands in for a certificate from a public authority.
+  const flags = ["--host-resolver-rules=MAP relay.example.org 127.0.0.1", "--no-proxy-server"];
+  const page = await newPage(t, { ...SMALL, ignoreHTTPSErrors: true }, flags);
+  for (const transport of ["WebTransport", "WebSocket"]) {
+    const native = await host(t, server, "toll --ticks 60 --host-key sesame");
+    await page.goto("about:blank");
+    await join(page, `${native.link.replace("127.0.0.1", "relay.example.org")}&transport=${transport.toLowerCase()}`);
+    assert.match(page.url(), /^https:\/\/relay.example.org/);
+    assert.equal((await page.events.next("finished")).hash, (await native.next("finished")).hash);
+    await page.getByText(`By ${transport}`).waitFor();
+  }
+});
+
 test("a second tab gets a seat of its own, and a new tab returns to the seat of one that was closed", async (t) => {
   const home = folder(t);
   const seats = ["Red", "Blue", "Green"].map((name) => `{ name = "${name}", team = 1 }`);

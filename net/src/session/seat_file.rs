@@ -2,6 +2,7 @@
 //! only ever added.
 
 use std::io;
+use std::panic::RefUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 
@@ -13,7 +14,7 @@ use crate::bytes::Reader;
 use crate::invite::Ticket;
 
 /// Where a seat's text is kept: in a file, or in a browser's storage. It is no part of the API.
-pub trait SeatStore: Send + Sync {
+pub trait SeatStore: Send + Sync + RefUnwindSafe {
     /// Adds to it.
     fn append(&self, text: &str) -> io::Result<()>;
 
