@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes the pictures in this folder, with a release build. The animation needs xvfb-run, xdotool and ffmpeg.
+# Makes the pictures in this folder, with a release build. The animations need xvfb-run, xdotool and ffmpeg.
 # follow.jpg and watch.jpg are screenshots of `intercut demo course` and `intercut watch`. editor.jpg and story.jpg are of
 # `intercut edit`, with a copy of `toll` that is fitted to eSpeak's voices. browser.jpg and three.jpg are screenshots of
 # the page and of the three.js example, in Chromium.
@@ -7,7 +7,18 @@ set -euo pipefail
 cd "$(dirname "$0")"
 intercut=../../target/release/intercut
 
+# Most of the briefing and of the parley, end to end.
+toll() {
+  frames=$(mktemp -d)
+  $intercut render toll --scene briefing --time 1 --until 13.5 --size 720x405 --fps 12 --out "$frames/a-%04d.png"
+  $intercut render toll --scene parley --time 0.5 --until 13 --size 720x405 --fps 12 --out "$frames/b-%04d.png"
+  ffmpeg -v error -y -framerate 12 -pattern_type glob -i "$frames/*.png" \
+    -vf "split[a][b];[a]palettegen=max_colors=128[p];[b][p]paletteuse=dither=none:diff_mode=rectangle" toll.gif
+  rm -r "$frames"
+}
+
 if [[ ${1:-} != record ]]; then
+  toll
   $intercut render demo --scene meeting --out meeting.jpg
   $intercut render council --scene council --size 560x315 --out council.jpg
   $intercut render toll --scene briefing --size 560x315 --out drama.jpg

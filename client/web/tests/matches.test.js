@@ -115,12 +115,16 @@ triggers = [{ when = { enters = "east", team = 1 }, do = [{ win = 1 }] }]`;
     const [native, page] = [await host(t, server, "map.toml", home), await newPage(t, device)];
     await join(page, native.link);
     await page.events.next("started");
-    await see(page, "Connected");
     const east = [0.92 * device.viewport.width, 0.55 * device.viewport.height];
-    if (device.hasTouch) await page.touchscreen.tap(...east);
-    else {
-      await page.keyboard.press("Control+a");
-      await page.mouse.click(...east, { button: "right" });
+    // Input that comes before the first picture finds no unit, so it is given until the match ends.
+    for (let tries = 0; native.named("finished").length === 0; tries++) {
+      assert.ok(tries < 200, "the unit never arrived");
+      await screenshot(page, "orders");
+      if (device.hasTouch) await page.touchscreen.tap(...east);
+      else {
+        await page.keyboard.press("Control+a");
+        await page.mouse.click(...east, { button: "right" });
+      }
     }
     await assertSameEnd(t, server, native, page);
   });
