@@ -1,8 +1,7 @@
 //! Directions, and their trigonometry in integers.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use crate::codec::serialize_inline;
 use crate::{Fx, FxVec2};
 
 const QUARTER: u16 = 1 << 14;
@@ -15,10 +14,8 @@ const SINE: [i64; 5] = [172_272, -5_026_995, 85_569_306, -693_598_668, 1_686_629
 const ARCTANGENT: [i64; 5] = [14_242_151, -58_193_963, 123_138_132, -225_781_269, 683_473_678];
 
 /// Where something faces: 0 degrees is north and 90 is east. One turn has 65,536 steps.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Heading(u16);
-
-serialize_inline!(newtype Heading);
 
 impl Heading {
     /// Toward negative `z`.

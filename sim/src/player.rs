@@ -5,14 +5,11 @@ use core::ops::{BitAnd, BitOr, Sub};
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use crate::codec::serialize_inline;
 use crate::limits::MAX_PLAYERS;
 
 /// A seat in a match, human or computer, counted from 0 in the scenario's order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct PlayerId(u8);
-
-serialize_inline!(newtype PlayerId);
 
 impl PlayerId {
     /// The first seat.

@@ -99,7 +99,7 @@ impl<G: Game> Simulation<G> {
             game_hash: StateHash::from_bits(0),
             hash: StateHash::from_bits(0),
         };
-        sim.save().map_err(|error| SetupError::new(format!("the game's state cannot be saved: {error}")))?;
+        sim.save(0).map_err(|error| SetupError::new(format!("the game's state cannot be saved: {error}")))?;
         Ok(sim)
     }
 
@@ -110,9 +110,24 @@ impl<G: Game> Simulation<G> {
     ///
     /// If the game's state refuses to be serialised, which is a fault in the game.
     pub fn step(&mut self, turn: &[Record]) {
-        if self.finished {
-            return;
+        if !self.finished {
+            self.run(turn);
+            self.save(self.snapshot.len()).expect("a game's state must always be serialisable");
         }
+    }
+
+    /// The same, but it gives away the snapshot from before the tick, and writes the next in `spare`. That saves a copy.
+    #[doc(hidden)]
+    pub fn step_and_swap(&mut self, turn: &[Record], spare: Vec<u8>) -> Vec<u8> {
+        if !self.finished {
+            self.run(turn);
+        }
+        let before = core::mem::replace(&mut self.snapshot, spare);
+        self.save(before.len()).expect("a game's state must always be serialisable");
+        before
+    }
+
+    fn run(&mut self, turn: &[Record]) {
         self.events.clear();
         self.marks.clear();
         self.ledger.begin_tick();
@@ -135,7 +150,6 @@ impl<G: Game> Simulation<G> {
             cx.finish();
             self.game.close(&mut self.cache, &mut cx);
         }
-        self.save().expect("a game's state must always be serialisable");
     }
 
     /// The bytes of the whole state. The hashes are taken from these very bytes.
@@ -164,7 +178,7 @@ impl<G: Game> Simulation<G> {
         self.ledger = ledger;
         self.cache = G::Cache::default();
         self.marks.clear();
-        Ok(self.save()?)
+        Ok(self.save(snapshot.len())?)
     }
 
     /// The game's state.
@@ -222,11 +236,14 @@ impl<G: Game> Simulation<G> {
         &self.marks
     }
 
-    fn save(&mut self) -> Result<(), CodecError> {
-        self.snapshot.clear();
-        codec::append_state(&(self.digests[0], &self.rng, &self.game), &mut self.snapshot)?;
-        let world = self.snapshot.len();
-        codec::append_state(&(self.digests[1], self.finished, &self.ledger), &mut self.snapshot)?;
+    fn save(&mut self, last_length: usize) -> Result<(), CodecError> {
+        // A state seldom grows by more than this in a tick, and one that does is encoded again.
+        let room = last_length + last_length / 32 + 64;
+        self.snapshot.reserve_exact(room.saturating_sub(self.snapshot.len()));
+        self.snapshot.resize(room, 0);
+        let world = codec::write_state(&(self.digests[0], &self.rng, &self.game), &mut self.snapshot, 0)?;
+        let end = codec::write_state(&(self.digests[1], self.finished, &self.ledger), &mut self.snapshot, world)?;
+        self.snapshot.truncate(end);
         self.game_hash = StateHash::from_bits(xxh3_64_with_seed(&self.snapshot[..world], 0));
         self.hash = StateHash::from_bits(xxh3_64_with_seed(&self.snapshot[world..], self.game_hash.to_bits()));
         Ok(())

@@ -120,11 +120,13 @@ impl<G: Game> Session<G> {
     }
 
     fn try_step(&mut self, now: Duration) -> Result<bool, SessionError> {
-        let has_moved = match self.stream.next_work(now)? {
+        let before = self.stream.checkpoint;
+        let has_moved = match self.stream.next_work(now, Some(self.sim.snapshot()))? {
             Work::Over => return Ok(false),
             Work::Nothing => false,
             Work::Turn(records) => {
-                self.sim.step(&records);
+                let spare = self.stream.recent.make_room(self.sim.snapshot().len());
+                self.stream.recent.push(before, self.sim.step_and_swap(&records, spare));
                 self.stream.ran(self.sim.hash(), self.sim.is_finished(), Some(self.sim.snapshot()))?;
                 true
             }

@@ -78,7 +78,12 @@ impl TurnStream {
             return Err(SessionError::Misuse("the snapshot is over the limit of 256 MiB, so end the turn without it"));
         }
         self.awaited = Awaited::Poll;
-        let ran = self.ran(saved.hash(), is_last, snapshot.map(|_| saved.encode()).as_deref());
+        let encoded = snapshot.map(|_| saved.encode());
+        let ran = self.ran(saved.hash(), is_last, encoded.as_deref());
+        if let Some(encoded) = encoded {
+            self.recent.make_room(encoded.len());
+            self.recent.push(self.checkpoint, encoded);
+        }
         ran.and_then(|()| self.settle(ledger, true)).inspect_err(|error| self.fail(error))
     }
 
@@ -95,7 +100,7 @@ impl TurnStream {
     }
 
     fn next_due(&mut self, now: Duration, ledger: &mut Ledger) -> Result<Option<Due>, SessionError> {
-        match self.next_work(now)? {
+        match self.next_work(now, None)? {
             Work::Over => Ok(None),
             Work::Nothing => self.settle(ledger, false).map(|()| None),
             Work::Turn(records) => {

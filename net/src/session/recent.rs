@@ -15,14 +15,14 @@ const MOST: usize = 1200;
 pub(super) struct Recent(VecDeque<(Checkpoint, Vec<u8>)>);
 
 impl Recent {
-    pub(super) fn push(&mut self, checkpoint: Checkpoint, snapshot: &[u8]) {
-        let room = (BUDGET_BYTES / snapshot.len().max(1)).clamp(FEWEST, MOST);
-        let mut bytes =
-            self.0.drain(..(self.0.len() + 1).saturating_sub(room)).next().map_or_else(Vec::new, |old| old.1);
-        bytes.clear();
-        bytes.reserve_exact(snapshot.len());
-        bytes.extend_from_slice(snapshot);
-        self.0.push_back((checkpoint, bytes));
+    /// Makes room for one more of about this length, and gives a buffer that is no longer needed.
+    pub(super) fn make_room(&mut self, length: usize) -> Vec<u8> {
+        let room = (BUDGET_BYTES / length.max(1)).clamp(FEWEST, MOST);
+        self.0.drain(..(self.0.len() + 1).saturating_sub(room)).next().map_or_else(Vec::new, |old| old.1)
+    }
+
+    pub(super) fn push(&mut self, checkpoint: Checkpoint, snapshot: Vec<u8>) {
+        self.0.push_back((checkpoint, snapshot));
     }
 
     /// The state after a tick, or if that is gone, the earliest one since.

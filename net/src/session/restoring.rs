@@ -17,16 +17,15 @@ impl TurnStream {
         self.checkpoint.next.get().is_multiple_of(KEYFRAME_INTERVAL.get())
     }
 
-    /// Keeps the state that the last turn left.
+    /// Keeps the state that the last turn left, if it is a keyframe or that of a desync.
     pub(super) fn remember(&mut self, snapshot: &[u8]) -> Result<(), SessionError> {
-        self.recent.push(self.checkpoint, snapshot);
         // A keyframe of the last tick would leave a returning player nothing to report the end with.
         if self.is_at_keyframe() && !self.is_finished {
             let mut kept = CachedKeyframe::new(self.checkpoint, snapshot);
             kept.log_length = self.files.log(|journal| journal.keyframe(&kept.keyframe))?;
             self.link.lock().cache_keyframe(kept);
         }
-        self.keep_evidence()
+        self.keep_evidence(Some(snapshot))
     }
 
     /// Says whether it is news. A client that was away is told the latest again.
@@ -37,20 +36,22 @@ impl TurnStream {
         self.files.log(|journal| journal.write(|log| log.desync(desync)))?;
         self.desyncs.drain(..(self.desyncs.len() + 1).saturating_sub(MAX_DESYNCS));
         self.desyncs.push(desync.clone());
-        self.suspect(desync.tick).map(|()| true)
+        self.suspect(desync.tick);
+        Ok(true)
     }
 
-    /// Keeps the state of a bad tick, now or when it has run.
-    pub(super) fn suspect(&mut self, tick: Tick) -> Result<(), SessionError> {
+    /// Notes a bad tick, whose state is to be kept.
+    pub(super) fn suspect(&mut self, tick: Tick) {
         if tick >= self.ran_from && self.evidence.as_ref().is_none_or(|evidence| evidence.0 != tick) {
             self.suspects.insert(tick);
         }
-        self.keep_evidence()
     }
 
-    fn keep_evidence(&mut self) -> Result<(), SessionError> {
+    /// Keeps the states of the bad ticks that have run. `current` is the game's own, which is not among the recent ones.
+    pub(super) fn keep_evidence(&mut self, current: Option<&[u8]>) -> Result<(), SessionError> {
+        let current = current.map(|snapshot| (self.checkpoint, snapshot));
         while let Some(&tick) = self.suspects.first()
-            && let Some((checkpoint, snapshot)) = self.recent.after(tick)
+            && let Some((checkpoint, snapshot)) = self.recent.after(tick).or(current.filter(|it| it.0.next > tick))
         {
             self.suspects.remove(&tick);
             let kept = CachedKeyframe::new(checkpoint, snapshot);

@@ -49,7 +49,8 @@ impl TurnStream {
         }
     }
 
-    pub(super) fn next_work(&mut self, now: Duration) -> Result<Work, SessionError> {
+    /// `snapshot` is the game's state, if that is at hand.
+    pub(super) fn next_work(&mut self, now: Duration, snapshot: Option<&[u8]>) -> Result<Work, SessionError> {
         if matches!(self.status, Status::Finished | Status::Closed) {
             return self.failure.clone().map_or(Ok(Work::Over), Err);
         }
@@ -79,6 +80,7 @@ impl TurnStream {
             }
         }
         notices.into_iter().try_for_each(|notice| self.take_notice(notice))?;
+        self.keep_evidence(snapshot)?;
         // It stayed in the link until now, so that the state which it replaces was not cached as a good one.
         let restart = must_restart.then(|| link.lock().restart.take()).flatten();
         let end = end.filter(|end| self.is_finished || self.checkpoint.next > end.tick());
@@ -136,7 +138,7 @@ impl TurnStream {
     fn take_notice(&mut self, notice: Notice) -> Result<(), SessionError> {
         match &notice {
             Notice::Desync(desync) if !self.note_desync(desync)? => return Ok(()),
-            Notice::Repairing(tick) => self.suspect(*tick)?,
+            Notice::Repairing(tick) => self.suspect(*tick),
             _ => {}
         }
         self.notify(notice);

@@ -4,20 +4,18 @@
 //! so it uses fixed-width little-endian ones, which are faster.
 
 mod extended;
-mod inline;
 mod state;
 
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use bincode::config::{self, Config};
-use bincode::error::DecodeError;
+use bincode::error::{DecodeError, EncodeError};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::limits::{MAX_ORDER_BYTES, MAX_SNAPSHOT_BYTES};
 pub(crate) use extended::extended;
-pub(crate) use inline::serialize_inline;
 
 /// A short integer of one byte can decode to sixteen, and bincode's limit counts the decoded size.
 const WIDENING: usize = 16;
@@ -35,16 +33,32 @@ fn unreadable(error: DecodeError) -> CodecError {
     })
 }
 
-pub(crate) fn encode_compact<T: Serialize>(value: &T) -> Result<Vec<u8>, CodecError> {
-    bincode::serde::encode_to_vec(value, config::standard())
-        .map_err(|error| CodecError(alloc::format!("a value cannot be encoded: {error}")))
+fn unwritable(error: EncodeError) -> CodecError {
+    CodecError(alloc::format!("a value cannot be encoded: {error}"))
 }
 
-pub(crate) fn append_state<T: Serialize>(value: &T, out: &mut Vec<u8>) -> Result<(), CodecError> {
-    let mut encoder = state::Encoder(core::mem::take(out));
-    let written = value.serialize(&mut encoder);
-    *out = encoder.0;
-    written.map_err(|refusal| *refusal.0)
+pub(crate) fn encode_compact<T: Serialize>(value: &T) -> Result<Vec<u8>, CodecError> {
+    bincode::serde::encode_to_vec(value, config::standard()).map_err(unwritable)
+}
+
+/// The bytes of a state that is not encoded on every tick.
+pub(crate) fn encode_state<T: Serialize>(value: &T) -> Result<Vec<u8>, CodecError> {
+    bincode::serde::encode_to_vec(value, config::legacy()).map_err(unwritable)
+}
+
+/// Writes the same bytes into a buffer from `start` on, and gives where they end. That is several times as fast, if the
+/// buffer is long enough already. Otherwise it grows.
+pub(crate) fn write_state<T: Serialize>(value: &T, buffer: &mut Vec<u8>, start: usize) -> Result<usize, CodecError> {
+    let write = |buffer: &mut [u8]| {
+        let left = value.serialize(state::Encoder(&mut buffer[start..])).ok()?.len();
+        Some(buffer.len() - left)
+    };
+    if let Some(end) = write(buffer) {
+        return Ok(end);
+    }
+    // bincode finds out how much room it needs, or why it cannot be encoded.
+    buffer.resize(start + encode_state(value)?.len(), 0);
+    write(buffer).ok_or_else(|| CodecError("a value cannot be encoded: its bytes differ each time".to_string()))
 }
 
 /// The limit bounds what a lying length can allocate, so small inputs get a small one.

@@ -12,9 +12,7 @@ use crate::{CodecError, StateHash, codec};
 impl Ledger {
     /// All but its changes, as bytes that are the same on every machine.
     pub fn save(&self) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        codec::append_state(self, &mut bytes).expect("a ledger holds nothing that the encoder refuses");
-        bytes
+        codec::encode_state(self).expect("a ledger holds nothing that the encoder refuses")
     }
 
     /// The ledger that gave these bytes.

@@ -171,10 +171,18 @@ impl SceneRule {
     /// Its beats, its question and its end, in the order in which a screen comes to them, each with its time. A beat at
     /// the question's own time comes first.
     pub fn stops(&self) -> impl Iterator<Item = (Stop, Ticks)> {
-        let beats = self.beats().iter().enumerate().map(|(index, beat)| (Stop::Beat(index), beat.at));
-        let question = self.question().map(|question| (Stop::Question, question.at()));
-        let before = self.beats().partition_point(|beat| question.is_none_or(|(_, at)| beat.at <= at));
-        beats.clone().take(before).chain(question).chain(beats.skip(before)).chain([(Stop::End, self.length)])
+        let (beats, question) = (self.beats(), self.question().map(|question| question.at()));
+        let before = beats.partition_point(|beat| question.is_none_or(|at| beat.at <= at));
+        let last = beats.len() + usize::from(question.is_some());
+        // Each frame walks these several times, and a chain of iterators takes several times as long.
+        (0..last + 1).map(move |number| match question {
+            _ if number == last => (Stop::End, self.length),
+            Some(at) if number == before => (Stop::Question, at),
+            _ => {
+                let index = number - usize::from(number > before);
+                (Stop::Beat(index), beats[index].at)
+            }
+        })
     }
 
     /// The oldest engine rules that can run it.

@@ -48,6 +48,7 @@ struct Turn<'a> {
 /// Moves every unit, and gives the blows that they strike. Everyone decides before anyone moves.
 pub(super) fn run(units: &mut [Unit], land: &mut Land, map: &Map, now: Tick, at_war: bool) -> Vec<Blow> {
     land.grid.rebuild(units);
+    land.flows.begin_tick(now);
     let enemies = core::array::from_fn(|index| PlayerId::new(index).map_or(PlayerSet::EMPTY, |it| map.enemies_of(it)));
     let mut strides = core::mem::take(&mut land.strides);
     let mut turn = Turn { land, enemies, now, at_war, crowd: Crowd::default(), blows: Vec::new() };

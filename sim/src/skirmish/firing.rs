@@ -88,7 +88,7 @@ impl Skirmish {
     }
 
     fn story_arrivals(&mut self, land: &Land) -> Vec<(usize, UnitId)> {
-        let first_new = self.roster.take_first_new();
+        let Some(first_new) = self.take_newcomers(&land.grid) else { return Vec::new() };
         let triggers = land.script.story.triggers.iter().enumerate();
         let arrivals = triggers.filter_map(|(index, trigger)| match &trigger.when {
             StoryWhen::Basic(when @ When::Enters { .. }) if self.is_armed(index as u32, trigger) => {

@@ -1,105 +1,71 @@
-//! Shortest paths: one field of distances for each goal, shared by every unit that heads there.
-//!
-//! A field is filled only as far as it has been asked. True distances do not depend on how far that is,
-//! so a cold cache gives the same paths as a warm one.
+//! Shortest paths: one field of distances for each goal, shared by every unit that heads there, for as long as any does.
 
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
+use super::field::Field;
 use super::tiles::{Tile, Tiles};
+use crate::{TICKS_PER_SECOND, Tick, Ticks};
 
-const STRAIGHT: u32 = 5;
-const DIAGONAL: u32 = 7;
-/// The extra cost of a tile beside a wall, which keeps paths off corners where there is room.
-const CRAMPED: u32 = 3;
-/// More than the dearest step, so that pending distances never share a bucket.
-const BUCKETS: usize = 16;
-/// The memory that fields may hold before the one unused for longest is dropped.
+/// A field that nobody has asked for this long is dropped. A walker asks every few seconds.
+const KEPT_FOR: Ticks = Ticks::new(20 * TICKS_PER_SECOND);
+/// The memory that fields may hold while they are all in use. Past it, some are worked out again and again.
 const BUDGET_BYTES: usize = 192 << 20;
 
 #[derive(Default)]
 pub(super) struct Flows {
-    fields: BTreeMap<Tile, Field>,
-    uses: u64,
+    /// By their goals.
+    fields: BTreeMap<Tile, Kept>,
+    bytes: usize,
+    now: Tick,
 }
 
-/// Dijkstra's search from a goal, which can stop and go on.
-pub(super) struct Field {
-    distances: Vec<u32>,
-    pending: [Vec<Tile>; BUCKETS],
-    /// Every distance below this is final.
-    frontier: u32,
-    last_use: u64,
+struct Kept {
+    field: Field,
+    bytes: usize,
+    last_use: Tick,
 }
 
 impl Flows {
-    pub(super) fn toward(&mut self, goal: Tile, tiles: &Tiles) -> &mut Field {
-        let is_full = self.fields.len() * tiles.count() * size_of::<u32>() > BUDGET_BYTES;
-        if is_full && !self.fields.contains_key(&goal) {
-            let stalest = self.fields.values().map(|field| field.last_use).min();
-            self.fields.retain(|_, field| Some(field.last_use) != stalest);
+    pub(super) fn begin_tick(&mut self, now: Tick) {
+        self.now = now;
+        if now.get().is_multiple_of(TICKS_PER_SECOND) {
+            self.fields.retain(|_, kept| now < kept.last_use + KEPT_FOR);
+            self.bytes = self.fields.values().map(|kept| kept.bytes).sum();
         }
-        self.uses += 1;
-        let field = self.fields.entry(goal).or_insert_with(|| Field::new(goal, tiles));
-        field.last_use = self.uses;
-        field
-    }
-}
-
-impl Field {
-    fn new(goal: Tile, tiles: &Tiles) -> Self {
-        let distances = alloc::vec![u32::MAX; tiles.count()];
-        let mut field = Self { distances, pending: Default::default(), frontier: 0, last_use: 0 };
-        if tiles.is_open(goal) {
-            field.distances[goal.index()] = 0;
-            field.pending[0].push(goal);
-        }
-        field
     }
 
-    /// The next tile on a shortest path from `from`. There is none at the goal, or cut off from it.
-    pub(super) fn next(&mut self, from: Tile, tiles: &Tiles) -> Option<Tile> {
-        while tiles.is_open(from) && self.distances[from.index()] >= self.frontier {
-            self.expand(tiles)?;
+    /// Fills `path` with the tiles that follow its first on a shortest path to `goal`, and says how many there are. There
+    /// are none at the goal, or cut off from it.
+    pub(super) fn trace(&mut self, goal: Tile, path: &mut [Tile], tiles: &Tiles) -> usize {
+        let new = || Kept { field: Field::new(goal, path[0], tiles), bytes: 0, last_use: Tick::ZERO };
+        let kept = self.fields.entry(goal).or_insert_with(new);
+        let mut length = 0;
+        while length + 1 < path.len()
+            && let Some(next) = kept.field.next(path[length], tiles)
+        {
+            length += 1;
+            path[length] = next;
         }
-        let distance =
-            self.distances.get(from.index()).filter(|_| tiles.is_open(from))?.checked_sub(toll(from, tiles))?;
-        steps(from, tiles)
-            .find(|(to, cost)| distance.checked_sub(*cost) == Some(self.distances[to.index()]))
-            .map(|step| step.0)
+        kept.last_use = self.now;
+        self.bytes -= kept.bytes;
+        kept.bytes = kept.field.bytes();
+        self.bytes += kept.bytes;
+        if self.bytes > BUDGET_BYTES {
+            self.make_room();
+        }
+        length
     }
 
-    fn expand(&mut self, tiles: &Tiles) -> Option<()> {
-        self.pending.iter().find(|bucket| !bucket.is_empty())?;
-        while let Some(tile) = self.pending[self.frontier as usize % BUCKETS].pop() {
-            if self.distances[tile.index()] != self.frontier {
-                continue;
+    /// Drops the fields that were used longest ago. It frees an eighth of the budget, so that it is seldom needed.
+    fn make_room(&mut self) {
+        let mut by_age: Vec<_> = self.fields.iter().map(|(goal, kept)| (kept.last_use, *goal)).collect();
+        by_age.sort_unstable();
+        for (_, goal) in by_age {
+            if self.bytes <= BUDGET_BYTES / 8 * 7 {
+                break;
             }
-            for (to, cost) in steps(tile, tiles) {
-                let distance = self.frontier + cost + toll(to, tiles);
-                if distance < self.distances[to.index()] {
-                    self.distances[to.index()] = distance;
-                    self.pending[distance as usize % BUCKETS].push(to);
-                }
-            }
+            self.bytes -= self.fields.remove(&goal).map_or(0, |kept| kept.bytes);
         }
-        self.frontier += 1;
-        Some(())
     }
-}
-
-fn toll(tile: Tile, tiles: &Tiles) -> u32 {
-    if tiles.clearance(tile) == 1 { CRAMPED } else { 0 }
-}
-
-/// The open neighbours of an open tile, and the cost to each. No step cuts a corner.
-#[inline]
-fn steps(from: Tile, tiles: &Tiles) -> impl Iterator<Item = (Tile, u32)> {
-    let south = tiles.stride();
-    let in_the_open = tiles.clearance(from) > 1;
-    let moves = [(1, 0), (-1, 0), (0, south), (0, -south), (1, south), (1, -south), (-1, south), (-1, -south)];
-    moves
-        .into_iter()
-        .filter(move |&(x, z)| in_the_open || [x, z, x + z].into_iter().all(|by| tiles.is_open(from.shifted(by))))
-        .map(move |(x, z)| (from.shifted(x + z), if x == 0 || z == 0 { STRAIGHT } else { DIAGONAL }))
 }

@@ -1,16 +1,15 @@
 //! The kinds of unit, and their numbers.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::narrow::Fx32;
-use crate::codec::serialize_inline;
 use crate::{Fx, Ticks};
 
 /// How far every unit sees, in tiles.
 pub(super) const SIGHT: Fx32 = Fx32::ratio(7, 1);
 
 /// What a unit is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum UnitKind {
     /// Slow and tough, with an axe.
     Dwarf,
@@ -21,8 +20,6 @@ pub enum UnitKind {
     /// Fast and unarmed. It steers, and jumps off ramps.
     Buggy,
 }
-
-serialize_inline!(enum UnitKind: Dwarf | Goblin | Archer | Buggy);
 
 #[derive(Clone, Copy)]
 pub(super) struct Weapon {

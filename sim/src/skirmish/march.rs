@@ -9,7 +9,6 @@ use super::flow::Flows;
 use super::narrow::{Fx32, Vec32};
 use super::tiles::{Tile, Tiles};
 use crate::FxVec2;
-use crate::codec::serialize_inline;
 
 /// How many tiles ahead along its path a unit looks for a short cut.
 const LOOK_AHEAD: usize = 16;
@@ -23,7 +22,7 @@ const PATIENCE: u8 = 15;
 const SQUEEZE_AFTER: u8 = 30;
 const GIVE_UP_AFTER: u8 = 200;
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct March {
     /// This unit's own place in the group.
     pub(super) goal: Vec32,
@@ -40,17 +39,13 @@ pub(super) struct March {
     pub(super) patrol: Option<Box<Patrol>>,
 }
 
-serialize_inline!(struct March { goal, anchor, waypoint, spread, homeless, mood, held_up, patrol });
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Mood {
     /// It walks past enemies.
     Hurried,
     /// It fights them.
     Fierce,
 }
-
-serialize_inline!(enum Mood: Hurried | Fierce);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Patrol {
@@ -130,13 +125,8 @@ impl March {
         if tiles.is_clear(at, self.goal) {
             return self.goal;
         }
-        let field = flows.toward(self.anchor, tiles);
         let mut path = [tiles.under(at); LOOK_AHEAD + 1];
-        let mut length = 0;
-        while let (true, Some(next)) = (length < LOOK_AHEAD, field.next(path[length], tiles)) {
-            length += 1;
-            path[length] = next;
-        }
+        let length = flows.trace(self.anchor, &mut path, tiles);
         if length == 0 {
             return self.goal;
         }

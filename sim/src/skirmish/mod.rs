@@ -7,6 +7,7 @@ mod body;
 mod combat;
 mod crowd;
 mod deaths;
+mod field;
 mod firing;
 mod flow;
 mod grid;
@@ -85,6 +86,7 @@ struct Land {
     grid: grid::Grid,
     strides: Vec<activity::Stride>,
     script: Script,
+    has_win_trigger: bool,
 }
 
 impl Cache {
@@ -97,6 +99,7 @@ impl Cache {
             flows: flow::Flows::default(),
             grid: grid::Grid::default(),
             strides: Vec::new(),
+            has_win_trigger: map.has_win_trigger(),
             script: if cx.rules() < STORY_RULES { Script::default() } else { script() },
         })
     }
@@ -140,7 +143,7 @@ impl Game for Skirmish {
         let arrivals = self.arrivals(map, &land.grid);
         let deaths = self.roster.bury_the_dead();
         self.run_triggers(land, cx, script::Cues { events, arrivals, deaths });
-        if self.end.outcome.is_none() && !map.has_win_trigger() {
+        if self.end.outcome.is_none() && !land.has_win_trigger {
             self.end.outcome = self.roster.last_team_standing(map);
         }
         if self.end.outcome.is_some() && cx.ledger().playings().is_empty() {
@@ -192,6 +195,14 @@ impl Skirmish {
     /// The result, once it is fixed. The game goes on until no scene is left playing.
     pub fn outcome(&self) -> Option<Outcome> {
         self.end.outcome
+    }
+
+    /// Whether no unit or arrow is on its way anywhere, and no trigger has fired whose actions are still to come.
+    #[doc(hidden)]
+    pub fn is_calm(&self) -> bool {
+        self.arrows.is_empty()
+            && self.units().iter().all(|unit| unit.march.is_none() && unit.target.is_none())
+            && self.end.story.as_ref().is_none_or(|story| story.pending.is_empty())
     }
 
     /// Obeys the orders among the new events, and gives those that triggers can hear.

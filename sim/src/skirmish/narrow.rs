@@ -3,9 +3,8 @@
 
 use core::ops::{Add, AddAssign, Mul, Neg, Sub};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use crate::codec::serialize_inline;
 use crate::{Fx, FxVec2};
 
 /// 2^20 over the square root of each index plus one, from 256 on.
@@ -19,11 +18,9 @@ static INVERSE_ROOTS: [u16; 1024] = {
 };
 
 /// An [`Fx`] in 32 bits. It takes that name, so that `diff` shows it as a decimal.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename = "Fx")]
 pub(super) struct Fx32(pub(super) i32);
-
-serialize_inline!(newtype Fx32 as "Fx");
 
 impl Fx32 {
     pub(super) const ZERO: Self = Self(0);
@@ -69,13 +66,11 @@ impl Fx32 {
 pub(super) struct Square(u64);
 
 /// An [`FxVec2`] in 64 bits.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Vec32 {
     pub(super) x: Fx32,
     pub(super) z: Fx32,
 }
-
-serialize_inline!(struct Vec32 { x, z });
 
 impl Vec32 {
     pub(super) const ZERO: Self = Self { x: Fx32::ZERO, z: Fx32::ZERO };

@@ -56,9 +56,16 @@ impl When {
 impl Skirmish {
     /// Who has entered a region since the last tick. Call it after units move and before any is removed.
     pub(super) fn arrivals(&mut self, map: &Map, grid: &Grid) -> Vec<(usize, UnitId)> {
-        let first_new = self.roster.take_first_new();
+        let Some(first_new) = self.take_newcomers(grid) else { return Vec::new() };
         let armed = map.triggers.iter().enumerate().filter(|(index, trigger)| trigger.repeat || !self.fired[*index]);
         armed.filter_map(|(index, trigger)| Some((index, self.arrival(&trigger.when, first_new, grid)?))).collect()
+    }
+
+    /// The first id that triggers have not seen, unless no unit is new or has moved. None can then have arrived anywhere.
+    pub(super) fn take_newcomers(&mut self, grid: &Grid) -> Option<UnitId> {
+        let first_new = self.roster.take_first_new();
+        let mut units = self.roster.units.iter().enumerate().rev();
+        units.any(|(index, unit)| unit.id >= first_new || grid.start_of(index) != unit.at).then_some(first_new)
     }
 
     /// The first unit that has walked into the region, or is new and in it.

@@ -2,11 +2,10 @@
 
 use alloc::vec::Vec;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::narrow::{Fx32, Vec32};
 use super::{Map, Region, Solid};
-use crate::codec::serialize_inline;
 use crate::{Fx, FxVec2, Heading};
 
 /// How near a unit's middle comes to a solid tile. Every kind fits a corridor one tile wide.
@@ -20,10 +19,8 @@ const TILE_CORE: Fx = Fx::ratio(4, 10);
 const SEARCH_RADIUS: i32 = 24;
 
 /// A tile's index, row by row, in a grid that has a border of solid tiles round the map.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct Tile(pub(super) u32);
-
-serialize_inline!(newtype Tile);
 
 impl Tile {
     pub(super) fn index(self) -> usize {

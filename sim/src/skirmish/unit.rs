@@ -2,23 +2,20 @@
 
 use alloc::boxed::Box;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::UnitKind;
 use super::march::March;
 use super::narrow::Vec32;
 use super::vehicle::Drive;
-use crate::codec::serialize_inline;
 use crate::{Fx, FxVec2, Heading, PlayerId, Ticks};
 
 /// A unit's number. It is never given to another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct UnitId(pub u32);
 
-serialize_inline!(newtype UnitId);
-
 /// A living unit.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Unit {
     pub(super) id: UnitId,
     pub(super) kind: UnitKind,
@@ -31,8 +28,6 @@ pub struct Unit {
     pub(super) march: Option<March>,
     pub(super) drive: Option<Box<Drive>>,
 }
-
-serialize_inline!(struct Unit { id, kind, owner, at, heading, hp, reload, target, march, drive });
 
 impl Unit {
     /// Its number.
