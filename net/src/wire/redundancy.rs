@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use crate::limits::HEARTBEAT;
 
-/// On a lossy link, news is sent this many more times, this far apart.
-const COPIES: u8 = 2;
-const COPY_GAP: Duration = Duration::from_millis(10);
+/// On a lossy link, news is sent again after each of these gaps. The first copy makes up for a single loss before the
+/// jitter buffer would have to, and the later ones outlast a burst.
+const COPY_GAPS: [Duration; 3] = [Duration::from_millis(1), Duration::from_millis(8), Duration::from_millis(10)];
 /// How long a link counts as lossy after a datagram goes missing.
 const LOSS_MEMORY: Duration = Duration::from_secs(30);
 
@@ -24,7 +24,7 @@ pub(crate) struct Redundancy {
     expected: Option<u8>,
     sees_loss_until: Duration,
     peer_sees_loss: bool,
-    copies_left: u8,
+    copies_left: usize,
 }
 
 impl Redundancy {
@@ -33,7 +33,7 @@ impl Redundancy {
         let sees_loss = now < self.sees_loss_until;
         // Loss one way is a good reason to expect it the other way too.
         let lossy = sees_loss || self.peer_sees_loss;
-        self.copies_left = if news && lossy { COPIES } else { self.copies_left.saturating_sub(1) };
+        self.copies_left = if news && lossy { COPY_GAPS.len() } else { self.copies_left.saturating_sub(1) };
         self.last_sent = now;
         self.sent = (self.sent + 1) & COUNTER;
         Stamp(self.sent | if sees_loss { SEES_LOSS } else { 0 })
@@ -62,6 +62,6 @@ impl Redundancy {
 
     /// When the next copy or heartbeat is due.
     pub(crate) fn due(&self) -> Duration {
-        self.last_sent + if self.copies_left > 0 { COPY_GAP } else { HEARTBEAT }
+        self.last_sent + COPY_GAPS.get(COPY_GAPS.len() - self.copies_left).copied().unwrap_or(HEARTBEAT)
     }
 }

@@ -130,7 +130,7 @@ fn copies_follow_only_on_a_lossy_link() {
         network.peers[0].traffic[1].len()
     };
     assert!((400..420).contains(&datagrams(0)));
-    assert!((1100..1250).contains(&datagrams(10)));
+    assert!((1500..1650).contains(&datagrams(10)));
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn an_overloaded_relay_sends_no_copies() {
         }
         datagrams as u64 / sequencer.take_tally().turns
     };
-    assert_eq!([datagrams_for(0), datagrams_for(8)], [3, 1]);
+    assert_eq!([datagrams_for(0), datagrams_for(8)], [4, 1]);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::{Refusal, RefusalKind};
 
 /// A timer that fires this late shows that the relay itself was held up.
 const OWN_PAUSE: Duration = Duration::from_millis(500);
-/// A seal this late shows that the relay is overloaded. It then drops packets itself, and copies would triple its load.
+/// A seal this late shows that the relay is overloaded. It then drops packets itself, and copies would multiply its load.
 const OVERLOAD: Duration = Duration::from_millis(6);
 const DISK_RETRY: Duration = Duration::from_millis(500);
 
