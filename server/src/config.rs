@@ -8,6 +8,8 @@ use std::time::Duration;
 use intercut_net::relay::Terms;
 use intercut_net::{DEFAULT_PORT, RelayAddress};
 
+const MAX_THREADS: usize = 256;
+
 /// How to run a relay. Each setter names its default.
 #[derive(Clone, Debug)]
 pub struct Config {
@@ -17,6 +19,7 @@ pub struct Config {
     pub(crate) certificate: Option<[PathBuf; 2]>,
     pub(crate) host_key: Option<Secret>,
     pub(crate) terms: Terms,
+    pub(crate) threads: usize,
     pub(crate) max_matches: usize,
     pub(crate) max_connections: usize,
     pub(crate) max_per_address: usize,
@@ -49,6 +52,7 @@ impl Default for Config {
             certificate: None,
             host_key: None,
             terms: Terms::new(),
+            threads: 1,
             max_matches: 500,
             max_connections: 2000,
             max_per_address: 64,
@@ -104,6 +108,13 @@ impl Config {
     #[must_use]
     pub fn with_terms(self, terms: Terms) -> Self {
         Self { terms, ..self }
+    }
+
+    /// Sets how many threads serve matches, up to 256: one. With 0, there is one for each core.
+    #[must_use]
+    pub fn with_threads(self, threads: usize) -> Self {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        Self { threads: if threads == 0 { cores() } else { threads }.min(MAX_THREADS), ..self }
     }
 
     /// Caps the matches at once: 500.

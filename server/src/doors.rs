@@ -31,6 +31,7 @@ impl Doors {
     /// Call it inside a tokio runtime. Only a failure to bind UDP is an error.
     pub(crate) fn open(
         address: SocketAddr,
+        threads: usize,
         identity: &Identity,
         folder: Option<Folder>,
         fence: &Arc<Fence>,
@@ -39,7 +40,7 @@ impl Doors {
         let site = Arc::new(Site::new(certificates.clone(), folder)?);
         let mut tries = if address.port() == 0 { PORT_TRIES } else { 1 };
         loop {
-            let udp = Listener::bind(address, &certificates, fence.clone())?;
+            let udp = Listener::bind(address, threads, &certificates, fence.clone())?;
             let tcp = bind_tcp(udp.local_address()?);
             tries -= 1;
             if tcp.is_ok() || tries == 0 {

@@ -44,7 +44,7 @@ use std::time::Duration;
 use std::{io, thread};
 
 use intercut_net::{Fingerprint, MatchId, Refusal, RefusalKind, RelayAddress};
-use tokio::runtime::Runtime;
+use tokio::runtime::{Builder, Runtime};
 use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 
@@ -101,11 +101,11 @@ impl Relay {
         let (identity, host_key) = (identity::certificate(&config)?, identity::host_key(&config)?);
         let folder = config.web.as_deref().map(|path| web::Folder::open(path, &config)).transpose()?;
         let (fingerprint, listen) = (identity.fingerprint(), config.listen);
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(2).build()?;
+        let runtime = runtime(config.threads)?;
         let inside = runtime.enter();
         let fence = Arc::default();
-        let doors =
-            Doors::open(listen, &identity, folder, &fence).map_err(|error| RelayError::Listen(listen, error))?;
+        let doors = Doors::open(listen, config.threads, &identity, folder, &fence)
+            .map_err(|error| RelayError::Listen(listen, error))?;
         let address = RelayAddress::pinned(doors.udp.local_address()?, fingerprint);
         drop(inside);
         let tcp_error = doors.tcp.as_ref().err().map(io::Error::to_string);
@@ -177,6 +177,12 @@ impl Relay {
     pub fn plant_panic(&self, part: Part) {
         *lock(&self.relay.fence.planted) = Some(part);
     }
+}
+
+/// With one thread, that is the thread which blocks on it, and no task is ever passed to another.
+fn runtime(threads: usize) -> io::Result<Runtime> {
+    let mut builder = if threads == 1 { Builder::new_current_thread() } else { Builder::new_multi_thread() };
+    builder.worker_threads(threads).thread_name("intercut-worker").max_blocking_threads(2).enable_all().build()
 }
 
 /// A thread that runs until this is dropped.

@@ -26,7 +26,27 @@ pub struct Socket {
 impl Socket {
     /// A bound socket with large buffers. Call it inside a tokio runtime.
     pub fn bind(address: SocketAddr) -> io::Result<Self> {
+        Self::bind_with(address, |_| Ok(()))
+    }
+
+    /// Up to `count` sockets on one port, among which the system shares out the peers. Only Linux does that, so elsewhere
+    /// there is one.
+    pub fn bind_several(address: SocketAddr, count: usize) -> io::Result<Vec<Self>> {
+        // The first is bound by itself, so that it fails if another program has the port.
+        let first = Self::bind(address)?;
+        let mut sockets = Vec::with_capacity(count);
+        sockets.push(first);
+        #[cfg(target_os = "linux")]
+        for _ in 1..count {
+            SockRef::from(&sockets[0].io).set_reuse_port(true)?;
+            sockets.push(Self::bind_with(sockets[0].io.local_addr()?, |socket| socket.set_reuse_port(true))?);
+        }
+        Ok(sockets)
+    }
+
+    fn bind_with(address: SocketAddr, prepare: fn(&socket2::Socket) -> io::Result<()>) -> io::Result<Self> {
         let socket = socket2::Socket::new(socket2::Domain::for_address(address), socket2::Type::DGRAM, None)?;
+        prepare(&socket)?;
         // The system may grant less, and the defaults still work.
         let _ = (socket.set_recv_buffer_size(BUFFER_BYTES), socket.set_send_buffer_size(BUFFER_BYTES));
         if address.is_ipv6() {

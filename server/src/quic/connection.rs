@@ -165,7 +165,7 @@ impl Connection {
                 return answer;
             }
         }
-        self.driver.schedule(self.handle.0, state.quic.poll_timeout());
+        self.driver.schedule(self.handle, state.quic.poll_timeout());
         answer
     }
 

@@ -9,7 +9,7 @@ use std::time::Instant;
 use quinn::crypto::rustls::QuicServerConfig;
 use quinn_proto::{ConnectionIdGenerator, Endpoint, EndpointConfig, Incoming, RandomConnectionIdGenerator, Transmit};
 use tokio::sync::mpsc;
-use tokio::task::AbortHandle;
+use tokio::task::JoinSet;
 
 use super::driver::EndpointDriver;
 use super::{Receiver, Sender, connection, web_transport};
@@ -21,7 +21,7 @@ use intercut_net::quic::{ALPN, Socket, transport};
 pub(crate) struct Listener {
     driver: Arc<EndpointDriver>,
     newcomers: mpsc::UnboundedReceiver<Incoming>,
-    task: AbortHandle,
+    lanes: JoinSet<()>,
 }
 
 /// A connection that has yet to finish its TLS handshake.
@@ -40,8 +40,13 @@ fn connection_ids() -> Box<dyn ConnectionIdGenerator> {
 }
 
 impl Listener {
-    /// Binds the socket. Call it inside a tokio runtime.
-    pub(crate) fn bind(address: SocketAddr, certificates: &Arc<Certificates>, fence: Arc<Fence>) -> io::Result<Self> {
+    /// Binds the port, with a lane for each thread if it can. Call it inside a tokio runtime.
+    pub(crate) fn bind(
+        address: SocketAddr,
+        threads: usize,
+        certificates: &Arc<Certificates>,
+        fence: Arc<Fence>,
+    ) -> io::Result<Self> {
         let tls = certificates.tls(&[ALPN, HTTP_3])?;
         let mut config =
             quinn::ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(tls).map_err(io::Error::other)?));
@@ -52,15 +57,16 @@ impl Listener {
         let mut ids = EndpointConfig::default();
         ids.cid_generator(connection_ids);
         let endpoint = Endpoint::new(Arc::new(ids), Some(Arc::new(config)), false, None);
-        let driver = Arc::new(EndpointDriver::new(Socket::bind(address)?, endpoint, fence));
+        let driver = Arc::new(EndpointDriver::new(Socket::bind_several(address, threads)?, endpoint, fence));
         // `max_incoming` bounds the queue.
         let (door, newcomers) = mpsc::unbounded_channel();
-        Ok(Self { task: tokio::spawn(driver.clone().run(door)).abort_handle(), driver, newcomers })
+        let lanes = (0..driver.lanes()).map(|lane| driver.clone().run(lane, door.clone())).collect();
+        Ok(Self { driver, newcomers, lanes })
     }
 
     /// The address that was bound, with the port that the system chose for port 0.
     pub(crate) fn local_address(&self) -> io::Result<SocketAddr> {
-        self.driver.socket.io().local_addr()
+        self.driver.socket().io().local_addr()
     }
 
     /// Whether a packet has come through since the last call. If none has, it sends itself one for the next.
@@ -96,7 +102,7 @@ impl Listener {
 
 impl Drop for Listener {
     fn drop(&mut self) {
-        self.task.abort();
+        self.lanes.abort_all();
         for it in std::iter::from_fn(|| self.newcomers.try_recv().ok()) {
             self.driver.shared().endpoint.ignore(it);
         }

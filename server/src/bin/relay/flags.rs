@@ -45,6 +45,9 @@ pub(crate) struct Flags {
     /// Serve /metrics, /healthz and /readyz over HTTP
     #[arg(long, value_name = "ADDRESS")]
     metrics: Option<SocketAddr>,
+    /// How many threads serve matches. 0 is one for each core
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(..=256))]
+    threads: u16,
     /// Run as an Agones game server
     #[arg(long)]
     agones: bool,
@@ -134,6 +137,7 @@ impl Flags {
             .with_listen(self.listen)
             .with_data(&self.data)
             .with_terms(terms)
+            .with_threads(self.threads.into())
             .with_max_matches(self.max_matches)
             .with_max_connections(self.max_connections)
             .with_max_per_address(self.max_per_address)
