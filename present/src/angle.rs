@@ -10,6 +10,16 @@ pub struct Heading(f32);
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Bearing(f32);
 
+/// The same as `rem_euclid(360.0)`, which is slow, and which few angles are far enough out to need.
+fn within_a_turn(degrees: f32) -> f32 {
+    match degrees {
+        0.0..360.0 => degrees,
+        360.0..720.0 => degrees - 360.0,
+        -359.0..0.0 => degrees + 360.0,
+        _ => degrees.rem_euclid(360.0),
+    }
+}
+
 macro_rules! horizontal_angle {
     ($Angle:ident, z_at_zero: $z:expr) => {
         impl $Angle {
@@ -17,7 +27,7 @@ macro_rules! horizontal_angle {
 
             /// Any number of degrees. One that is not finite counts as 0.
             pub fn from_degrees(degrees: f32) -> Self {
-                Self(if degrees.is_finite() { degrees.rem_euclid(360.0) } else { 0.0 })
+                Self(if degrees.is_finite() { within_a_turn(degrees) } else { 0.0 })
             }
 
             /// The angle of a direction `[x, y, z]`, whose `y` does not matter.
@@ -37,7 +47,7 @@ macro_rules! horizontal_angle {
 
             /// The shorter turn from here to `other`, from -180 to 180 degrees.
             pub fn degrees_to(self, other: Self) -> f32 {
-                (other.0 - self.0 + 180.0).rem_euclid(360.0) - 180.0
+                within_a_turn(other.0 - self.0 + 180.0) - 180.0
             }
 
             /// This angle, increased by `degrees`.

@@ -16,7 +16,7 @@ impl Picture {
     /// The picture of a scene shot at `aspect`. A window that is as wide as that has no bars.
     pub fn letterboxed(window: [u32; 2], aspect: f32) -> Self {
         let spare = f64::from(window[1]) - f64::from(window[0]) / f64::from(aspect);
-        Self { window, bar: ((spare / 2.0).round() as u32).min(window[1].saturating_sub(1) / 2) }
+        Self { window, bar: ((spare / 2.0 + 0.5) as u32).min(window[1].saturating_sub(1) / 2) }
     }
 
     /// The window's width and height.

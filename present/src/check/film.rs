@@ -44,13 +44,12 @@ struct Sighting {
 /// By warning, and by the start of the shot or line in milliseconds.
 type Sightings = BTreeMap<(Warning, u64), Sighting>;
 
-pub(super) fn check<S: GameStage>(
-    scene: &Scene,
-    rehearse: impl Fn() -> Result<Rehearsal<S>, SetupError>,
-) -> Result<Vec<Finding>, SetupError> {
+pub(super) fn check<S: GameStage>(scene: &Scene, mut rehearsal: Rehearsal<S>) -> Result<Vec<Finding>, SetupError> {
     let mut sightings = Sightings::new();
-    for (name, window) in WINDOWS {
-        let mut rehearsal = rehearse()?;
+    for (pass, (name, window)) in WINDOWS.into_iter().enumerate() {
+        if pass > 0 {
+            rehearsal.restart(scene)?;
+        }
         let mut viewing = Viewing::new(scene, name, &mut sightings);
         for time in (0..(scene.length * FPS).round() as u32).map(|frame| f64::from(frame) / FPS) {
             let (frame, stage) = rehearsal.frame(time, window);

@@ -2,14 +2,38 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use intercut_sim::{Change, Game, Playing, Scenario, SetupError, Tick};
+use intercut_sim::{Change, Game, Playing, Scenario, SetupError, Simulation, StateHash, TICKS_PER_SECOND, Tick};
 
 use super::Warning;
 use super::parts::Sightings;
 use crate::read::Finding;
 use crate::rehearsal::run::{Audience, Bookmark, Run, Skipping};
 use crate::time::{shown, time_of};
-use crate::{Scene, Scenes};
+use crate::{GameStage, Scene, Scenes};
+
+/// A game is asked whether it is at rest each time that it has stood still for this many ticks.
+const STILL_TICKS: u32 = 2 * TICKS_PER_SECOND;
+
+/// A scenario that was made to reach one scene, and its state just before that.
+pub(super) struct Forced<'a> {
+    pub(super) scene: &'a Scene,
+    pub(super) before: &'a Bookmark,
+}
+
+/// Notices when a game has nothing left to do by itself.
+#[derive(Default)]
+struct Stillness {
+    hash: Option<StateHash>,
+    ticks: u32,
+}
+
+impl Stillness {
+    fn is_at_rest<S: GameStage>(&mut self, sim: &Simulation<S::Game>) -> bool {
+        let is_still = self.hash.replace(sim.game_hash()) == Some(sim.game_hash()) && sim.ledger().is_idle();
+        self.ticks = if is_still { self.ticks + 1 } else { 0 };
+        is_still && self.ticks.is_multiple_of(STILL_TICKS) && S::is_at_rest(sim)
+    }
+}
 
 pub(super) struct Story<'a> {
     scenes: &'a Scenes,
@@ -44,33 +68,41 @@ impl<'a> Story<'a> {
     /// Plays the game for an audience, and then on from each question for each answer that has not been tried. It gives
     /// the runs in which everyone watches, that audience's first. In a scenario that was forced to reach a scene, only
     /// that scene is skipped, and only that scene can interrupt.
-    pub(super) fn explore<G: Game>(
+    pub(super) fn explore<S: GameStage>(
         &mut self,
         scenario: &Scenario,
         audience: &Audience,
-        only: Option<&Scene>,
-    ) -> Result<Vec<Run<G>>, SetupError> {
-        let mut runs = vec![self.compare(scenario, Run::new(scenario, audience.clone())?, only)?];
+        forced: Option<&Forced<'_>>,
+    ) -> Result<Vec<Run<S::Game>>, SetupError> {
+        let first = Run::from(scenario, audience.clone(), forced.map(|forced| forced.before))?;
+        let mut runs = vec![self.compare::<S>(scenario, first, forced)?];
         while let Some((bookmark, audience)) = self.untried.pop_front() {
-            let mut branch = Run::new(scenario, audience)?;
-            branch.go_to(bookmark)?;
-            runs.push(self.compare(scenario, branch, only)?);
+            runs.push(self.compare::<S>(scenario, Run::from(scenario, audience, Some(&bookmark))?, forced)?);
         }
         Ok(runs)
     }
 
     /// Plays a run in which everyone watches, and compares it with one in which they vote alike and skip.
-    fn compare<G: Game>(
+    fn compare<S: GameStage>(
         &mut self,
         scenario: &Scenario,
-        run: Run<G>,
-        only: Option<&Scene>,
-    ) -> Result<Run<G>, SetupError> {
-        let mut watched = self.play(run, only.is_none(), true);
-        let audience = watched.audience.clone();
-        let skipping = |skips: Skipping| Run::<G>::new(scenario, audience.skipping(skips));
-        let skips = only.map_or(Skipping::Everything, |scene| Skipping::Scene(scene.id().into()));
-        let mut skipped = self.play(skipping(skips)?, only.is_none(), false);
+        run: Run<S::Game>,
+        forced: Option<&Forced<'_>>,
+    ) -> Result<Run<S::Game>, SetupError> {
+        let (audience, only) = (run.audience.clone(), forced.map(|forced| forced.scene));
+        let skipping =
+            |skips: Skipping| Run::<S::Game>::from(scenario, audience.skipping(skips), forced.map(|it| it.before));
+        let mut skipped = skipping(only.map_or(Skipping::Everything, |scene| Skipping::Scene(scene.id().into())))?;
+        // Once a forced scene is over and both runs are in the same state, skipping it can make no more difference. The
+        // scenes that would follow are forced in their own turn.
+        let mut have_met = false;
+        let mut watched = self.play::<S>(run, only.is_none(), true, |watched| {
+            have_met = only.is_some() && watched.sim.ledger().is_idle() && skipped.meets(watched);
+            have_met
+        });
+        if !have_met {
+            skipped = self.play::<S>(skipped, only.is_none(), false, |_| false);
+        }
         let ticks: BTreeMap<_, _> = skipped.marks.clone().into_iter().chain(watched.marks.clone()).collect();
         let marks: Vec<_> = ticks.keys().collect();
         let unwatched = watched.lacks(&marks)?;
@@ -113,7 +145,15 @@ impl<'a> Story<'a> {
         Ok(watched)
     }
 
-    fn play<G: Game>(&mut self, run: Run<G>, is_natural: bool, is_watched: bool) -> Run<G> {
+    /// Plays a run until nothing more can come of it, or until it `is_enough`.
+    fn play<S: GameStage>(
+        &mut self,
+        run: Run<S::Game>,
+        is_natural: bool,
+        is_watched: bool,
+        mut is_enough: impl FnMut(&Run<S::Game>) -> bool,
+    ) -> Run<S::Game> {
+        let mut stillness = Stillness::default();
         // The unskippable playings, as they stood before each change. A transmission gives way, and loses nothing.
         let is_protected = |playing: &Playing| !playing.scene().skippable() && !playing.scene().is_transmission();
         let mut protected: Vec<Playing> =
@@ -140,7 +180,7 @@ impl<'a> Story<'a> {
                     _ => {}
                 }
             }
-            true
+            !is_enough(run) && !stillness.is_at_rest::<S>(&run.sim)
         })
     }
 

@@ -98,7 +98,7 @@ impl ShotEvaluator {
 
     /// What a shot would show later on if everyone kept their velocity. It makes no choice, and keeps nothing.
     fn foresee(&mut self, index: usize, then: &Moment<'_>) -> Filmed {
-        let mut take = super::Take { is_due: false, ..self.takes[index % TAKES] };
+        let mut take = super::Take { is_due: false, ..*self.takes[index % TAKES] };
         take.timing.may_cut = false;
         let filmed = self.film_living_or_fallen(&*then.list.shots[index].camera, &mut take, then);
         filmed.or(take.last).unwrap_or_else(|| Filmed::own(then.own()))

@@ -156,7 +156,9 @@ pub(crate) struct ShotEvaluator {
     /// For each of the scene's pairs.
     sides: Vec<Option<Side>>,
     /// Each shot's is at its index modulo [`TAKES`], and so are the rigs of its zones.
-    takes: [Take; TAKES],
+    takes: [Box<Take>; TAKES],
+    /// It stands in for the one that is being filmed. A take is large, so they change places and none is copied.
+    stand_in: Option<Box<Take>>,
     slots: [Vec<rig_take::Slot>; TAKES],
     recuts: u32,
     shown: drama_take::Shown,
@@ -190,6 +192,7 @@ impl ShotEvaluator {
             shown: drama_take::Shown::with_room_for(lists.clone().map(|list| list.names.0.len()).max().unwrap_or(0)),
             sides: Vec::with_capacity(lists.map(|list| list.pairs.len()).max().unwrap_or(0)),
             takes: Default::default(),
+            stand_in: Some(Box::default()),
             slots: std::array::from_fn(|_| {
                 (0..zones.unwrap_or(0)).map(|_| rig_take::Slot::with_room_for(ROOM_FOR_SUBJECTS)).collect()
             }),
@@ -207,7 +210,9 @@ impl ShotEvaluator {
     pub(crate) fn start(&mut self, list: &ShotList) {
         self.sides.clear();
         self.sides.extend(list.pairs.iter().map(|pair| pair.side));
-        self.takes = Default::default();
+        for take in &mut self.takes {
+            **take = Take::default();
+        }
         self.recuts = 0;
         self.last_bearing = None;
         self.still = None;
@@ -292,9 +297,9 @@ impl ShotEvaluator {
     /// Only the current shot may cut away from an obstacle.
     fn take(&mut self, index: usize, moment: &Moment<'_>, is_current: bool) -> Filmed {
         let shot = &moment.list.shots[index];
-        let mut take = self.takes[index % TAKES];
+        let mut take = std::mem::replace(&mut self.takes[index % TAKES], self.stand_in.take().unwrap_or_default());
         if !take.is_started || take.index != index {
-            take = Take { index, is_started: true, timing: Timing::start(shot, moment), ..Take::default() };
+            *take = Take { index, is_started: true, timing: Timing::start(shot, moment), ..Take::default() };
             let snaps = shot.camera.snaps();
             for slot in &mut self.slots[index % TAKES] {
                 slot.cut(snaps);
@@ -317,9 +322,9 @@ impl ShotEvaluator {
             take.recut_at = Some(moment.time);
             take.timing.note_cut(moment);
         }
-        self.takes[index % TAKES] = take;
+        self.stand_in = Some(std::mem::replace(&mut self.takes[index % TAKES], take));
         // A shot whose subject has died holds its last place.
-        let Some(filmed) = take.last else { return Filmed::own(moment.own()) };
+        let Some(filmed) = self.takes[index % TAKES].last else { return Filmed::own(moment.own()) };
         let share = moment.comfort.dial(Dial::Shake);
         let shake = shot.shake.filter(|_| share > 0.0 && !moment.comfort.is_on(Switch::ReducedMotion));
         let pose = shake.map_or(filmed.pose, |shake| shake.apply(filmed.pose, moment.time, share));

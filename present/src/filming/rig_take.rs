@@ -165,8 +165,13 @@ impl ShotEvaluator {
         moment: &Moment<'_>,
     ) -> Option<(Pose, &'static str)> {
         let shot = &moment.list.shots[index];
-        let feet = subject.between_ticks(moment.fraction).feet.xz();
         let clock = moment.tick_span.map(|time| shot.clock(time));
+        if let [Zone { rig, lean: None, .. }] = &followed.zones[..] {
+            let (pose, had_to_cut) = self.run_rig(rig, (index, 0), subject, (clock, shot.length), moment)?;
+            take.cuts += u32::from(had_to_cut);
+            return Some((pose, rig.name()));
+        }
+        let feet = subject.between_ticks(moment.fraction).feet.xz();
         let (mut blended, mut has_cut) = (None, false);
         for (zone, number) in followed.zones.iter().zip(0..) {
             let (pose, had_to_cut) = self.run_rig(&zone.rig, (index, number), subject, (clock, shot.length), moment)?;

@@ -166,7 +166,7 @@ pub(crate) trait ShotCamera: Any + Debug + Send + Sync + RefUnwindSafe {
 
 /// A route's points, from a function of the share of the way along it.
 pub(super) fn route(point_at: impl Fn(f64) -> [f32; 3]) -> Vec<[f32; 3]> {
-    (0..=ROUTE_STEPS).map(|step| point_at(f64::from(step) * f64::from(ROUTE_STEPS).recip())).collect()
+    (0..ROUTE_STEPS + 1).map(|step| point_at(f64::from(step) * f64::from(ROUTE_STEPS).recip())).collect()
 }
 
 impl ShotCamera for Path {

@@ -53,7 +53,9 @@ impl Signals {
         for entry in scene.moments.get(from..to).unwrap_or_default() {
             self.pending.push((signal(entry, viewing, scene, set, now), match_time(entry.at)));
         }
-        self.pending.drain(..self.pending.len().saturating_sub(MOST_PENDING));
+        if self.pending.len() > MOST_PENDING {
+            self.pending.drain(..self.pending.len() - MOST_PENDING);
+        }
     }
 
     /// Makes the lists of a frame, on which this is the scene.

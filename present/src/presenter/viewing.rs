@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use intercut_sim::{
-    Change, Decide, Ledger, PlayerId, PlayerSet, Playing, PlayingId, Skips, TICKS_PER_SECOND, Tick, Ticks,
-    ViewerAction, ViewerCommand,
+    Change, Decide, Ledger, PlayerSet, Playing, PlayingId, Skips, TICKS_PER_SECOND, Tick, Ticks, ViewerAction,
+    ViewerCommand,
 };
 
 use super::Now;
@@ -119,7 +119,7 @@ pub(super) fn clock(playing: &Playing, now: Now<'_>) -> Clock {
 /// The time until a playing runs out.
 pub(super) fn time_left(playing: &Playing, now: Now<'_>) -> Duration {
     let ticks = f64::from((playing.end() - now.ledger.tick()).get()) - f64::from(now.view.fraction);
-    Duration::from_secs_f64(ticks.max(0.0) / f64::from(TICKS_PER_SECOND))
+    Duration::from_nanos((ticks * f64::from(1_000_000_000 / TICKS_PER_SECOND) + 0.5) as u64)
 }
 
 impl Viewing {
@@ -345,10 +345,10 @@ impl Viewing {
         } else {
             (self.place.reached > 0).then_some(ViewerAction::Reached(self.place.reached))
         };
-        let counts = |seat: PlayerId, command: &ViewerCommand| now.ledger.counts(seat, *command);
-        [progress, self.vote.map(ViewerAction::Vote)].map(|action| {
-            Some(ViewerCommand::new(playing, action?))
-                .filter(|command| self.viewer.seat().is_some_and(|seat| counts(seat, command)))
-        })
+        let lacking = |action: ViewerAction| {
+            let command = ViewerCommand::new(playing, action);
+            now.ledger.counts(self.viewer.seat()?, command).then_some(command)
+        };
+        [progress.and_then(lacking), self.vote.and_then(|option| lacking(ViewerAction::Vote(option)))]
     }
 }

@@ -65,4 +65,12 @@ pub trait GameStage: Stage + Sized {
         let _ = (sim, scene, part);
         None
     }
+
+    /// Asked of a game whose state has not changed for a while: whether it never will without an order. `check` then
+    /// stops playing it.
+    #[doc(hidden)]
+    fn is_at_rest(sim: &Simulation<Self::Game>) -> bool {
+        let _ = sim;
+        false
+    }
 }

@@ -49,7 +49,7 @@ impl Cue {
 pub struct Rehearsal<S: GameStage> {
     run: Run<S::Game>,
     /// The state just before the scene's first tick.
-    before: Bookmark,
+    pub(crate) before: Bookmark,
     stage: S,
     dress: Option<Dress<S>>,
     ledger: Ledger,

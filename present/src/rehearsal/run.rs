@@ -111,6 +111,27 @@ impl<G: Game> Run<G> {
         })
     }
 
+    /// One that goes on from a bookmark, or else from the start.
+    pub(crate) fn from(
+        scenario: &Scenario,
+        audience: Audience,
+        bookmark: Option<&Bookmark>,
+    ) -> Result<Self, SetupError> {
+        let mut run = Self::new(scenario, audience)?;
+        if let Some(bookmark) = bookmark {
+            run.go_to(bookmark.clone())?;
+        }
+        Ok(run)
+    }
+
+    /// Plays up to another run's tick, and says whether they are then in the same state.
+    pub(crate) fn meets(&mut self, other: &Self) -> bool {
+        while self.sim.next_tick() < other.sim.next_tick() && !self.sim.is_finished() {
+            self.step();
+        }
+        self.sim.hash() == other.sim.hash()
+    }
+
     pub(crate) fn bookmark(&self) -> Bookmark {
         Bookmark {
             snapshot: self.sim.snapshot().to_vec(),

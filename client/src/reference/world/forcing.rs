@@ -53,3 +53,12 @@ pub(super) fn force(original: &Scenario, map: &Map, scene: &Scene, marks: &BTree
     let scenario = original.seats().iter().cloned().fold(scenario, Scenario::with_seat);
     Some(scenario.with_scenes(original.scenes().to_vec()))
 }
+
+/// Whether the clock alone will set off any trigger after this tick.
+pub(super) fn has_timers(story: &Story, now: Tick) -> bool {
+    story.triggers.iter().any(|trigger| {
+        let is_timed =
+            matches!(trigger.when, StoryWhen::Basic(When::Time(wait)) if trigger.repeat || Tick::ZERO + wait > now);
+        is_timed || trigger.forced_on > Some(now)
+    })
+}

@@ -195,6 +195,10 @@ impl GameStage for World {
     fn uses(sim: &Simulation<Skirmish>, scene: &str, part: ScenePart<'_>) -> Option<bool> {
         cast::uses(&cast::story(sim), scene, part)
     }
+
+    fn is_at_rest(sim: &Simulation<Skirmish>) -> bool {
+        sim.game().is_calm() && !forcing::has_timers(&cast::story(sim), sim.tick())
+    }
 }
 
 impl World {

@@ -4,6 +4,7 @@ use intercut_present::Scenes;
 use intercut_present::read::{Finding, Findings, Level};
 use serde_json::{Value, json};
 
+use super::progress_bar;
 use crate::LoadError;
 use crate::flags::Check;
 use crate::game::{Authored, Dressing, GameAdapter};
@@ -19,7 +20,12 @@ pub(crate) fn run<K: GameAdapter>(adapter: &K, arguments: &Check) -> Outcome {
             let scenario = map.setup().scenario();
             let answers = arguments.answers.in_scenario(scenario)?;
             let dressing = dressing::<K>(map.scenes(), arguments);
-            let played = intercut_present::check_dressed(scenario, map.scenes(), &answers, &dressing.dress());
+            let bar = progress_bar(map.scenes().iter().len() as u64, "{pos}/{len} scenes");
+            let played =
+                intercut_present::check_dressed(scenario, map.scenes(), &answers, &dressing.dress(), &mut || {
+                    bar.inc(1)
+                });
+            bar.finish_and_clear();
             let files = in_assets(map.scenes(), arguments)?.into_iter().chain(dressing.findings);
             played.map_err(LoadError::from)?.into_iter().chain(files).chain(map.unfit_to_host()).collect()
         }

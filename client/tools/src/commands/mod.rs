@@ -20,6 +20,7 @@ pub mod verify;
 
 use std::path::Path;
 
+use indicatif::{ProgressBar, ProgressStyle};
 use intercut_present::read::{Names, Source};
 use intercut_present::{Scene, Scenes};
 
@@ -54,6 +55,12 @@ fn refuse_to_replace(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
 fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     let written = intercut_present::save_file(path, bytes);
     written.map_err(|error| Exit::BadInput.because(format!("cannot write {}: {error}", path.display())))
+}
+
+/// A bar on standard error, if that is a terminal. `count` is a template for how far it has got.
+fn progress_bar(length: u64, count: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(&format!("{{wide_bar}} {count}, {{eta}} left"));
+    ProgressBar::new(length).with_style(style.expect("the template is ours"))
 }
 
 fn warn(message: &str) {

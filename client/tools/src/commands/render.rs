@@ -5,7 +5,7 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use image::RgbImage;
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressIterator, ProgressStyle};
+use indicatif::ProgressIterator;
 use tempfile::NamedTempFile;
 
 use super::footage::Footage;
@@ -153,9 +153,7 @@ impl<K: GameAdapter> Job<'_, K> {
         mut keep: impl FnMut(RgbImage) -> Result<(), Box<dyn Error>>,
     ) -> Result<(), Box<dyn Error>> {
         self.footage.rewind();
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left")?;
-        let bar =
-            ProgressBar::with_draw_target(Some(moments.len() as u64), ProgressDrawTarget::stderr()).with_style(style);
+        let bar = super::progress_bar(moments.len() as u64, "{pos}/{len} frames");
         for (time, label) in moments.progress_with(bar.clone()) {
             let (frame, stage, _) = self.footage.frame(time, self.size)?;
             if let Some(notice) = frame.notice() {

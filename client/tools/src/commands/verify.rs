@@ -4,7 +4,6 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc;
 
-use indicatif::{ProgressBar, ProgressStyle};
 use intercut_net::{LogError, Verifier};
 use intercut_sim::{Game, Scenario};
 use serde_json::json;
@@ -22,9 +21,7 @@ type Verified = Result<(Scenario, intercut_net::Report), LogError>;
 pub fn run<G: Game>(arguments: &Verify) -> Outcome {
     let (report, logs) = (Report::new(arguments.json), &arguments.logs);
     let cores = arguments.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from);
-    let style = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left")
-        .unwrap_or_else(|_| ProgressStyle::default_bar());
-    let bar = ProgressBar::new(BAR_STEPS * logs.len() as u64).with_style(style);
+    let bar = super::progress_bar(BAR_STEPS * logs.len() as u64, "{percent}%");
     let taken = AtomicUsize::new(0);
     let (senders, results): (Vec<_>, Vec<_>) = logs.iter().map(|_| mpsc::channel()).unzip();
     let work = || {

@@ -62,6 +62,7 @@ impl<K: GameAdapter> AnyGame for K {
             map.scenes(),
             &[],
             &K::dressing(map.scenes(), assets).dress(),
+            &mut || {},
         )
     }
 
