@@ -8,6 +8,7 @@ pub mod fuzz;
 pub mod gltf;
 pub mod hall;
 pub mod imports;
+pub mod large_maps;
 pub mod lot;
 pub mod model;
 pub mod network;

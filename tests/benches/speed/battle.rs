@@ -143,5 +143,5 @@ pub(crate) fn overhead() {
     println!("Percent of the bare step, in five stretches of the fight: median (least to most).");
     println!("the ledger, the encoding and the hash: {:.1}", each(|sums| sums[2]));
     println!("the session, its log and its keyframes: {:.1}", each(|sums| sums[0] - sums[1]));
-    println!("together: {all:.1} (at most 15: {})", verdict(all.median() <= 15.0));
+    println!("together: {all:.1} (at most 10: {})", verdict(all.median() <= 10.0));
 }

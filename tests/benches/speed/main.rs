@@ -15,19 +15,22 @@ mod links;
 mod load;
 mod log_size;
 mod network;
+mod paths;
 mod peer;
 mod relay;
 mod servers;
 mod swarm;
 
-const ROWS: [(&str, fn()); 7] = [
+const ROWS: [(&str, fn()); 9] = [
     ("simulation", battle::simulation),
     ("overhead", battle::overhead),
+    ("paths", paths::run),
     ("log", log_size::run),
     ("cameras", cameras::run),
     ("delay", network::delay),
     ("bandwidth", network::bandwidth),
     ("relay", relay::run),
+    ("threads", relay::threads),
 ];
 
 fn main() {

@@ -13,7 +13,7 @@ const PEER_TIME: Duration = Duration::from_secs(60);
 const BANDWIDTH_TIME: Duration = Duration::from_secs(30);
 const MOST_STALLS: f64 = 0.5;
 /// Each loss, with the most that the mean and the 99th percentile may be above the round trip.
-const TARGETS: [(u32, [f64; 2]); 3] = [(0, [30.0, 55.0]), (5, [50.0, 85.0]), (10, [60.0, 100.0])];
+const TARGETS: [(u32, [f64; 2]); 3] = [(0, [30.0, 55.0]), (5, [50.0, 85.0]), (10, [40.0, 100.0])];
 
 fn relay() -> (Relay, tempfile::TempDir) {
     let folder = tempfile::tempdir().unwrap();
@@ -71,6 +71,7 @@ pub(crate) fn delay() {
             (format!("{round_trip} ms, {loss}% loss"), 1.0)
         };
         println!("{name}: {} (at most {target:?}: {})", shown(&ours), verdict(holds));
+        println!("  kB a second for each player: {:.2} up, {:.2} down", ours.rates[0].median(), ours.rates[1].median());
         println!(
             "  {ratio:.3} of ggrs's whole delay at an input delay of {} (at most {most}: {})",
             best.0,

@@ -1,12 +1,16 @@
 //! The relay with a thousand connections, beside two floors.
 
+use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpStream};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
+
+use intercut_server::{Config, Relay};
 
 use crate::figures::{Spread, memory, verdict};
 use crate::load::{self, CONNECTIONS, Counts};
@@ -19,21 +23,36 @@ const ROUNDS: usize = 3;
 const SETTLING: Duration = Duration::from_secs(2);
 const MEASURED: Duration = Duration::from_secs(10);
 
+/// What is measured. A relay's matches each name a spare.
+#[derive(Clone, Copy)]
+struct Server {
+    kind: &'static str,
+    threads: usize,
+    /// Those that it may run on, for `taskset`.
+    cores: &'static str,
+}
+
 struct Cost {
     /// For each connection: microseconds of CPU a second, and KiB.
     cpu: f64,
     memory: f64,
+    /// The busiest thread's share of a core, in percent.
+    busiest: f64,
     turns: u64,
     lost: u64,
     /// The shares of turns sealed within 1, 2, 5 and 10 ms of their time.
     on_time: Vec<f64>,
 }
 
-/// In seconds, of all its threads.
-fn cpu_time(process: u32) -> f64 {
-    let threads = std::fs::read_dir(format!("/proc/{process}/task")).unwrap().flatten();
-    let stats = threads.filter_map(|thread| std::fs::read_to_string(thread.path().join("schedstat")).ok());
-    stats.filter_map(|stat| stat.split(' ').next()?.parse::<f64>().ok()).sum::<f64>() / 1e9
+/// Each thread's seconds, by its folder.
+fn cpu_times(process: u32) -> BTreeMap<PathBuf, f64> {
+    let threads = std::fs::read_dir(format!("/proc/{process}/task")).unwrap().flatten().map(|thread| thread.path());
+    let seconds = |thread: &Path| {
+        let nanoseconds: f64 =
+            std::fs::read_to_string(thread.join("schedstat")).ok()?.split(' ').next()?.parse().ok()?;
+        Some(nanoseconds / 1e9)
+    };
+    threads.filter_map(|thread| seconds(&thread).map(|seconds| (thread, seconds))).collect()
 }
 
 /// How many seals were within each of the histogram's bounds.
@@ -44,15 +63,17 @@ fn lateness(metrics: &str) -> Vec<f64> {
     buckets.map(|line| line.rsplit(' ').next().unwrap().parse().unwrap()).collect()
 }
 
-fn measure(kind: &'static str, players: usize, round_trip: Duration) -> Cost {
+fn measure(Server { kind, threads, cores }: Server, players: usize, round_trip: Duration) -> Cost {
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let identity = rcgen::generate_simple_self_signed(["localhost".to_owned()]).unwrap();
     std::fs::write(folder.path().join("cert.pem"), identity.cert.pem()).unwrap();
     std::fs::write(folder.path().join("key.pem"), identity.signing_key.serialize_pem()).unwrap();
-    // It gets one core, whatever threads it has.
+    // The spare is in this process, beside the players. It keeps its copies in memory, so as to leave the disk alone.
+    let spare = Relay::start(Config::new().with_listen(([127, 0, 0, 1], 0).into()).with_connect_rate(10_000)).unwrap();
     let mut command = Command::new("taskset");
-    command.args(["-c", "0"]).arg(std::env::current_exe().unwrap()).args(["serve", kind, &players.to_string()]);
-    let mut server = command.arg(folder.path()).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    command.args(["-c", cores]).arg(std::env::current_exe().unwrap()).args(["serve", kind, &players.to_string()]);
+    command.arg(folder.path()).args([threads.to_string(), spare.address().to_string()]);
+    let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let mut lines = BufReader::new(server.stdout.take().unwrap()).lines().map(Result::unwrap);
     let first = lines.next().unwrap();
     let (port, metrics) = first.split_once(' ').map_or((first.as_str(), None), |it| (it.0, Some(it.1)));
@@ -80,7 +101,7 @@ fn measure(kind: &'static str, players: usize, round_trip: Duration) -> Cost {
     }
     sleep(SETTLING);
     let look = || {
-        (Instant::now(), cpu_time(server.id()), counts.turns.load(Relaxed), metrics.map(lateness).unwrap_or_default())
+        (Instant::now(), cpu_times(server.id()), counts.turns.load(Relaxed), metrics.map(lateness).unwrap_or_default())
     };
     let before = look();
     sleep(MEASURED);
@@ -89,8 +110,10 @@ fn measure(kind: &'static str, players: usize, round_trip: Duration) -> Cost {
     // A session runs turns only in order, so one that is lost would leave its player behind for good.
     let behind = (seconds * 20.0 - 1.0) * CONNECTIONS as f64 - turns as f64;
     let seals: Vec<_> = after.3.iter().zip(&before.3).map(|(after, before)| after - before).collect();
+    let shares = after.1.iter().map(|(thread, time)| (time - before.1.get(thread).unwrap_or(&0.0)) / seconds);
     let cost = Cost {
-        cpu: (after.1 - before.1) / seconds * 1e6 / CONNECTIONS as f64,
+        cpu: shares.clone().sum::<f64>() * 1e6 / CONNECTIONS as f64,
+        busiest: 100.0 * shares.fold(0.0, f64::max),
         memory: (memory(&server.id().to_string(), "VmRSS") - idle) / CONNECTIONS as f64,
         turns,
         lost: counts.lost.load(Relaxed) + behind.max(0.0) as u64,
@@ -106,14 +129,20 @@ fn measure(kind: &'static str, players: usize, round_trip: Duration) -> Cost {
     cost
 }
 
+/// Keeps this thread, and those that it starts, to some cores.
+fn pin(cores: &str) {
+    Command::new("taskset").args(["-pc", cores, &std::process::id().to_string()]).output().unwrap();
+}
+
 pub(crate) fn run() {
     println!("For each of {CONNECTIONS} connections: median of {ROUNDS} runs (least to most).");
-    let pin =
-        |cores: &str| Command::new("taskset").args(["-pc", cores, &std::process::id().to_string()]).output().unwrap();
     pin("1");
     for (players, round_trip) in CASES {
         let kinds = ["relay", "quinn", "udp"];
-        let rounds = [(); ROUNDS].map(|()| kinds.map(|kind| measure(kind, players, Duration::from_millis(round_trip))));
+        // Each gets one core, whatever threads it has.
+        let servers = kinds.map(|kind| Server { kind, threads: 1, cores: "0" });
+        let rounds =
+            [(); ROUNDS].map(|()| servers.map(|server| measure(server, players, Duration::from_millis(round_trip))));
         let each = |figure: &dyn Fn(&[Cost; 3]) -> f64| rounds.iter().map(figure).collect::<Spread>();
         println!("Matches of {players}, {round_trip} ms away:");
         for (index, kind) in kinds.into_iter().enumerate() {
@@ -135,4 +164,19 @@ pub(crate) fn run() {
         println!("  no turn lost: {}", verdict(rounds.iter().all(|it| it[0].lost == 0)));
     }
     pin("0-1023");
+}
+
+/// The relay with one thread and with two. Nothing is pinned, so it shares the cores with its load.
+pub(crate) fn threads() {
+    println!("{CONNECTIONS} connections in matches of 2, 60 ms away: median of {ROUNDS} runs (least to most).");
+    let servers = [1, 2].map(|threads| Server { kind: "relay", threads, cores: "0-1023" });
+    let rounds = [(); ROUNDS].map(|()| servers.map(|server| measure(server, 2, Duration::from_millis(60))));
+    for (index, Server { threads, .. }) in servers.into_iter().enumerate() {
+        let each = |figure: fn(&Cost) -> f64| rounds.iter().map(|round| figure(&round[index])).collect::<Spread>();
+        println!("With --threads {threads}:");
+        println!("  percent of a core for the busiest thread: {:.0}", each(|it| it.busiest));
+        println!("  microseconds of CPU a second for each connection: {:.0}", each(|it| it.cpu));
+        println!("  percent sealed within 5 ms: {}", each(|it| it.on_time[2]));
+        println!("  no turn lost: {}", verdict(rounds.iter().all(|round| round[index].lost == 0)));
+    }
 }

@@ -7,6 +7,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use intercut_net::RelayAddress;
 use intercut_server::{Config, Relay};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
@@ -21,8 +22,8 @@ const ORDER_BYTES: usize = 14;
 /// A server whose benchmark has gone stops by itself after this long.
 const LONGEST: Duration = Duration::from_secs(300);
 
-/// `arguments` are the kind, the size of a match, and a folder with a certificate. It prints its port and then what
-/// each client needs, and stops when its input ends.
+/// `arguments` are the kind, the size of a match, a folder with a certificate, the relay's threads, and any spare's
+/// address. It prints its port and then what each client needs, and stops when its input ends.
 pub(crate) fn serve(arguments: &[String]) {
     let (kind, players, folder) = (arguments[0].as_str(), arguments[1].parse().unwrap(), Path::new(&arguments[2]));
     std::thread::spawn(|| {
@@ -34,22 +35,29 @@ pub(crate) fn serve(arguments: &[String]) {
         std::process::exit(0)
     });
     match kind {
-        "relay" => relay(players, folder),
+        "relay" => {
+            relay(players, folder, arguments[3].parse().unwrap(), arguments.get(4).map(|it| it.parse().unwrap()))
+        }
         "quinn" => load::runtime().block_on(bare(players, folder)),
         _ => load::runtime().block_on(raw(players)),
     }
 }
 
-fn relay(players: usize, folder: &Path) {
+fn relay(players: usize, folder: &Path, threads: usize, spare: Option<RelayAddress>) {
     let loopback = SocketAddr::from(([127, 0, 0, 1], 0));
     let config = Config::new().with_listen(loopback).with_metrics(loopback).with_data(folder.join("data"));
     let config = config.with_certificate(folder.join("cert.pem"), folder.join("key.pem"));
-    let relay = Relay::start(config.with_max_per_address(CONNECTIONS).with_connect_rate(10_000)).unwrap();
+    let relay =
+        Relay::start(config.with_threads(threads).with_max_per_address(CONNECTIONS).with_connect_rate(10_000)).unwrap();
     println!("{} {}", relay.address().port(), relay.metrics_address().unwrap());
     // Its memory is read between these two steps.
     std::thread::sleep(Duration::from_millis(300));
     for _ in 0..CONNECTIONS / players {
-        println!("{}", relay.create_match(&game::setup(players)).unwrap().invites().play());
+        let made = match &spare {
+            Some(spare) => relay.create_match_with_spare(&game::setup(players), spare, ""),
+            None => relay.create_match(&game::setup(players)),
+        };
+        println!("{}", made.unwrap().invites().play());
     }
     loop {
         std::thread::park();
