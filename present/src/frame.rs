@@ -6,6 +6,7 @@ use glam::Vec3;
 use intercut_sim::{PlayerSet, PlayingId, Tick, ViewerCommand};
 
 use crate::acting::PerformanceState;
+use crate::camera::focus::FocalPoint;
 use crate::entry_id::EntryIds;
 use crate::filming::{Filmed, Progress};
 use crate::scene::PortraitChoice;
@@ -30,7 +31,7 @@ pub enum Hush {
 #[derive(Clone, Copy, Debug)]
 pub struct Frame<'a> {
     pub(crate) pose: Pose,
-    pub(crate) focus: Option<Focus>,
+    pub(crate) focus: Option<FocalPoint>,
     pub(crate) picture: Picture,
     pub(crate) bars: f32,
     pub(crate) fraction: f32,
@@ -72,7 +73,7 @@ pub(crate) struct Show<'a> {
     pub(crate) has_next_line: bool,
     pub(crate) awaits_reader: bool,
     pub(crate) held_for: PlayerSet,
-    pub(crate) filmed: Filmed,
+    pub(crate) filmed: &'a Filmed,
     pub(crate) progress: Progress,
     pub(crate) fade: Option<Fade>,
     pub(crate) under_attack: bool,
@@ -102,7 +103,7 @@ impl<'a> Frame<'a> {
 
     /// What is sharp: the shot's subject, or its `focus`. With none, everything is.
     pub fn focus(&self) -> Option<Focus> {
-        self.focus
+        self.focus.map(|point| point.seen_from(&self.pose))
     }
 
     /// The same moment through the [portrait's camera](Portrait::Camera), for a square of this many pixels.

@@ -5,14 +5,16 @@ use std::sync::LazyLock;
 use intercut_sim::{PlayerSet, SceneRule, Ticks};
 
 use crate::acting::PerformanceState;
+use crate::filming::Filmed;
 use crate::frame::{Show, Summary};
 use crate::question::Tally;
 use crate::read::Source;
 use crate::{Comfort, Frame, Picture, Pose, Question, Scene, Signal, Slide, Sound, Sounding, Subject};
 
-/// It stands where a kept show would borrow its scene.
+/// They stand where a kept show would borrow its scene and its shot.
 static NO_SCENE: LazyLock<Scene> =
     LazyLock::new(|| Scene::new(SceneRule::new("", Ticks::ZERO), Source::new("", "").line(1)));
+static NOTHING_FILMED: LazyLock<Filmed> = LazyLock::new(|| Filmed::own(Pose::default()));
 
 /// A copy of a [`Frame`] that borrows nothing, for an engine's shared state. It is `Send` and `Sync`, as a
 /// [`Presenter`](crate::Presenter) is. It copies a scene once, and reuses its memory from frame to frame.
@@ -23,6 +25,7 @@ pub struct OwnedFrame {
     source: Option<(u64, Scene)>,
     question: Option<Tally>,
     summary: Option<Summary>,
+    filmed: Filmed,
     cast: Vec<Option<Subject>>,
     actors: Vec<Option<Subject>>,
     performances: Vec<PerformanceState>,
@@ -63,6 +66,7 @@ impl Default for OwnedFrame {
             source: None,
             question: None,
             summary: None,
+            filmed: *NOTHING_FILMED,
             cast: Vec::new(),
             actors: Vec::new(),
             performances: Vec::new(),
@@ -106,6 +110,7 @@ impl OwnedFrame {
         }
         self.question = frame.question.map(|question| question.tally);
         if let Some(show) = &frame.show {
+            self.filmed = *show.filmed;
             show.cast.clone_into(&mut self.cast);
             show.actors.clone_into(&mut self.actors);
             show.performances.clone_into(&mut self.performances);
@@ -124,6 +129,7 @@ impl OwnedFrame {
         let scene = source.map(|source| source.1);
         let show = self.bare.show.zip(scene).map(|(show, scene)| Show {
             scene,
+            filmed: &self.filmed,
             cast: &self.cast,
             actors: &self.actors,
             performances: &self.performances,
@@ -163,7 +169,7 @@ fn detached(show: &Show<'_>) -> Show<'static> {
         has_next_line: show.has_next_line,
         awaits_reader: show.awaits_reader,
         held_for: show.held_for,
-        filmed: show.filmed,
+        filmed: &NOTHING_FILMED,
         progress: show.progress,
         fade: show.fade,
         under_attack: show.under_attack,

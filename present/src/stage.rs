@@ -103,6 +103,7 @@ pub struct Subject {
 
 impl Subject {
     /// A figure 1.8 high that stands still and faces north. The id must stay the same from tick to tick.
+    #[inline]
     pub fn new(id: u64, feet: [f32; 3]) -> Self {
         let (heading, moved) = (Heading::default(), Vec3::ZERO);
         Self {
@@ -122,12 +123,14 @@ impl Subject {
 
     /// Sets where it faces.
     #[must_use]
+    #[inline]
     pub fn with_heading(self, heading: Heading) -> Self {
         Self { heading, ..self }
     }
 
     /// Sets how far it moved and turned during the last tick, so that cameras can follow it between ticks.
     #[must_use]
+    #[inline]
     pub fn with_motion(self, moved: [f32; 3], turned_degrees: f32) -> Self {
         let turned_degrees = if turned_degrees.is_finite() { turned_degrees } else { 0.0 };
         Self { moved: finite(moved), turned_degrees, ..self }
@@ -135,6 +138,7 @@ impl Subject {
 
     /// Sets its height, and its radius seen from above.
     #[must_use]
+    #[inline]
     pub fn with_size(self, height: f32, radius: f32) -> Self {
         let tame = |size: f32| if size.is_finite() { size.max(0.01) } else { 1.0 };
         Self { height: tame(height), radius: tame(radius), ..self }
@@ -203,7 +207,7 @@ impl Subject {
     }
 
     pub(crate) fn eyes(&self) -> Vec3 {
-        self.feet + Vec3::Y * self.height * if self.is_fallen { LYING } else { self.head[0] }
+        self.feet.with_y(self.feet.y + self.height * if self.is_fallen { LYING } else { self.head[0] })
     }
 
     pub(crate) fn head_size(&self) -> f32 {
@@ -236,10 +240,13 @@ impl Subject {
     #[must_use]
     pub fn between_ticks(self, fraction: f32) -> Self {
         let back = fraction - 1.0;
-        Self { feet: self.feet + self.moved * back, heading: self.heading.turned(self.turned_degrees * back), ..self }
+        let turn = self.turned_degrees * back;
+        let heading = if turn == 0.0 { self.heading } else { self.heading.turned(turn) };
+        Self { feet: self.feet + self.moved * back, heading, ..self }
     }
 }
 
+#[inline]
 fn finite(point: [f32; 3]) -> Vec3 {
     point.map(|part| if part.is_finite() { part } else { 0.0 }).into()
 }

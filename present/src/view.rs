@@ -16,12 +16,12 @@ pub enum Viewer {
 
 impl Viewer {
     pub(crate) fn seat(self) -> Option<PlayerId> {
-        self.seats().iter().next()
+        if let Self::Player(player) = self { Some(player) } else { None }
     }
 
     /// Their seat, or none.
     pub(crate) fn seats(self) -> PlayerSet {
-        if let Self::Player(player) = self { player.into() } else { PlayerSet::EMPTY }
+        self.seat().map_or(PlayerSet::EMPTY, PlayerSet::from)
     }
 }
 
@@ -86,6 +86,7 @@ impl View {
 
     /// Sets how far the clock has gone from the ledger's tick toward the next, from 0 to 1.
     #[must_use]
+    #[inline]
     pub fn with_fraction(self, fraction: f32) -> Self {
         Self { fraction: if fraction.is_nan() { 0.0 } else { fraction.clamp(0.0, 1.0) }, ..self }
     }

@@ -29,7 +29,7 @@ struct Attention {
 impl Cue<'_> {
     pub(super) fn attend(&self, part: &Part, converses: bool, state: &mut PerformanceState, scratch: &mut Subjects) {
         let (lines, subject) = (&self.scene.lines, state.subject);
-        let line_since = time::current(lines, self.time, |line| line.at).filter(|_| converses).map(|it| lines[it].at);
+        let line_since = self.started.filter(|_| converses).map(|it| lines[it].at);
         let since = act_at(&part.looks, self.time).1.max(line_since.unwrap_or(0.0));
         let now = self.attention(part, converses, &subject, self.time, scratch);
         let share = smooth(((self.time - since) / TURN_TIME) as f32);
@@ -68,14 +68,21 @@ impl Cue<'_> {
             let eyes = anchor.part(Subject::eyes, names, self.stage_with_fallen, scratch, self.fraction)?;
             Some(eyes).filter(|eyes| eyes.distance_squared(me.eyes()) > 1e-6)
         };
-        let partner = converses.then(|| partner(&self.scene.lines, time, part.name)).flatten();
+        let lines = &self.scene.lines;
+        let started = if time == self.time { self.started } else { time::current(lines, time, |line| line.at) };
+        let partner = converses.then(|| partner(lines, started.unwrap_or(0), part.name)).flatten();
         let partner = partner.and_then(|name| eyes_of(Anchor::Subject(name)));
-        let gaze = act_at(&part.looks, time).0.and_then(|act| eyes_of(part.looks[act].what)).or(partner);
+        let look = act_at(&part.looks, time).0.and_then(|act| eyes_of(part.looks[act].what));
+        let Some(gaze) = look.or(partner) else { return Attention::default() };
         let turn_to = |point: Vec3| me.heading.degrees_to(Heading::of((point - me.feet).into()));
-        let face = gaze.map_or(0.0, turn_to);
-        let way = gaze.map_or(Vec3::ZERO, |point| me.eyes() - point);
-        let tilt = way.y.atan2(way.with_y(0.0).length()).to_degrees().clamp(-NOD, NOD);
-        Attention { body: partner.map_or(face - face.clamp(-NECK, NECK), turn_to), face, tilt, gaze }
+        let (face, way) = (turn_to(gaze), me.eyes() - gaze);
+        let body = match partner {
+            Some(partner) if look.is_some() => turn_to(partner),
+            Some(_) => face,
+            None => face - face.clamp(-NECK, NECK),
+        };
+        let tilt = (way.y / way.with_y(0.0).length()).atan().to_degrees().clamp(-NOD, NOD);
+        Attention { body, face, tilt, gaze: Some(gaze) }
     }
 }
 
@@ -84,9 +91,9 @@ fn shortest(degrees: f32) -> f32 {
 }
 
 /// Listeners face the speaker, who faces their listener, or else the nearest other speaker in the script.
-fn partner(lines: &[Line], time: Seconds, name: NameId) -> Option<NameId> {
+fn partner(lines: &[Line], current: usize, name: NameId) -> Option<NameId> {
     let other = |line: &Line| line.speaker_id.filter(|speaker| *speaker != name);
-    let (before, after) = lines.split_at(time::current(lines, time, |line| line.at).unwrap_or(0));
+    let (before, after) = lines.split_at(current);
     let line = after.first()?;
     other(line).or(line.listener_id).or_else(|| before.iter().rev().chain(after).find_map(other))
 }

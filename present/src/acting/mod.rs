@@ -13,7 +13,6 @@ pub use self::performance::Performance;
 pub(crate) use self::performance::PerformanceState;
 use crate::camera::curve::smooth;
 use crate::camera::lens::{Lens, raised};
-use crate::scene::line::showing_index;
 use crate::scene::{Part, act_at};
 use crate::time::Seconds;
 use crate::{Line, Look, Pose, Scene, Stage, Subject, Subjects};
@@ -68,6 +67,9 @@ pub(crate) struct Cue<'a> {
     pub(crate) stage: &'a dyn Stage,
     /// The same with those who have died, who can still be looked at.
     pub(crate) stage_with_fallen: &'a dyn Stage,
+    /// The line that is showing, and the last that has started by the time for acts.
+    pub(crate) showing: Option<usize>,
+    pub(crate) started: Option<usize>,
     /// The screen's place, for acts and for lines.
     pub(crate) time: Seconds,
     pub(crate) line_time: Seconds,
@@ -79,7 +81,7 @@ impl Cue<'_> {
     pub(crate) fn perform(&self, actors: &Actors, scratch: &mut [Subjects; 2], out: &mut Vec<PerformanceState>) {
         let [members, others] = scratch;
         let lines = &self.scene.lines;
-        let line = showing_index(lines, self.line_time).filter(|index| lines[*index].look == Look::Dialogue);
+        let line = self.showing.filter(|index| lines[*index].look == Look::Dialogue);
         out.clear();
         for (index, part) in self.scene.troupe.parts.iter().enumerate() {
             let spoken = line.filter(|line| lines[*line].speaker_id == Some(part.name));

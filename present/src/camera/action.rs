@@ -46,14 +46,16 @@ pub(crate) struct Action {
 }
 
 impl Action {
+    #[inline]
     pub(crate) fn new(subject: Subject, partner: Option<Subject>, side: Side) -> Self {
         let way = partner.map_or(Vec3::ZERO, |partner| (partner.feet - subject.feet).with_y(0.0));
         // On one spot, both ends must still agree on the line.
-        let facing = partner
-            .filter(|partner| partner.id < subject.id)
-            .map_or(subject.heading.vector(), |first| -first.heading.vector());
+        let facing = || {
+            let first = partner.filter(|partner| partner.id < subject.id);
+            first.map_or_else(|| subject.heading.vector(), |first| -first.heading.vector())
+        };
         let parting = || (partner?.velocity() - subject.velocity()).try_normalize();
-        let along = if way.length() < ONE_SPOT { parting().unwrap_or(facing) } else { way.normalize() };
+        let along = if way.length() < ONE_SPOT { parting().unwrap_or_else(facing) } else { way.normalize() };
         Self { subject, partner, side, along, across: along.cross(Vec3::Y) * side.sign(), length: way.length() }
     }
 
@@ -101,6 +103,7 @@ impl Action {
     }
 
     /// The same two, so many ticks on at their present velocities.
+    #[inline]
     pub(crate) fn ahead(&self, ticks: f32) -> Self {
         let later = |figure: Subject| figure.between_ticks(1.0 + ticks);
         Self::new(later(self.subject), self.partner.map(later), self.side)

@@ -66,10 +66,10 @@ pub(crate) struct Curve<T> {
 #[derive(Clone, Copy, Debug)]
 struct Knot<T> {
     at: Seconds,
-    value: T,
-    change: T,
-    /// Change per second, at each end.
-    tangents: [T; 2],
+    /// The share of the way that a second goes.
+    pace: f32,
+    /// The cubic's coefficients for that share, from the key's own value up.
+    terms: [T; 4],
 }
 
 impl<T: Blendable> Curve<T> {
@@ -105,11 +105,14 @@ impl<T: Blendable> Curve<T> {
         };
         let knot = |index: isize| {
             let (at, value) = key(index)?;
-            let Some([_, (_, next)]) = stretch(index) else {
-                return Some(Knot { at, value, change: rest, tangents: [rest; 2] });
+            let Some([_, (until, next)]) = stretch(index) else {
+                return Some(Knot { at, pace: 0.0, terms: [value, rest, rest, rest] });
             };
+            let (span, change) = ((until - at) as f32, next - value);
             let tangents = own_tangents(index).unwrap_or_else(|| [index, index + 1].map(smooth_tangent));
-            Some(Knot { at, value, change: next - value, tangents })
+            let [start, end] = tangents.map(|tangent| tangent * span);
+            let terms = [value, start, change * 3.0 - start * 2.0 - end, start + end - change * 2.0];
+            Some(Knot { at, pace: span.recip(), terms })
         };
         Self { knots: (0..=count).filter_map(knot).collect(), period }
     }
@@ -121,11 +124,9 @@ impl<T: Blendable> Curve<T> {
         // A frame that falls on a jump must not be rounded to before it.
         let next = self.knots.partition_point(|knot| knot.at <= time + INSTANT);
         let from = &self.knots[next.saturating_sub(1)];
-        let Some(to) = self.knots.get(next).filter(|_| next > 0) else { return from.value };
-        let span = (to.at - from.at) as f32;
-        let s = (time - from.at) as f32 / span;
-        let bend = from.tangents[0] * (1.0 - s) - from.tangents[1] * s;
-        from.value + from.change * smooth(s) + bend * (s * (1.0 - s) * span)
+        let share = ((time - from.at) as f32 * from.pace).max(0.0);
+        let [value, linear, square, cube] = from.terms;
+        value + (linear + (square + cube * share) * share) * share
     }
 }
 
@@ -135,13 +136,12 @@ impl<T: Copy> Curve<T> {
         self.knots[..self.knots.len() - usize::from(self.period.is_some())].iter().map(|knot| knot.at).collect()
     }
 
-    /// Joins it to a curve whose keys have the same times, so that one look-up serves both.
+    /// Joins it to a curve whose keys have the same times and eases, so that one look-up serves both.
     pub(crate) fn zip<U: Copy, V>(self, other: Curve<U>, join: impl Fn(T, U) -> V) -> Curve<V> {
         let knots = self.knots.iter().zip(other.knots).map(|(first, second)| Knot {
             at: first.at,
-            value: join(first.value, second.value),
-            change: join(first.change, second.change),
-            tangents: [0, 1].map(|end| join(first.tangents[end], second.tangents[end])),
+            pace: first.pace,
+            terms: [0, 1, 2, 3].map(|power| join(first.terms[power], second.terms[power])),
         });
         Curve { knots: knots.collect(), period: self.period }
     }

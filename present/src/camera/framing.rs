@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::Pose;
 use super::action::Action;
 use super::curve::smooth;
-use super::lens::{Lens, on_screen, raised};
+use super::lens::{Lens, raised};
 use super::sight::above_ground;
 use crate::{Bearing, Heading, Stage, Subject};
 
@@ -217,7 +217,8 @@ impl Set<'_> {
         // With a size, the picture's edge takes nearly half of the near head.
         let near_edge = if self.tweak.size.is_some() { 0.95 } else { (apart - 0.3).clamp(0.6, 0.88) };
         let far_place = (apart - near_edge).max(if self.tweak.size.is_some() { 0.26 } else { 0.3 });
-        let wanted = (near_edge * half_width).atan() + (far_place * half_width).atan();
+        let to_near_edge = (near_edge * half_width).atan();
+        let wanted = to_near_edge + (far_place * half_width).atan();
         let at_listener = (distance * wanted.min(1.5).sin() / length).min(WIDEST_SHOULDER.to_radians().sin()).asin();
         let between_heads = (length * at_listener.sin() / distance).asin();
         let level = speaker.eyes() + action.outward((at_listener - between_heads).to_degrees()) * distance;
@@ -231,11 +232,11 @@ impl Set<'_> {
         let lifted =
             listener.eyes().y + 0.25 * listener.head_size() + distance * self.tweak.rise.to_radians().tan() / 4.0;
         let eye = above_ground(level.with_y(lifted.max(height_for(0.3)).min(height_for(-0.9))), self.stage);
-        let speaker_aside = ((between_heads - (near_edge * half_width).atan()).tan() / half_width).max(0.05);
+        let speaker_aside = ((between_heads - to_near_edge).tan() / half_width).max(0.05);
         let pose = lens.aim(eye, speaker.eyes(), Vec2::new(-speaker_aside * action.side.sign(), EYE_LINE));
 
-        let near = on_screen(&pose, self.aspect, listener.eyes())?;
-        let far = on_screen(&pose, self.aspect, speaker.eyes())?;
+        let near = lens.place_of(&pose, listener.eyes())?;
+        let far = lens.place_of(&pose, speaker.eyes())?;
         let heads_part = (near.x - far.x).abs() > 0.8 * apart;
         (behind < 0.95 * distance && near.abs().max_element() < 1.0 && far.abs().max_element() < 0.9 && heads_part)
             .then_some(pose)

@@ -3,7 +3,9 @@
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::Pose;
-use crate::Heading;
+
+/// The cosine and sine of 1.55 radians. A camera that is aimed never looks quite straight up or down.
+const STEEPEST_AIM: Vec2 = Vec2::new(0.020_794_828, 0.999_783_76);
 
 /// Half of a picture's height at distance 1, and its width over its height.
 #[derive(Clone, Copy, Debug)]
@@ -29,11 +31,21 @@ impl Lens {
     pub(crate) fn aim(self, eye: Vec3, point: Vec3, screen: Vec2) -> Pose {
         let toward = (point - eye).normalize_or(Vec3::NEG_Z);
         let wanted = (screen * self.half_size()).extend(1.0).normalize();
+        // Each angle is kept as its cosine and sine. The camera's is that toward the point, less the point's in the picture.
+        let less = |angle: Vec2, other: Vec2| angle.rotate(Vec2::new(other.x, -other.y));
+        let climb = (toward.y / wanted.yz().length()).clamp(-1.0, 1.0);
+        let pitch = less(Vec2::new((1.0 - climb * climb).sqrt(), climb), wanted.zy().normalize());
         let pitch =
-            ((toward.y / wanted.yz().length()).clamp(-1.0, 1.0).asin() - wanted.y.atan2(wanted.z)).clamp(-1.55, 1.55);
-        let (rise, run) = pitch.sin_cos();
-        let heading = Heading::of(toward.into()).turned(-wanted.x.atan2(wanted.z * run - wanted.y * rise).to_degrees());
-        Pose::looking(eye, eye + (heading.vector() * run + Vec3::Y * rise) * eye.distance(point), self.fov_degrees())
+            if pitch.x < STEEPEST_AIM.x { STEEPEST_AIM.with_y(STEEPEST_AIM.y.copysign(pitch.y)) } else { pitch };
+        let aside = Vec2::new(wanted.z * pitch.x - wanted.y * pitch.y, wanted.x).normalize_or(Vec2::X);
+        let heading = less(Vec2::new(-toward.z, toward.x).normalize_or(Vec2::X), aside) * pitch.x;
+        Pose::looking(eye, eye + Vec3::new(heading.y, pitch.y, -heading.x) * eye.distance(point), self.fov_degrees())
+    }
+
+    /// Where a point is in the picture of a pose that has this lens, unless it is behind the eye.
+    pub(crate) fn place_of(self, pose: &Pose, point: Vec3) -> Option<Vec2> {
+        let [right, up, depth] = pose.axes().map(|axis| axis.dot(point - pose.eye));
+        (depth > 1e-3).then(|| Vec2::new(right, up) / (depth * self.half_size()))
     }
 
     /// How far from `target`, along `outward`, a camera must stand to hold all of `points` within `share` of its picture.
@@ -71,8 +83,7 @@ impl Lens {
 
 /// Where a point is in a pose's picture, unless it is behind the eye.
 pub(crate) fn on_screen(pose: &Pose, aspect: f32, point: Vec3) -> Option<Vec2> {
-    let [right, up, depth] = pose.axes().map(|axis| axis.dot(point - pose.eye));
-    (depth > 1e-3).then(|| Vec2::new(right / aspect, up) / (depth * pose.half_height()))
+    Lens::new(pose.fov_degrees, aspect).place_of(pose, point)
 }
 
 /// Whether a point is within the central `share` of a pose's picture.
@@ -88,9 +99,8 @@ pub(crate) fn raised(level: Vec3, degrees: f32) -> Vec3 {
 
 /// The pose, turned just enough that a point is within the central `share` of its picture.
 pub(crate) fn keeping(pose: Pose, lens: Lens, point: Vec3, share: f32) -> Pose {
-    let [right, up, _] = pose.axes();
-    let behind = || Vec2::new(right.dot(point - pose.eye), up.dot(point - pose.eye)) * 1e6;
-    let at = on_screen(&pose, lens.aspect, point).unwrap_or_else(behind);
+    let behind = || Vec3::from(pose.axes().map(|axis| axis.dot(point - pose.eye))).xy() * 1e6;
+    let at = lens.place_of(&pose, point).unwrap_or_else(behind);
     if at.abs().max_element() <= share {
         pose
     } else {

@@ -43,7 +43,7 @@ impl Path {
         Pose::looking(eye.into(), target.into(), angles.x).with_roll(angles.y)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pose(&self, time: Seconds, stage: &dyn Stage) -> Pose {
         let Mat3A { x_axis: eye, y_axis: target, z_axis: angles } = self.0.at(time);
         // Uneven keys can overshoot.

@@ -91,6 +91,15 @@ impl Pose {
         Bearing::of((self.eye - self.target).into())
     }
 
+    /// The pose `share` of the way to `other`, in a straight line.
+    pub(crate) fn lerp(&self, other: &Self, share: f32) -> Self {
+        let mix = |from: f32, to: f32| from + (to - from) * share;
+        let [eye, target] =
+            [(self.eye, other.eye), (self.target, other.target)].map(|(from, to)| from + (to - from) * share);
+        Self::looking(eye, target, mix(self.fov_degrees, other.fov_degrees))
+            .with_roll(mix(self.roll_degrees, other.roll_degrees))
+    }
+
     /// The pose `share` of the way to `other`, by a swing round the moving target that takes the short way.
     pub(crate) fn swung_toward(&self, other: &Self, share: f32) -> Self {
         self.swung_by(self.bearing().degrees_to(other.bearing()), other, share)
@@ -111,6 +120,13 @@ impl Pose {
     pub(crate) fn degrees_to(&self, other: &Self) -> f32 {
         let [from, to] = [self, other].map(|pose| pose.target - pose.eye);
         from.cross(to).length().atan2(from.dot(to)).to_degrees()
+    }
+
+    /// Whether that is at most so many degrees, which must be under 90.
+    #[inline]
+    pub(crate) fn turns_within(&self, degrees: f32, other: &Self) -> bool {
+        let [from, to] = [self, other].map(|pose| pose.target - pose.eye);
+        from.cross(to).length() <= from.dot(to) * degrees.to_radians().tan()
     }
 
     /// How many times as large or as small as `other` it shows its target.

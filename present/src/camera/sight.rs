@@ -32,15 +32,24 @@ pub(crate) fn is_clear(probe: &Probe, stage: &dyn Stage) -> bool {
 pub(crate) fn is_over_ground(probe: &Probe, stage: &dyn Stage) -> bool {
     let (from, to) = (Vec3::from(probe.from()), Vec3::from(probe.to()));
     let length = from.distance(to);
-    let near = NEAR_SAMPLES.into_iter().map(|tiles| tiles / length).take_while(|share| *share < 0.125);
-    let shares = near.chain((1..GROUND_SAMPLES).map(|step| step as f32 / GROUND_SAMPLES as f32));
-    shares.map(|share| from.lerp(to, share)).all(|at| at.y - probe.radius() >= stage.ground([at.x, at.z]))
+    let is_over = |share: f32| {
+        let at = from + (to - from) * share;
+        at.y - probe.radius() >= stage.ground([at.x, at.z])
+    };
+    NEAR_SAMPLES.into_iter().take_while(|tiles| *tiles < 0.125 * length).all(|tiles| is_over(tiles / length))
+        && (1..GROUND_SAMPLES).all(|step| is_over(step as f32 / GROUND_SAMPLES as f32))
 }
 
 /// How many degrees above or below someone's eyes a camera is.
 pub(crate) fn steepness(eye: Vec3, subject: &Subject) -> f32 {
     let offset = eye - subject.eyes();
     offset.y.abs().atan2(offset.with_y(0.0).length()).to_degrees()
+}
+
+/// Whether that is over so many degrees. Most cameras are nearly level, and a slope is never less than its angle.
+pub(crate) fn is_steeper(eye: Vec3, subject: &Subject, degrees: f32) -> bool {
+    let offset = eye - subject.eyes();
+    offset.y.abs() > offset.with_y(0.0).length() * degrees.to_radians() && steepness(eye, subject) > degrees
 }
 
 /// Whether a point is in a figure, or within `gap` of it.

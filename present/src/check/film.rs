@@ -56,7 +56,7 @@ pub(super) fn check<S: GameStage>(scene: &Scene, mut rehearsal: Rehearsal<S>) ->
             let Some(show) = frame.show else { break };
             let now = Still {
                 time,
-                filmed: show.filmed,
+                filmed: *show.filmed,
                 progress: show.progress,
                 aspect: frame.picture().aspect(),
                 fraction: frame.fraction(),

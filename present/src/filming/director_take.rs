@@ -108,7 +108,7 @@ impl ShotEvaluator {
         };
         let opening = action.shot.is_none().then_some(Choice::cut(SubjectShot::Chase));
         if let Some(choice) = choice.filter(|choice| choice.snaps || Some(choice.shot) != action.shot).or(opening) {
-            let last = self.last_bearing.unwrap_or_default().0;
+            let last = self.last_pose.map(|last| last.0.bearing()).unwrap_or_default();
             direction.shot = Some((choice.shot, now, last.turned(ORBIT_OFFSET)));
             direction.landmark = nearest.map(|nearest| nearest.1);
             direction.cut_on_event = took_off || landed;

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::pair_take::{PATIENCE, RETRY, THREATS};
+use super::rig_take::Slot;
 use super::shot::{Flourish, Shot, ShotCamera};
 use super::steady::{FASTEST_TURN, Steady};
 use super::{Filmed, Moment, ShotEvaluator, Take};
@@ -35,6 +36,13 @@ impl ShotCamera for Group {
         evaluator.film_group(self, take, moment)
     }
 
+    fn inbetween(&self, take: &mut Take, _: &[Slot], moment: &Moment<'_>) -> Option<()> {
+        let last = take.last.as_mut().filter(|_| take.grouping.stepped == Some(moment.ticks))?;
+        last.pose = take.steady.pose(moment.fraction)?;
+        last.sharp = Some(last.pose.target);
+        Some(())
+    }
+
     fn lead(&self) -> Option<NameId> {
         self.members.first().copied()
     }
@@ -48,6 +56,8 @@ pub(super) struct Grouping {
     dodge: Dodge,
     /// It changes when someone joins or leaves.
     roll_call: u64,
+    /// The last tick on which it had members.
+    stepped: Option<u32>,
     hidden_ticks: f32,
     retry_on: u32,
 }
@@ -183,7 +193,7 @@ impl ShotEvaluator {
             let has_cut = match take.last {
                 Some(_) => scout.step(&mut grouping, take),
                 None => {
-                    let last_bearing = self.last_bearing.map_or(moment.own.bearing(), |last| last.0);
+                    let last_bearing = self.last_pose.map_or(moment.own, |last| last.0).bearing();
                     grouping = scout.open(last_bearing, take.timing.commitment());
                     self.shown.note_cut(None);
                     true
@@ -205,10 +215,10 @@ impl ShotEvaluator {
                 take.steady.step(Some(pose(1)), carried, |eye| scout.has_room(eye, 0.0), is_threatened);
             }
             self.shown.group_bearing = Some(grouping.bearings[1].turned(grouping.dodge.swing));
-            take.grouping = Grouping { roll_call, ..grouping };
+            take.grouping = Grouping { roll_call, stepped: Some(moment.ticks), ..grouping };
         }
         let Grouping { bearings: [before, last], dodge, .. } = take.grouping;
-        let eased = (!take.steady.is_exact()).then(|| take.steady.pose(moment.fraction)).flatten();
+        let eased = (take.is_due || !take.steady.is_exact()).then(|| take.steady.pose(moment.fraction)).flatten();
         let bearing = before.turned(before.degrees_to(last) * moment.fraction);
         let pose = eased.unwrap_or_else(|| scout.pose(bearing, dodge, moment.fraction));
         Some(Filmed { of: Some(ids), sharp: Some(pose.target), ..Filmed::new(pose, "group") })

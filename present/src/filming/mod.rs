@@ -1,7 +1,8 @@
 //! Finds the camera for one moment of a scene, and remembers the little that shots need to.
 //!
 //! Poses follow from the time and the subjects. Only choices are kept: each pair's side for the scene, and within a
-//! shot, its way round an obstacle and its rig. They move on once a tick, so no frame rate changes them.
+//! shot, its way round an obstacle and its rig. They move on once a tick, so no frame rate changes them, and frames are
+//! taken between one tick's pose and the next.
 
 mod blend;
 pub(crate) mod director_take;
@@ -30,7 +31,7 @@ use crate::director::script::Script;
 use crate::read::Source;
 use crate::subject_names::NameId;
 use crate::time;
-use crate::{Bearing, Comfort, Dial, Director, Pose, Seconds, Stage, Subject, Subjects, Switch};
+use crate::{Comfort, Dial, Director, Pose, Seconds, Stage, Subject, Subjects, Switch};
 
 /// Subjects that fit without a frame allocating.
 pub(crate) const ROOM_FOR_SUBJECTS: usize = 512;
@@ -131,6 +132,8 @@ pub(crate) struct Take {
     is_due: bool,
     /// The tick and the picture's shape that the choices were made for.
     chosen_for: Option<(u32, f32)>,
+    /// The times that the screen was then to play across in that tick. A reader may stop it short, or leap ahead.
+    tick_span: [Seconds; 2],
     /// How many ticks before this one that was, or 0 if the shape has changed.
     elapsed_ticks: u32,
     timing: Timing,
@@ -165,8 +168,8 @@ pub(crate) struct ShotEvaluator {
     /// With reduced motion, the picture that is held, and the cuts so far.
     still: Option<still::Still>,
     stills: u32,
-    /// The camera's bearing as the last tick began, and that tick.
-    last_bearing: Option<(Bearing, u32)>,
+    /// The camera as the last tick began, and that tick.
+    last_pose: Option<(Pose, u32)>,
     scratch: Subjects,
     scripts: Vec<Script>,
     /// The mutex is never locked. It makes a presenter `Sync`, which a director need not be.
@@ -199,7 +202,7 @@ impl ShotEvaluator {
             recuts: 0,
             still: None,
             stills: 0,
-            last_bearing: None,
+            last_pose: None,
             scratch: Subjects(Vec::with_capacity(ROOM_FOR_SUBJECTS)),
             scripts: scripts.iter().map(|(name, source)| Script::new(name, source)).collect(),
             director: None,
@@ -214,7 +217,7 @@ impl ShotEvaluator {
             **take = Take::default();
         }
         self.recuts = 0;
-        self.last_bearing = None;
+        self.last_pose = None;
         self.still = None;
         self.stills = 0;
         self.shown.forget();
@@ -241,61 +244,92 @@ impl ShotEvaluator {
         self.scripts.iter_mut().find_map(|script| script.fault.take())
     }
 
-    pub(crate) fn film(&mut self, moment: &Moment<'_>) -> (Filmed, Progress) {
+    /// What it shows is large, so it is written in place.
+    pub(crate) fn film(&mut self, moment: &Moment<'_>, filmed: &mut Filmed) -> Progress {
         let index = time::current(&moment.list.shots, moment.time, |shot| shot.at);
-        let (filmed, progress) = index
-            .map_or_else(|| (Filmed::own(moment.own()), Progress::default()), |index| self.film_shot(index, moment));
-        if self.last_bearing.is_none_or(|(_, tick)| tick != moment.ticks) {
-            self.last_bearing = Some((filmed.pose.bearing(), moment.ticks));
+        let progress = match index {
+            Some(index) => self.film_shot(index, moment, filmed),
+            None => {
+                *filmed = Filmed::own(moment.own());
+                Progress::default()
+            }
+        };
+        if self.last_pose.is_none_or(|(_, tick)| tick != moment.ticks) {
+            self.last_pose = Some((filmed.pose, moment.ticks));
             // A shot that starts within this tick is set up now, in case no frame falls in the rest of it.
             let next = index.map_or(0, |index| index + 1);
             if moment.list.shots.get(next).is_some_and(|shot| shot.at + time::INSTANT < moment.tick_span[1]) {
-                self.take(next, moment, false);
+                self.take(next, moment, false, &mut Filmed::own(moment.own));
                 if moment.list.shots[next].blend > 0.0 {
                     self.route(next, moment);
                 }
             }
         }
-        (filmed, progress)
+        progress
     }
 
-    fn film_shot(&mut self, index: usize, moment: &Moment<'_>) -> (Filmed, Progress) {
+    fn film_shot(&mut self, index: usize, moment: &Moment<'_>, filmed: &mut Filmed) -> Progress {
         let (shot, moves) = (&moment.list.shots[index], !moment.comfort.is_on(Switch::ReducedMotion));
         if !moves && !shot.camera.keeps_own_angle() {
-            return self.film_still(index, moment);
+            return self.film_still(index, moment, filmed);
         }
         self.still = None;
         let is_moving_in = moves && moment.time + time::INSTANT < shot.at + shot.blend;
-        let before = is_moving_in.then(|| {
-            index.checked_sub(1).map_or_else(|| Filmed::own(moment.own()), |index| self.take(index, moment, false))
-        });
-        let mut filmed = self.take(index, moment, true);
         let mut is_blending = false;
-        match before.map(|before| (before, self.route(index, moment))) {
-            Some((before, Route::Arch(arch))) => {
-                filmed = self.blend(index, [before, filmed], arch, moment);
-                is_blending = true;
+        if is_moving_in {
+            let mut before = Filmed::own(moment.own());
+            if let Some(index) = index.checked_sub(1) {
+                self.take(index, moment, false, &mut before);
             }
-            Some((_, Route::Cut)) if self.takes[index % TAKES].recut_at.is_none() => {
-                self.recuts += u32::from(shot.at > 0.0);
-                self.takes[index % TAKES].recut_at = Some(shot.at);
+            self.take(index, moment, true, filmed);
+            match self.route(index, moment) {
+                Route::Arch(arch) => {
+                    *filmed = self.blend(index, [before, *filmed], arch, moment);
+                    is_blending = true;
+                }
+                Route::Cut if self.takes[index % TAKES].recut_at.is_none() => {
+                    self.recuts += u32::from(shot.at > 0.0);
+                    self.takes[index % TAKES].recut_at = Some(shot.at);
+                }
+                Route::Cut => {}
             }
-            _ => {}
+        } else {
+            self.take(index, moment, true, filmed);
         }
         let take = &self.takes[index % TAKES];
-        let progress = Progress {
+        Progress {
             shot: Some(index),
             cuts: shot.cuts + self.recuts,
             since: take.recut_at.unwrap_or(shot.at),
             is_blending,
             is_blend_blocked: moves && take.route == Some(Route::Cut),
             cut_on_event: take.direction.cut_on_event,
-        };
-        (filmed, progress)
+        }
     }
 
     /// Only the current shot may cut away from an obstacle.
-    fn take(&mut self, index: usize, moment: &Moment<'_>, is_current: bool) -> Filmed {
+    fn take(&mut self, index: usize, moment: &Moment<'_>, is_current: bool, filmed: &mut Filmed) {
+        let (shot, take) = (&moment.list.shots[index], &mut *self.takes[index % TAKES]);
+        let is_same_tick = take.index == index
+            && take.chosen_for == Some((moment.ticks, moment.aspect))
+            && take.tick_span == moment.tick_span;
+        if !is_same_tick || shot.camera.inbetween(take, &self.slots[index % TAKES], moment).is_none() {
+            self.retake(index, moment, is_current);
+        }
+        // A shot whose subject has died holds its last place.
+        let Some(last) = &self.takes[index % TAKES].last else { return *filmed = Filmed::own(moment.own()) };
+        *filmed = *last;
+        filmed.focus = self.focus(shot, filmed, moment);
+        if let Some(shake) = shot.shake.filter(|_| !moment.comfort.is_on(Switch::ReducedMotion)) {
+            let share = moment.comfort.dial(Dial::Shake);
+            if share > 0.0 {
+                filmed.pose = shake.apply(filmed.pose, moment.time, share);
+            }
+        }
+    }
+
+    /// Films a shot from the stage, and makes its choices if they are due.
+    fn retake(&mut self, index: usize, moment: &Moment<'_>, is_current: bool) {
         let shot = &moment.list.shots[index];
         let mut take = std::mem::replace(&mut self.takes[index % TAKES], self.stand_in.take().unwrap_or_default());
         if !take.is_started || take.index != index {
@@ -310,11 +344,11 @@ impl ShotEvaluator {
         if take.is_due {
             let last = take.chosen_for.filter(|(_, aspect)| *aspect == moment.aspect);
             take.elapsed_ticks = last.map_or(0, |(tick, _)| moment.ticks.saturating_sub(tick));
+            take.tick_span = moment.tick_span;
             take.timing.advance(shot, is_current, moment);
         }
-        let filmed = self.film_living_or_fallen(&*shot.camera, &mut take, moment);
-        if filmed.is_some() {
-            take.last = filmed;
+        if let Some(fresh) = &self.film_living_or_fallen(&*shot.camera, &mut take, moment) {
+            take.last = Some(*fresh);
             take.chosen_for = Some((moment.ticks, moment.aspect));
         }
         if earlier_cuts.is_some_and(|earlier| earlier != take.cuts) {
@@ -323,12 +357,6 @@ impl ShotEvaluator {
             take.timing.note_cut(moment);
         }
         self.stand_in = Some(std::mem::replace(&mut self.takes[index % TAKES], take));
-        // A shot whose subject has died holds its last place.
-        let Some(filmed) = self.takes[index % TAKES].last else { return Filmed::own(moment.own()) };
-        let share = moment.comfort.dial(Dial::Shake);
-        let shake = shot.shake.filter(|_| share > 0.0 && !moment.comfort.is_on(Switch::ReducedMotion));
-        let pose = shake.map_or(filmed.pose, |shake| shake.apply(filmed.pose, moment.time, share));
-        Filmed { pose, focus: self.focus(shot, &filmed, moment), ..filmed }
     }
 
     fn focus(&mut self, shot: &Shot, filmed: &Filmed, moment: &Moment<'_>) -> Option<FocalPoint> {
@@ -348,19 +376,15 @@ impl ShotEvaluator {
         take: &mut Take,
         moment: &Moment<'_>,
     ) -> Option<Filmed> {
-        let with_fallen = Moment { stage: moment.stage_with_fallen, ..*moment };
+        let with_fallen = || Moment { stage: moment.stage_with_fallen, ..*moment };
         if take.last.is_none() {
             let lead = camera.lead().filter(|_| camera.insists_on_lead());
-            take.is_of_the_fallen = lead.is_some_and(|name| self.lead(name, moment).is_none());
+            let is_lead_alive = lead.is_none_or(|name| self.lead(name, moment).is_some());
+            let filmed = is_lead_alive.then(|| camera.film(self, take, moment)).flatten();
+            take.is_of_the_fallen = filmed.is_none();
+            return filmed.or_else(|| camera.film(self, take, &with_fallen()));
         }
-        if !take.is_of_the_fallen {
-            let filmed = camera.film(self, take, moment);
-            if filmed.is_some() || take.last.is_some() {
-                return filmed;
-            }
-            take.is_of_the_fallen = true;
-        }
-        camera.film(self, take, &with_fallen)
+        if take.is_of_the_fallen { camera.film(self, take, &with_fallen()) } else { camera.film(self, take, moment) }
     }
 
     /// The first living member of a name, as of the last tick.

@@ -3,7 +3,8 @@
 use glam::Vec3;
 
 use super::drama_take::are_abreast;
-use super::setups::{LEAST_TURN, MARGINS, Scout, Setup};
+use super::rig_take::Slot;
+use super::setups::{Forecast, LEAST_TURN, MARGINS, Scout, Setup};
 use super::shot::{Flourish, Shot, ShotCamera};
 use super::steady::{FASTEST_TURN, Steady};
 use super::timing::SHORTEST_SHOT;
@@ -47,6 +48,13 @@ pub(crate) struct Framed {
 impl ShotCamera for Framed {
     fn film(&self, evaluator: &mut ShotEvaluator, take: &mut Take, moment: &Moment<'_>) -> Option<Filmed> {
         evaluator.film_pair(self, take, moment)
+    }
+
+    fn inbetween(&self, take: &mut Take, _: &[Slot], moment: &Moment<'_>) -> Option<()> {
+        let (Pairing { setup, action, .. }, last) = take.pairing.as_ref().zip(take.last.as_mut())?;
+        last.pose = take.steady.pose(moment.fraction)?;
+        last.sharp = Some(setup.sharp(last.action.insert(setup.action_at(action, moment.fraction))));
+        Some(())
     }
 
     fn lead(&self) -> Option<NameId> {
@@ -113,16 +121,12 @@ impl ShotEvaluator {
         let now = |index: usize, kept: Subject| found[index].filter(|_| is_present[index]).unwrap_or(kept);
         let action = Action { subject: now(0, action.subject), partner: action.partner.map(|it| now(1, it)), ..action };
         let scout = Scout { framed, shot: &moment.list.shots[take.index], action, moment };
-        let action = scout.action_at(&setup, moment.fraction);
-        let exact = take.steady.is_exact().then(|| scout.pose_for(&setup, &action, moment.fraction)).flatten();
-        let pose = exact.or_else(|| take.steady.pose(moment.fraction))?;
-        let filmed = Filmed { action: Some(action), ..Filmed::of_one(pose, setup.framing.name(), &action.subject) };
-        Some(match action.partner.filter(|_| setup.framing.shows_both()) {
-            Some(partner) => {
-                Filmed { of: Some(action.ids()), sharp: Some(partner.eyes().midpoint(action.subject.eyes())), ..filmed }
-            }
-            None => filmed,
-        })
+        let action = setup.action_at(&action, moment.fraction);
+        let exact = (!take.is_due && take.steady.is_exact()).then(|| scout.pose_for(&setup, &action, moment.fraction));
+        let pose = exact.flatten().or_else(|| take.steady.pose(moment.fraction))?;
+        let of = if setup.framing.shows_both() { action.ids() } else { [action.subject.id; 2] };
+        let filmed = Filmed::new(pose, setup.framing.name());
+        Some(Filmed { of: Some(of), action: Some(action), sharp: Some(setup.sharp(&action)), ..filmed })
     }
 
     /// Whoever goes by a name, with their eyes as low as their clip takes them.
@@ -149,12 +153,18 @@ impl ShotEvaluator {
                 take.cuts += u32::from(take.pairing.is_none() && found[0].is_some());
             }
         }
-        let has_cut =
-            (take.pairing.is_none() || self.wants_cut(framed, take, moment)) && self.cut(framed, found, take, moment);
+        let next = take.pairing.as_ref().map(|Pairing { setup, action, .. }| {
+            let scout = Scout { framed, shot, action: *action, moment };
+            // While it may not cut, all that counts is whether the view is blocked throughout.
+            let clear = (!take.timing.may_cut).then(|| scout.forecast(setup, 1..=1)).filter(|it| it.hidden == 0);
+            clear.unwrap_or_else(|| scout.forecast(setup, 1..=3))
+        });
+        let has_cut = next.is_none_or(|next| self.wants_cut(framed, &next, take, moment))
+            && self.cut(framed, found, take, moment);
         let Some(Pairing { setup, action, is_present, .. }) = take.pairing else { return };
         if !has_cut {
             let scout = Scout { framed, shot, action, moment };
-            let shown = scout.action_at(&setup, 1.0);
+            let shown = setup.action_at(&action, 1.0);
             let carried = shown.partner.filter(|_| setup.framing.shows_both()).unwrap_or(shown.subject).moved;
             let carried = carried.midpoint(shown.subject.moved);
             // While it may cut, a cut is the way out. A shot that holds on the dead would rather not.
@@ -166,12 +176,8 @@ impl ShotEvaluator {
             let spared = if is_present[1] { action.ids() } else { [action.subject.id; 2] };
             let is_threatened =
                 |eye: Vec3| threats.iter().any(|time| scout.is_crowded(eye + carried * (time / STEP), spared, *time));
-            take.steady.step(
-                scout.pose_for(&setup, &shown, 1.0),
-                carried,
-                |eye| scout.has_room(&setup, eye, 0.0),
-                is_threatened,
-            );
+            let wanted = next.and_then(|next| next.first);
+            take.steady.step(wanted, carried, |eye| scout.has_room(&setup, eye, 0.0), is_threatened);
         }
         if let Some(name) = framed.partner.filter(|_| setup.framing.shows_both() || !self.shown.is_established()) {
             self.shown.establish(framed.subject, &action.subject);
@@ -179,21 +185,24 @@ impl ShotEvaluator {
         }
     }
 
-    /// Whether the setup in use has failed or soon will, and the shot may cut.
-    fn wants_cut(&self, framed: &Framed, take: &mut Take, moment: &Moment<'_>) -> bool {
+    /// Whether the setup in use has failed or soon will, and the shot may cut. `next` starts at this tick's end.
+    fn wants_cut(&self, framed: &Framed, next: &Forecast, take: &mut Take, moment: &Moment<'_>) -> bool {
         let Some(pairing) = &mut take.pairing else { return false };
         let (setup, timing) = (pairing.setup, take.timing);
         let scout = Scout { framed, shot: &moment.list.shots[take.index], action: pairing.action, moment };
-        let next = scout.forecast(&setup, 1..=3);
         pairing.hidden_ticks = (pairing.hidden_ticks + if next.hidden == next.moments { 1.0 } else { -0.25 }).max(0.0);
         if !timing.may_cut || (moment.ticks < pairing.retry_on && !timing.is_last_chance()) {
             return false;
         }
 
         let is_lost = |(last, wanted): (Pose, Pose)| {
-            last.degrees_to(&wanted) > if take.steady.is_behind { LEAST_TURN } else { FASTEST_TURN }
+            if take.steady.is_behind {
+                !last.turns_within(LEAST_TURN, &wanted)
+            } else {
+                !last.turns_within(FASTEST_TURN, &wanted)
+            }
         };
-        let is_lost = take.steady.last().zip(scout.pose(&setup, 1.0)).is_none_or(is_lost);
+        let is_lost = take.steady.last().zip(next.first).is_none_or(is_lost);
         let speaker_changed = !setup.framing.shows_both()
             && scout.setup(setup.framing, Default::default()).is_reversed != setup.is_reversed;
         let wish = self.shown.wish(framed, &pairing.action, Some(setup.framing));

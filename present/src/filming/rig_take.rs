@@ -41,6 +41,15 @@ impl ShotCamera for Followed {
         evaluator.film_followed(take.index, self, take, moment)
     }
 
+    fn inbetween(&self, take: &mut Take, slots: &[Slot], moment: &Moment<'_>) -> Option<()> {
+        let [Zone { rig, lean: None, .. }] = &self.zones[..] else { return None };
+        let (subject, _) = take.followed.as_ref().filter(|(_, ticks)| *ticks == moment.ticks)?;
+        let last = take.last.as_mut()?;
+        last.pose = rig.between(&slots[0].memory, moment.fraction, moment.stage)?;
+        last.sharp = Some(subject.between_ticks(moment.fraction).eyes());
+        Some(())
+    }
+
     fn lead(&self) -> Option<NameId> {
         Some(self.subject)
     }
@@ -77,7 +86,7 @@ impl ShotCamera for Followed {
 
 /// The memory of one of a shot's rigs.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Slot {
+pub(crate) struct Slot {
     pub(super) memory: RigState,
     /// How far the blend into its zone turns.
     turn_degrees: Option<f32>,
@@ -166,11 +175,6 @@ impl ShotEvaluator {
     ) -> Option<(Pose, &'static str)> {
         let shot = &moment.list.shots[index];
         let clock = moment.tick_span.map(|time| shot.clock(time));
-        if let [Zone { rig, lean: None, .. }] = &followed.zones[..] {
-            let (pose, had_to_cut) = self.run_rig(rig, (index, 0), subject, (clock, shot.length), moment)?;
-            take.cuts += u32::from(had_to_cut);
-            return Some((pose, rig.name()));
-        }
         let feet = subject.between_ticks(moment.fraction).feet.xz();
         let (mut blended, mut has_cut) = (None, false);
         for (zone, number) in followed.zones.iter().zip(0..) {

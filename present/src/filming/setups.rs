@@ -8,7 +8,7 @@ use super::shot::Shot;
 use super::steady::FASTEST_TURN;
 use crate::camera::action::Action;
 use crate::camera::framing::{Framing, NEAREST_THE_LINE, Tweak};
-use crate::camera::sight::{CLEARANCE, STEEPEST, StageFor, bubble, is_clear, is_inside, is_over_ground, steepness};
+use crate::camera::sight::{CLEARANCE, STEEPEST, StageFor, bubble, is_clear, is_inside, is_over_ground, is_steeper};
 use crate::camera::spring::STEP;
 use crate::{Bearing, Pose, Probe, Stage, Subject};
 
@@ -61,8 +61,23 @@ pub(super) struct Setup {
     pub(super) is_reversed: bool,
 }
 
+impl Setup {
+    /// A tick's line, from the end that this favours, so many ticks after that one's start.
+    #[inline]
+    pub(super) fn action_at(&self, action: &Action, ticks: f32) -> Action {
+        let action = action.ahead(ticks - 1.0);
+        if self.is_reversed { action.reversed() } else { action }
+    }
+
+    /// The point that it keeps sharp.
+    pub(super) fn sharp(&self, action: &Action) -> Vec3 {
+        let partner = action.partner.as_ref().filter(|_| self.framing.shows_both());
+        partner.map_or(action.subject.eyes(), |partner| partner.eyes().midpoint(action.subject.eyes()))
+    }
+}
+
 /// At how many of the moments looked at a setup would fail, in each way.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Forecast {
     pub(super) moments: u32,
     /// It has no answer or no room, is across the line, or turns too fast.
@@ -74,6 +89,8 @@ pub(super) struct Forecast {
     spoiled: u32,
     /// The subject is hidden by what will not move away.
     pub(super) walled_in: u32,
+    /// Its pose at the first of those moments.
+    pub(super) first: Option<Pose>,
 }
 
 impl Forecast {
@@ -198,12 +215,15 @@ impl Scout<'_> {
         let ticks = (*ticks.start()..ticks.end() + STRIDE).step_by(STRIDE as usize);
         let mut forecast = Forecast { moments: ticks.len() as u32, ..Forecast::default() };
         let mut last: Option<Pose> = None;
-        for ticks in ticks.map(|ticks| ticks as f32) {
-            let action = self.action_at(setup, ticks);
+        for (index, ticks) in ticks.map(|ticks| ticks as f32).enumerate() {
+            let action = setup.action_at(&self.action, ticks);
             let pose = self.pose_for(setup, &action, ticks);
+            if index == 0 {
+                forecast.first = pose;
+            }
             let whips = pose
                 .zip(last)
-                .is_some_and(|(pose, last)| last.degrees_to(&pose) > PLANNED_TURN * FASTEST_TURN * STRIDE as f32);
+                .is_some_and(|(pose, last)| !last.turns_within(PLANNED_TURN * FASTEST_TURN * STRIDE as f32, &pose));
             let view = pose.map(|pose| Sightlines {
                 setup,
                 action,
@@ -232,14 +252,8 @@ impl Scout<'_> {
         forecast
     }
 
-    /// The line, from the end that a setup favours, so many ticks after this one's start.
-    pub(super) fn action_at(&self, setup: &Setup, ticks: f32) -> Action {
-        let action = self.action.ahead(ticks - 1.0);
-        if setup.is_reversed { action.reversed() } else { action }
-    }
-
     pub(super) fn pose(&self, setup: &Setup, ticks: f32) -> Option<Pose> {
-        self.pose_for(setup, &self.action_at(setup, ticks), ticks)
+        self.pose_for(setup, &setup.action_at(&self.action, ticks), ticks)
     }
 
     pub(super) fn pose_for(&self, setup: &Setup, action: &Action, ticks: f32) -> Option<Pose> {
@@ -301,7 +315,7 @@ impl Sightlines<'_> {
     fn is_steep(&self, rise: f32) -> bool {
         let mut shown = self.action.figures().take(1 + usize::from(self.setup.framing.shows_both()));
         !self.is_someones_eyes()
-            && shown.any(|it| !it.is_fallen && steepness(self.eye, &it) > STEEPEST - 1.0 + rise.abs())
+            && shown.any(|it| !it.is_fallen && is_steeper(self.eye, &it, STEEPEST - 1.0 + rise.abs()))
     }
 
     fn is_from_behind(&self) -> bool {

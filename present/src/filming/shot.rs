@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::rig_take::Slot;
 use super::{Filmed, Moment, ShotEvaluator, Take};
 use crate::camera::action::Side;
 use crate::camera::path::Path;
@@ -128,6 +129,11 @@ pub(crate) trait ShotCamera: Any + Debug + Send + Sync + RefUnwindSafe {
     /// What it shows now. With none, as when its subject has died, the shot holds its last pose.
     fn film(&self, evaluator: &mut ShotEvaluator, take: &mut Take, moment: &Moment<'_>) -> Option<Filmed>;
 
+    /// Moves what it last showed on to another frame of the same tick, if it can do that without asking the stage again.
+    fn inbetween(&self, _take: &mut Take, _slots: &[Slot], _moment: &Moment<'_>) -> Option<()> {
+        None
+    }
+
     /// Whom it must keep in the picture.
     fn lead(&self) -> Option<NameId> {
         None
@@ -173,6 +179,11 @@ impl ShotCamera for Path {
     fn film(&self, _: &mut ShotEvaluator, take: &mut Take, moment: &Moment<'_>) -> Option<Filmed> {
         let pose = self.pose(moment.list.shots[take.index].clock(moment.time), moment.stage);
         Some(Filmed::new(pose, "path"))
+    }
+
+    fn inbetween(&self, take: &mut Take, _: &[Slot], moment: &Moment<'_>) -> Option<()> {
+        take.last.as_mut()?.pose = self.pose(moment.list.shots[take.index].clock(moment.time), moment.stage);
+        Some(())
     }
 
     fn key_times(&self) -> Vec<Seconds> {

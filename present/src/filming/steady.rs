@@ -29,11 +29,11 @@ impl Steady {
         Self {
             poses: Some(poses),
             is_behind: false,
-            is_turning_fast: poses[0].degrees_to(&poses[1]) > FASTEST_TURN / 2.0,
+            is_turning_fast: !poses[0].turns_within(FASTEST_TURN / 2.0, &poses[1]),
         }
     }
 
-    /// Whether frames can take the framing's own pose. A fast turn is evened out over its tick.
+    /// Whether it is on its framing, and turns too slowly for a straight line through the tick to differ from that.
     pub(super) fn is_exact(&self) -> bool {
         !self.is_behind && !self.is_turning_fast
     }
@@ -55,7 +55,7 @@ impl Steady {
         let Some(from) = self.last() else { return self.poses = wanted.map(|pose| [pose; 2]) };
         let along = from.shifted(carried);
         let is_safe = |pose: &Pose| !is_threatened(pose.eye) && (has_room(pose.eye) || !has_room(from.eye));
-        let keeps_up = |pose: &Pose| !self.is_behind && from.degrees_to(pose) <= FASTEST_TURN && is_safe(pose);
+        let keeps_up = |pose: &Pose| !self.is_behind && from.turns_within(FASTEST_TURN, pose) && is_safe(pose);
         if let Some(pose) = wanted.filter(keeps_up) {
             return *self = Self::open([from, pose]);
         }
@@ -77,9 +77,10 @@ impl Steady {
         self.poses = Some([from, pose]);
     }
 
+    /// The pose `fraction` of the way through the tick. A fast turn is evened out over it.
     pub(super) fn pose(&self, fraction: f32) -> Option<Pose> {
         let [from, to] = self.poses?;
-        Some(if from == to { to } else { from.swung_toward(&to, fraction) })
+        Some(if self.is_exact() || from == to { from.lerp(&to, fraction) } else { from.swung_toward(&to, fraction) })
     }
 }
 

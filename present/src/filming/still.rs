@@ -46,11 +46,12 @@ fn holds(pose: &Pose, subject: &Subject, moment: &Moment<'_>) -> bool {
 }
 
 impl ShotEvaluator {
-    pub(super) fn film_still(&mut self, index: usize, moment: &Moment<'_>) -> (Filmed, Progress) {
+    pub(super) fn film_still(&mut self, index: usize, moment: &Moment<'_>, filmed: &mut Filmed) -> Progress {
         let shot = &moment.list.shots[index];
         // Stills are taken as a tick begins, so no frame rate changes them.
         let start = Moment { time: moment.tick_span[0].max(shot.at), fraction: 0.0, ..*moment };
-        let mut live = self.take(index, &start, true);
+        self.take(index, &start, true, filmed);
+        let mut live = *filmed;
         let mut part = self.recuts;
         if let Some(path) = shot.camera_as::<Path>() {
             let length = shot.length / (shot.length / PATH_STILL).round().max(1.0);
@@ -78,7 +79,8 @@ impl ShotEvaluator {
         // The camera stays, and its subject may not.
         still.filmed.focus = live.focus;
         self.still = Some(Still { judged_on: moment.ticks, ..still });
-        (still.filmed, Progress { shot: Some(index), cuts: self.stills, since: still.since, ..Progress::default() })
+        *filmed = still.filmed;
+        Progress { shot: Some(index), cuts: self.stills, since: still.since, ..Progress::default() }
     }
 }
 

@@ -10,7 +10,7 @@ use crate::scene::LeaveView;
 use crate::scene::reading::reading_time;
 use crate::scene_stage::Fallen;
 use crate::time::{INSTANT, Seconds, time_of};
-use crate::{Comfort, Hush, Picture, Scene};
+use crate::{Comfort, Hush};
 
 /// A summary stays this much longer than it takes to read, since the skipper is busy with the game again.
 const SUMMARY_EXTRA: Seconds = 2.0;
@@ -128,6 +128,8 @@ impl Presenter {
             self.offer_view(now);
         } else {
             self.bars.slide_to(scene.letterbox, start, false, now.view.window);
+            let [from, until] = viewing.tick_span;
+            viewing.is_coasting = place.is_free_through(until) && !scene.has_cue_within(from..until);
         }
     }
 
@@ -179,10 +181,11 @@ impl Presenter {
             LeaveView::At(anchor) => self.set.feet_of(anchor, viewing, scene, now),
             LeaveView::LastShot => {
                 let (stage, comfort) = (self.set.stage(scene, viewing, now.stage), Comfort::new());
-                let picture = picture_of(scene, now.view.window);
+                let gate = self.bars.gate(scene.letterbox, now.view.window);
                 self.evaluator.start(&scene.shot_list);
                 self.filmed = None;
-                let (filmed, _) = self.evaluator.film(&Moment {
+                let mut filmed = Filmed::own(now.view.own);
+                let moment = Moment {
                     list: &scene.shot_list,
                     dialogue: scene,
                     stage: &stage.with_fallen(Fallen::Hidden),
@@ -191,19 +194,20 @@ impl Presenter {
                     tick_span: [end; 2],
                     ticks: 0,
                     fraction: 1.0,
-                    aspect: picture.aspect(),
+                    aspect: gate.aspect,
                     own: now.view.own,
-                    share: picture.share(),
+                    share: gate.share,
                     comfort: &comfort,
-                });
+                };
+                self.evaluator.film(&moment, &mut filmed);
                 filmed.framing.map(|_| filmed.pose.target)
             }
         };
         self.set.place(scene, viewing, viewing.tick_span, now.stage);
     }
 
-    /// What the scene's cameras show, unless the player has their own back.
-    pub(super) fn film(&mut self, now: Now<'_>) -> Option<(Picture, Filmed, Progress)> {
+    /// Brings the [shot](Self::shot) to this moment, unless the player has their own camera back.
+    pub(super) fn film(&mut self, now: Now<'_>) -> Option<Progress> {
         let viewing = self.viewing.as_mut().filter(|viewing| viewing.is_on_screen)?;
         let (tick, start) = (now.ledger.tick(), viewing.start);
         let last = self.filmed.replace((tick, start));
@@ -215,8 +219,9 @@ impl Presenter {
         if viewing.is_released(scene) || (viewing.has_ended_pan && scene.shot_list.is_panning(time)) {
             return None;
         }
-        let (stage, picture) = (self.set.stage(scene, viewing, now.stage), picture_of(scene, now.view.window));
-        let (filmed, progress) = self.evaluator.film(&Moment {
+        let (stage, gate) =
+            (self.set.stage(scene, viewing, now.stage), self.bars.gate(scene.letterbox, now.view.window));
+        let moment = Moment {
             list: &scene.shot_list,
             dialogue: scene,
             stage: &stage.with_fallen(Fallen::Hidden),
@@ -225,16 +230,13 @@ impl Presenter {
             tick_span: viewing.tick_span,
             ticks: (tick - start).get(),
             fraction: now.view.fraction,
-            aspect: picture.aspect(),
+            aspect: gate.aspect,
             own: now.view.own,
-            share: picture.share(),
+            share: gate.share,
             comfort: &now.view.comfort,
-        });
+        };
+        let progress = self.evaluator.film(&moment, &mut self.shot);
         viewing.cuts = progress.cuts;
-        Some((picture, filmed, progress))
+        Some(progress)
     }
-}
-
-pub(super) fn picture_of(scene: &Scene, window: [u32; 2]) -> Picture {
-    scene.letterbox.map_or(Picture::whole(window), |aspect| Picture::letterboxed(window, aspect))
 }

@@ -3,13 +3,13 @@
 use crate::camera::curve::smooth;
 use crate::camera::sight::bubble;
 use crate::filming::Filmed;
-use crate::{Picture, Pose, Seconds, Stage, Switch, View};
+use crate::{Pose, Seconds, Stage, Switch, View};
 
 #[derive(Default)]
 pub(super) struct HandBack {
     pub(super) length: Seconds,
-    /// The last scripted pose, its bars, and the match's time then.
-    parting: Option<(Pose, Picture, Seconds)>,
+    /// The last scripted pose, the share of the window that was inside its bars, and the match's time then.
+    parting: Option<(Pose, f32, Seconds)>,
 }
 
 impl HandBack {
@@ -24,19 +24,19 @@ impl HandBack {
     /// The player's own pose, or one on its way there. `filmed` is what a scene shows on this frame, if one does.
     pub(super) fn pose(
         &mut self,
-        filmed: Option<(Picture, Filmed)>,
+        filmed: Option<(f32, &Filmed)>,
         now: Seconds,
         view: &View,
         stage: &dyn Stage,
     ) -> Pose {
-        if let Some((picture, filmed)) = filmed {
-            self.parting = filmed.framing.map(|_| (filmed.pose, picture, now));
+        if let Some((share, filmed)) = filmed {
+            self.parting = filmed.framing.filter(|_| !self.is_a_cut()).map(|_| (filmed.pose, share, now));
             return view.own;
         }
         let glides = !view.comfort.is_on(Switch::ReducedMotion);
         self.parting = self.parting.filter(|(.., since)| glides && (0.0..self.length).contains(&(now - since)));
-        let Some((pose, bars, since)) = self.parting else { return view.own };
-        let pose = pose.cropped(bars.share().recip());
+        let Some((pose, share, since)) = self.parting else { return view.own };
+        let pose = pose.cropped(share.recip());
         let pose = pose.swung_toward(&view.own, smooth(((now - since) / self.length) as f32));
         // A glide that comes to a wall ends in a cut.
         if stage.cast(&bubble(pose.eye, 0.1)).is_some() {

@@ -26,10 +26,10 @@ use self::signals::Signals;
 use self::soundtrack::Soundtrack;
 use self::viewing::Viewing;
 use crate::director::Fault;
-use crate::filming::ShotEvaluator;
+use crate::filming::{Filmed, ShotEvaluator};
 use crate::frame::Summary;
 use crate::read::Source;
-use crate::{Director, Frame, Hush, Scenes, Seconds, Stage, View};
+use crate::{Director, Frame, Hush, Pose, Scenes, Seconds, Stage, View};
 
 /// So many playings that have left the screen are kept, in case a rollback brings one back.
 const KEPT_VIEWINGS: usize = 4;
@@ -43,6 +43,8 @@ pub struct Presenter {
     scenes: Scenes,
     seats: Vec<String>,
     evaluator: ShotEvaluator,
+    /// What the last frame of a scene showed.
+    shot: Filmed,
     performers: Performers,
     set: Set,
     signals: Signals,
@@ -89,6 +91,7 @@ impl Presenter {
                 scenes.iter().map(|scene| &scene.shot_list),
                 scenes.iter().flat_map(|scene| &scene.scripts),
             ),
+            shot: Filmed::own(Pose::default()),
             set: Set::new(&scenes),
             signals: Signals::new(&scenes),
             soundtrack: Soundtrack::new(&scenes),
@@ -163,6 +166,7 @@ impl Presenter {
     pub fn next_line(&mut self) {
         if let Some((time, viewing)) = self.viewing.as_mut().and_then(|it| Some((it.next_line.take()?, it))) {
             viewing.place.go_to(time);
+            viewing.is_coasting = false;
         }
     }
 
@@ -212,7 +216,9 @@ impl Presenter {
     pub fn frame(&mut self, ledger: &Ledger, skips: &Skips, stage: &dyn Stage, view: &View) -> Frame<'_> {
         self.catch_up(ledger, skips, stage, view);
         let now = Now { ledger, skips, stage, view };
-        self.advance(now);
+        if !self.viewing.as_mut().is_some_and(|viewing| viewing.coast(now)) {
+            self.advance(now);
+        }
         self.compose(now)
     }
 

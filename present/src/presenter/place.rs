@@ -8,7 +8,7 @@ use intercut_sim::{PlayerId, Playing, Stop, TICKS_PER_SECOND};
 
 use crate::Scene;
 use crate::scene::line::showing;
-use crate::time::{INSTANT, Seconds, seconds, ticks};
+use crate::time::{INSTANT, Seconds, seconds, started_by, ticks};
 
 /// How far short of a stop or a line's end a screen stands, so that nothing at that very time shows.
 const SHORT: Seconds = 2.0 * INSTANT;
@@ -49,6 +49,8 @@ pub(super) struct Place {
     old_stops: u16,
     /// The next stop that would hold it, and its time.
     awaited: Option<(u16, Seconds)>,
+    /// Up to this time, it is the clock's own.
+    free_until: Seconds,
     /// The time for cameras and bars.
     pub(super) time: Seconds,
     /// The time for lines and sounds. The ledger has a beat on a whole tick, and this waits for it where cameras go on.
@@ -59,17 +61,16 @@ pub(super) struct Place {
     pub(super) is_finished: bool,
 }
 
-/// Each of a playing's stops, with its number from 1 and its time as the author gave it.
-fn stops(playing: &Playing, scene: &Scene) -> impl Iterator<Item = (u16, Stop, Seconds)> {
-    playing.scene().stops().zip(1..).map(|((stop, at), number)| {
-        let written = match stop {
-            Stop::Beat(index) => scene.beats.get(index).map(|beat| beat.at),
-            Stop::Question => scene.asked_at,
-            _ => None,
-        };
-        // The host's times count, wherever this machine's copy of the scene differs.
-        (number, stop, written.filter(|time| ticks(*time) == at).unwrap_or(seconds(at)))
-    })
+/// The first such stop of a playing, with its number from 1 and its time as the author gave it.
+fn stop(playing: &Playing, scene: &Scene, is_such: impl Fn(u16, Stop) -> bool) -> Option<(u16, Stop, Seconds)> {
+    let ((stop, at), number) = playing.scene().stops().zip(1..).find(|((stop, _), number)| is_such(*number, *stop))?;
+    let written = match stop {
+        Stop::Beat(index) => scene.beats.get(index).map(|beat| beat.at),
+        Stop::Question => scene.asked_at,
+        _ => None,
+    };
+    // The host's times count, wherever this machine's copy of the scene differs.
+    Some((number, stop, written.filter(|time| ticks(*time) == at).unwrap_or(seconds(at))))
 }
 
 /// How many stops the ledger shows a viewer to be at or past.
@@ -91,6 +92,7 @@ impl Place {
             read_until: 0.0,
             old_stops: if is_on_time { stops_behind(playing, seat) } else { 0 },
             awaited: None,
+            free_until: 0.0,
             time: 0.0,
             line_time: 0.0,
             hold: None,
@@ -114,8 +116,12 @@ impl Place {
         auto_advances: bool,
     ) {
         let is_timed = playing.scene().reader_limit().is_none();
-        let behind = stops_behind(playing, seat);
-        if let Some((.., floor)) = stops(playing, scene).find(|stop| stop.0 == behind && behind > self.old_stops) {
+        // Stops are passed in order, so only the first that has not been can be in the way.
+        let next = stop(playing, scene, |_, stop| !playing.has_passed(stop));
+        let behind = next.map_or(0, |(number, ..)| number - 1).max(seat.map_or(0, |seat| playing.reached(seat)));
+        if behind > self.old_stops
+            && let Some((.., floor)) = stop(playing, scene, |number, _| number == behind)
+        {
             self.go_to(floor);
         }
         self.stop_between_frames(clock);
@@ -126,8 +132,9 @@ impl Place {
         let clock_then = if self.anchor.is_some() { self.latest_clock } else { clock.now };
         self.ran_to = Some((if self.ran_to.is_some() { running } else { free }, clock_then));
 
-        let unread = scene.lines.get(scene.lines.partition_point(|line| line.until <= self.read_until + INSTANT));
-        let line_end = unread.map(|line| line.until - SHORT).filter(|end| !is_timed && !auto_advances && free >= *end);
+        let unread = || scene.lines.get(scene.lines.partition_point(|line| line.until <= self.read_until + INSTANT));
+        let unread = (!is_timed && !auto_advances).then(unread).flatten();
+        let line_end = unread.map(|line| line.until - SHORT).filter(|end| free >= *end);
         free = line_end.unwrap_or(free);
         self.hold = line_end.map(|_| Hold::Reader);
         self.line_time = free;
@@ -137,8 +144,6 @@ impl Place {
 
         let is_ahead = !is_timed || free > clock.now + INSTANT;
         self.is_finished = false;
-        // Stops are passed in order, so only the first that has not been can be in the way.
-        let next = stops(playing, scene).find(|(_, stop, _)| !playing.has_passed(*stop));
         match next.filter(|(.., at)| free + INSTANT >= *at) {
             // A question is answered or runs out. Nobody reads past it.
             Some((_, Stop::End, _)) if !is_ahead || playing.scene().question().is_some() => {}
@@ -161,6 +166,20 @@ impl Place {
         self.awaited = next.filter(can_be_held).map(|(number, _, at)| (number, at));
         let last_moment = scene.length - SHORT;
         (self.time, self.line_time) = (free.min(last_moment), self.line_time.min(last_moment));
+        let is_free = is_timed && self.anchor.is_none() && self.latest_clock == clock.now;
+        self.free_until = next.filter(|_| is_free).map_or(0.0, |(.., at)| at.min(scene.length) - SHORT);
+    }
+
+    /// Whether it is sure to keep to the clock until then, unless its viewer goes on.
+    pub(super) fn is_free_through(&self, time: Seconds) -> bool {
+        time < self.free_until
+    }
+
+    /// What [`advance`](Self::advance) comes to while it [is free](Self::is_free_through).
+    pub(super) fn coast_to(&mut self, clock: Seconds) {
+        self.latest_clock = clock;
+        self.ran_to = Some((clock, clock));
+        (self.time, self.line_time) = (clock, clock);
     }
 
     /// A stop that it came to late in the last tick holds it just as if a frame had seen that, so that its time owes
@@ -202,7 +221,10 @@ impl Place {
 
     /// Where Next line would send it, if anywhere.
     pub(super) fn next_line(&self, playing: &Playing, scene: &Scene) -> Option<Seconds> {
-        let next = scene.lines.iter().map(|line| line.at).find(|at| *at > self.line_time + INSTANT);
+        if !playing.scene().allows_next_line() {
+            return None;
+        }
+        let next = scene.lines.get(started_by(&scene.lines, self.line_time, |line| line.at)).map(|line| line.at);
         let last = if playing.scene().question().is_some() { scene.asked_at } else { Some(scene.length) };
         let target = match (next, scene.asked_at.filter(|at| *at > self.line_time + INSTANT)) {
             (Some(line), Some(question)) => line.min(question),
@@ -216,7 +238,7 @@ impl Place {
             Some(end) => target.max(end),
             None => target,
         };
-        (playing.scene().allows_next_line() && target > self.wanted.max(self.line_time) + INSTANT).then_some(target)
+        (target > self.wanted.max(self.line_time) + INSTANT).then_some(target)
     }
 
     pub(super) fn go_to(&mut self, time: Seconds) {

@@ -10,7 +10,7 @@ use crate::last_seen::LastSeen;
 use crate::scene::{PortraitChoice, line};
 use crate::scene_stage::{Fallen, SceneStage};
 use crate::subject_names::Anchor;
-use crate::{Look, Pose, Scene, Scenes, Seconds, Stage, Subjects};
+use crate::{Look, Pose, Scene, Scenes, Seconds, Stage, Subjects, time};
 
 pub(super) struct Set {
     pub(super) last_seen: LastSeen,
@@ -71,10 +71,13 @@ impl Set {
         let stage = stage(scene, viewing, &self.actors.subjects, &self.last_seen, now.stage);
         let (time, line_time, fraction) = (viewing.place.time, viewing.place.line_time, now.view.fraction);
         let as_given = stage.with_fallen(Fallen::AsGiven);
-        let cue = Cue { scene, stage: &as_given, stage_with_fallen: &stage, time, line_time, fraction };
+        let showing = line::showing_index(&scene.lines, line_time);
+        let started = time::current(&scene.lines, time, |line| line.at);
+        let cue =
+            Cue { scene, stage: &as_given, stage_with_fallen: &stage, showing, started, time, line_time, fraction };
         cue.perform(&self.actors, &mut self.scratch, &mut self.performances);
 
-        let line = line::showing(&scene.lines, line_time)?;
+        let line = &scene.lines[showing?];
         let is_usual =
             line.look == Look::Dialogue && (scene.rule.is_transmission() || scene.rule.reader_limit().is_some());
         if line.portrait != PortraitChoice::Camera && !(line.portrait == PortraitChoice::Usual && is_usual) {

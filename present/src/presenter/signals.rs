@@ -61,8 +61,10 @@ impl Signals {
     /// Makes the lists of a frame, on which this is the scene.
     pub(super) fn list(&mut self, shown: Option<(&Viewing, &Scene)>, set: &mut Set, now: Now<'_>) {
         self.moments.clear();
-        self.moments
-            .extend(self.pending.drain(..).map(|(signal, at)| Signal { time: now.match_time() - at, ..signal }));
+        if !self.pending.is_empty() {
+            let timed = |(signal, at): (Signal, Seconds)| Signal { time: now.match_time() - at, ..signal };
+            self.moments.extend(self.pending.drain(..).map(timed));
+        }
         self.spans.clear();
         let Some((viewing, scene)) = shown else { return };
         let time = viewing.place.line_time;

@@ -75,8 +75,9 @@ impl Soundtrack {
     pub(super) fn follow(&mut self, scene: &Scene, place: &Place) {
         let begun = &scene.sounds[..started_by(&scene.sounds, place.line_time, |sound| sound.at)];
         self.runs.truncate(begun.len());
-        let new = &begun[self.runs.len()..];
-        self.runs.extend(new.iter().map(|sound| Run { began: place.clock_at(sound.at), ended: None }));
+        for sound in &begun[self.runs.len()..] {
+            self.runs.push(Run { began: place.clock_at(sound.at), ended: None });
+        }
         let slide = time::current(&scene.slides, place.line_time, |slide| slide.at);
         if slide != self.slide.map(|slide| slide.0) {
             self.slide = slide.map(|index| (index, place.clock_at(scene.slides[index].at)));
@@ -122,11 +123,14 @@ impl Soundtrack {
 
     /// Makes the list of a frame, on which this is the scene.
     pub(super) fn list(&mut self, shown: Option<(&Viewing, &Scene)>, set: &mut Set, now: Now<'_>) {
+        self.sounding.clear();
+        if self.runs.is_empty() && self.lingering.is_empty() {
+            return;
+        }
         let match_time = now.match_time();
         let ducking = shown.map_or(1.0, |(viewing, scene)| ducking(viewing, scene));
         // One that left after this tick belongs to a future that a rollback has undone.
         self.lingering.retain(|it| match_time < it.until && it.left < time_of(now.ledger.next_tick()) + INSTANT);
-        self.sounding.clear();
         for it in &self.lingering {
             let offset = match_time - it.began;
             let fade = ramp(offset, it.fades[0]) * ramp(it.until - match_time, it.fades[1]);

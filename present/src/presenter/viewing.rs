@@ -55,6 +55,8 @@ pub(super) struct Viewing {
     /// Whether each line holds it until someone goes on.
     pub(super) waits_for_reader: bool,
     pub(super) cuts: u32,
+    /// Whether the place runs with the clock through the rest of this tick, and meets nothing that starts or ends there.
+    pub(super) is_coasting: bool,
     /// Where Next line leads, and whether there is a question to vote on.
     pub(super) next_line: Option<Seconds>,
     pub(super) shows_question: bool,
@@ -156,6 +158,7 @@ impl Viewing {
             is_on_screen: false,
             waits_for_reader: false,
             cuts: 0,
+            is_coasting: false,
             next_line: None,
             shows_question: false,
             vote: None,
@@ -188,6 +191,7 @@ impl Viewing {
     pub(super) fn enter_afresh(&mut self) {
         self.crossed = f64::NEG_INFINITY;
         self.is_entering = true;
+        self.is_coasting = false;
         self.heard = None;
         self.has_offered_view = false;
     }
@@ -233,6 +237,7 @@ impl Viewing {
         self.end = playing.end();
         self.tick = now.ledger.tick();
         self.clock = clock.now;
+        self.is_coasting = false;
         self.has_left =
             (playing.scene().skippable() && self.is_skipped_here(playing, now.skips)) || is_out(playing, self.viewer);
         if !self.has_left {
@@ -245,6 +250,21 @@ impl Viewing {
         // A skipper may vote early, unless that would win them a race.
         let is_early = self.has_left && playing.scene().question().is_some_and(|it| it.decide() != Decide::First);
         self.shows_question = is_early || playing.is_asking();
+    }
+
+    /// Moves on within a tick that it is coasting through, and says whether that is all that this frame needs.
+    pub(super) fn coast(&mut self, now: Now<'_>) -> bool {
+        let Some(playing) = playing_for(now.ledger, self.viewer).filter(|_| self.is_coasting) else { return false };
+        let clock = clock(playing, now).now;
+        let has_changed =
+            self.skip.is_some() || is_out(playing, self.viewer) || playing.is_asking() != self.shows_question;
+        if has_changed || clock < self.clock {
+            return false;
+        }
+        self.clock = clock;
+        self.crossed = self.crossed.max(clock);
+        self.place.coast_to(clock);
+        true
     }
 
     /// The times that the screen plays across for the first time, in coming to this one.

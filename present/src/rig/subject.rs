@@ -1,6 +1,6 @@
 //! The six shots on one subject.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::{Numbers, RigState, StepContext, fitting_lens, keeping};
 use crate::camera::boom::room;
@@ -119,7 +119,7 @@ impl SubjectRig {
             if self.shot == SubjectShot::Flyby { base + Vec3::Y * subject.height * 0.87 } else { subject.eyes() };
         let (eye, had_to_cut) = memory.boom.step(pivot, above_ground(wanted, stage), stage);
 
-        let lens = fitting_lens(fov, distance.hypot(height), &subject, cx.aspect);
+        let lens = fitting_lens(fov, Vec2::new(distance, height).length(), &subject, cx.aspect);
         let look = |point: Vec3| (point - eye).normalize_or(Vec3::NEG_Z);
         let target = anchor.map_or(middle, |anchor| {
             eye + (look(anchor) * 2.0 + look(middle)).normalize_or(Vec3::Y) * eye.distance(middle)

@@ -15,6 +15,7 @@ mod warning;
 mod wording;
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -272,6 +273,22 @@ impl Scene {
             routes.extend(shot.camera.routes(shot, stage).into_iter().map(|route| (start, route)));
         }
         routes
+    }
+
+    /// Whether a line, a moment, a sound, a picture, the question or the release starts after the first of these times,
+    /// and by the second.
+    pub(crate) fn has_cue_within(&self, times: Range<Seconds>) -> bool {
+        fn next<T>(entries: &[T], time: Seconds, start: impl Fn(&T) -> Seconds) -> Option<Seconds> {
+            entries.get(crate::time::started_by(entries, time, &start)).map(start)
+        }
+        let is_due =
+            |at: Option<Seconds>| at.is_some_and(|at| at > times.start && at <= times.end + crate::time::INSTANT);
+        is_due(next(&self.lines, times.start, |it| it.at))
+            || is_due(next(&self.moments, times.start, |it| it.at))
+            || is_due(next(&self.sounds, times.start, |it| it.at))
+            || is_due(next(&self.slides, times.start, |it| it.at))
+            || is_due(self.asked_at)
+            || is_due(self.release)
     }
 }
 

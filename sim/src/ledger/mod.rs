@@ -185,6 +185,7 @@ impl Ledger {
     }
 
     /// The one active playing that has `player` in its audience, whether or not they skipped it.
+    #[inline]
     pub fn playing_for(&self, player: PlayerId) -> Option<&Playing> {
         self.playings.iter().find(|playing| playing.audience.contains(player))
     }

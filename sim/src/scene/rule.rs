@@ -174,7 +174,6 @@ impl SceneRule {
         let (beats, question) = (self.beats(), self.question().map(|question| question.at()));
         let before = beats.partition_point(|beat| question.is_none_or(|at| beat.at <= at));
         let last = beats.len() + usize::from(question.is_some());
-        // Each frame walks these several times, and a chain of iterators takes several times as long.
         (0..last + 1).map(move |number| match question {
             _ if number == last => (Stop::End, self.length),
             Some(at) if number == before => (Stop::Question, at),
