@@ -155,7 +155,7 @@ async fn find_room(
     if let Greeting::Host(hosting) = &greeting
         && let Some((address, host_key)) = hosting.spare()
     {
-        spare::engage(room.clone(), address.clone(), host_key.into()).await?;
+        spare::engage(room.clone(), address.clone(), host_key.into(), relay.endpoints.clone()).await?;
     }
     Ok((room, greeting))
 }

@@ -89,8 +89,8 @@ impl Relay {
         }
         let (keys, room) = self.relay.make(setup)?;
         if let Some((address, host_key)) = spare {
-            let (engaged, (answer, answered)) =
-                (spare::engage(room.clone(), address.clone(), host_key.into()), mpsc::channel());
+            let engaged = spare::engage(room.clone(), address.clone(), host_key.into(), self.relay.endpoints.clone());
+            let (answer, answered) = mpsc::channel();
             self.relay.runtime.spawn(async move { answer.send(engaged.await) });
             answered.recv().unwrap_or_else(|_| Err(unavailable("the relay shut down".into())))?;
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use intercut_net::quic::{Connection, Dialer};
+use intercut_net::quic::{Connection, Dialer, Endpoints};
 use intercut_net::{Refusal, RefusalKind, RelayAddress};
 use tokio::time::sleep;
 
@@ -17,9 +17,14 @@ const BACKLOG_BYTES: usize = 1 << 20;
 const ANSWER_POLL: Duration = Duration::from_millis(2);
 
 /// Gives a new match to its spare. If that fails, the match is dropped.
-pub(crate) async fn engage(room: Arc<Room>, address: RelayAddress, host_key: String) -> Result<(), Refusal> {
+pub(crate) async fn engage(
+    room: Arc<Room>,
+    address: RelayAddress,
+    host_key: String,
+    endpoints: Arc<Endpoints>,
+) -> Result<(), Refusal> {
     room.reschedule(|sequencer, now| sequencer.name_spare(now, &address, &host_key));
-    let dialer = Dialer::new(address.clone());
+    let dialer = Dialer::sharing(address.clone(), endpoints);
     let cause = match dialer.clone().dial().await {
         Ok(connection) => {
             let attending = tokio::spawn(attend(room.clone(), connection));
@@ -50,9 +55,9 @@ pub(crate) async fn engage(room: Arc<Room>, address: RelayAddress, host_key: Str
 }
 
 /// Finds the spare of a match that has been resumed.
-pub(crate) async fn resume(room: Arc<Room>) {
+pub(crate) async fn resume(room: Arc<Room>, endpoints: Arc<Endpoints>) {
     if let Some(address) = room.spare() {
-        redial(room, Dialer::new(address)).await;
+        redial(room, Dialer::sharing(address, endpoints)).await;
     }
 }
 

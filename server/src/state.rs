@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::Duration;
 
+use intercut_net::quic::Endpoints;
 use intercut_net::relay::{LogFile, Role, Sequencer, Terms};
 use intercut_net::{MatchId, MatchKeys, MatchSetup, Refusal, RefusalKind, RelayAddress};
 use tokio::runtime::Handle;
@@ -30,6 +31,8 @@ pub(crate) struct RelayState {
     pub(crate) limiter: Arc<ConnectionLimiter>,
     pub(crate) metrics: Metrics,
     pub(crate) fence: Arc<Fence>,
+    /// What it dials its spares from.
+    pub(crate) endpoints: Arc<Endpoints>,
     pub(crate) data: Option<Data>,
     /// How many matches it has had, with those that it is the spare of.
     pub(crate) opened: AtomicU64,
@@ -60,6 +63,7 @@ impl RelayState {
             config,
             host_key,
             fence,
+            endpoints: Arc::default(),
             data,
             opened: AtomicU64::new(0),
             uploading: AtomicUsize::new(0),
@@ -162,7 +166,7 @@ impl RelayState {
         for Unfinished { keys, role, found, log } in self.data.as_ref().map_or(Ok(Vec::new()), Data::unfinished)? {
             tracing::info!(id = %keys.id(), "a match was resumed");
             let room = self.open(Sequencer::resume_in_file(Duration::ZERO, found, keys, &self.terms(), log, role));
-            self.runtime.spawn(spare::resume(room));
+            self.runtime.spawn(spare::resume(room, self.endpoints.clone()));
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Reaches one relay, again and again: by QUIC, or else by a WebSocket.
 
 use std::fmt::Display;
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
+use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -13,7 +13,7 @@ use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use super::pipe::{self, Receiver, Sender};
 use super::trust::client_config;
-use super::{ALPN, Socket, transport, websocket};
+use super::{ALPN, Endpoints, transport, websocket};
 use crate::limits::CONNECT_TIMEOUT;
 use crate::{Fingerprint, RelayAddress, SessionError};
 
@@ -22,7 +22,7 @@ const QUIC_HEAD_START: Duration = Duration::from_secs(1);
 /// How long the first lookup of a name may take. A resolver gives each dead nameserver five seconds.
 const LOOKUP_TIMEOUT: Duration = Duration::from_secs(15);
 
-/// One connection, on a socket of its own.
+/// One connection.
 pub struct Connection {
     /// Its sending half.
     pub sender: Sender,
@@ -35,8 +35,9 @@ pub struct Connection {
 /// It keeps the relay's addresses, so that no later dial waits for a nameserver.
 pub struct Dialer {
     relay: RelayAddress,
-
     lookup: watch::Sender<Lookup>,
+    /// Without these, each dial has a socket of its own, and so finds its way after the machine's network has changed.
+    shared: Option<Arc<Endpoints>>,
 }
 
 #[derive(Default)]
@@ -58,7 +59,12 @@ enum Failure {
 impl Dialer {
     /// It does nothing yet.
     pub fn new(relay: RelayAddress) -> Arc<Self> {
-        Arc::new(Self { relay, lookup: watch::Sender::default() })
+        Arc::new(Self { relay, lookup: watch::Sender::default(), shared: None })
+    }
+
+    /// The same, for one that dials from these sockets.
+    pub fn sharing(relay: RelayAddress, endpoints: Arc<Endpoints>) -> Arc<Self> {
+        Arc::new(Self { relay, lookup: watch::Sender::default(), shared: Some(endpoints) })
     }
 
     pub(super) fn relay(&self) -> &RelayAddress {
@@ -155,13 +161,8 @@ impl Dialer {
         let mut config =
             quinn::ClientConfig::new(Arc::new(QuicClientConfig::try_from(tls).map_err(|error| failed(&error))?));
         config.transport_config(Arc::new(transport()));
-        let any = if address.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };
-        let local = SocketAddr::new(if address.ip().is_loopback() { address.ip() } else { any }, 0);
-        let (socket, runtime) = (Socket::bind(local).map_err(|error| failed(&error))?, Arc::new(quinn::TokioRuntime));
-        let endpoint = quinn::Endpoint::new_with_abstract_socket(Default::default(), None, Arc::new(socket), runtime);
-        let endpoint = endpoint.map_err(|error| failed(&error))?;
-
-        let connecting = endpoint.connect_with(config, address, self.relay.host()).map_err(|error| failed(&error))?;
+        let dialled = self.shared.clone().unwrap_or_default().connect(config, address, self.relay.host());
+        let (endpoint, connecting) = dialled.map_err(|error| failed(&error))?;
         let connection = connecting.await.map_err(|error| match (self.wrong_fingerprint(&impostor), &error) {
             (Some(wrong), _) => Failure::Answered(wrong),
             (None, quinn::ConnectionError::TransportError(tls)) if self.relay.fingerprint().is_none() => {

@@ -6,6 +6,7 @@
 mod congestion;
 mod dialer;
 mod driver;
+mod endpoints;
 mod pipe;
 mod routes;
 mod socket;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use dialer::{Connection, Dialer};
+pub use endpoints::Endpoints;
 pub use pipe::{Input, Receiver, Sender};
 pub use socket::Socket;
 pub use trust::fingerprint;

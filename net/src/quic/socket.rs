@@ -68,7 +68,11 @@ impl Socket {
 
     /// A packet for which the socket has no room is lost, as it could be anywhere on its way.
     pub fn send(&self, transmit: &Transmit<'_>) {
-        let _ = self.send_now(transmit);
+        // Any other error is about one packet or one peer too.
+        let _ = match &self.options {
+            Some(options) => options.send((&self.io).into(), transmit),
+            None => SockRef::from(&self.io).send_to(transmit.contents, &transmit.destination.into()).map(drop),
+        };
     }
 
     /// Reads what is waiting, and says how many buffers it filled.
@@ -87,24 +91,16 @@ impl Socket {
         }
         Ok(count)
     }
-
-    fn send_now(&self, transmit: &Transmit<'_>) -> io::Result<()> {
-        let sent = match &self.options {
-            Some(options) => options.send((&self.io).into(), transmit),
-            None => SockRef::from(&self.io).send_to(transmit.contents, &transmit.destination.into()).map(drop),
-        };
-        // Any other error is about one packet or one peer.
-        sent.or_else(|error| if error.kind() == io::ErrorKind::WouldBlock { Err(error) } else { Ok(()) })
-    }
 }
 
 impl AsyncUdpSocket for Socket {
     fn create_io_poller(self: Arc<Self>) -> Pin<Box<dyn UdpPoller>> {
-        Box::pin(Writable(self))
+        Box::pin(AlwaysWritable)
     }
 
     fn try_send(&self, transmit: &Transmit<'_>) -> io::Result<()> {
-        self.io.try_io(Interest::WRITABLE, || self.send_now(transmit))
+        self.send(transmit);
+        Ok(())
     }
 
     fn poll_recv(
@@ -134,12 +130,12 @@ impl AsyncUdpSocket for Socket {
     }
 }
 
-/// tokio wakes only the last task that asked. A client's socket has one connection, so that is enough.
+/// No packet waits for room, so no connection waits for another that shares its socket.
 #[derive(Debug)]
-struct Writable(Arc<Socket>);
+struct AlwaysWritable;
 
-impl UdpPoller for Writable {
-    fn poll_writable(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
-        self.0.io.poll_send_ready(cx)
+impl UdpPoller for AlwaysWritable {
+    fn poll_writable(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Poll::Ready(Ok(()))
     }
 }
