@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Prop, Trigger, UnitKind};
+use super::{Prop, Trigger, UnitKind};
 use crate::{Fx, FxVec2, Heading, PlayerId, PlayerSet};
 
 /// All that is fixed for a match.
@@ -118,9 +118,5 @@ impl Map {
 
     pub(super) fn bounds(&self) -> Region {
         Region { from: FxVec2::ZERO, to: FxVec2::from_ints(self.size[0].into(), self.size[1].into()) }
-    }
-
-    pub(super) fn has_win_trigger(&self) -> bool {
-        self.triggers.iter().flat_map(|trigger| &trigger.actions).any(|action| matches!(action, Action::Win(_)))
     }
 }

@@ -86,7 +86,6 @@ struct Land {
     grid: grid::Grid,
     strides: Vec<activity::Stride>,
     script: Script,
-    has_win_trigger: bool,
 }
 
 impl Cache {
@@ -99,8 +98,7 @@ impl Cache {
             flows: flow::Flows::default(),
             grid: grid::Grid::default(),
             strides: Vec::new(),
-            has_win_trigger: map.has_win_trigger(),
-            script: if cx.rules() < STORY_RULES { Script::default() } else { script() },
+            script: if cx.rules() < STORY_RULES { Script::without_story(map) } else { script() },
         })
     }
 }
@@ -143,7 +141,7 @@ impl Game for Skirmish {
         let arrivals = self.arrivals(map, &land.grid);
         let deaths = self.roster.bury_the_dead();
         self.run_triggers(land, cx, script::Cues { events, arrivals, deaths });
-        if self.end.outcome.is_none() && !land.has_win_trigger {
+        if self.end.outcome.is_none() && !land.script.has_win {
             self.end.outcome = self.roster.last_team_standing(map);
         }
         if self.end.outcome.is_some() && cx.ledger().playings().is_empty() {

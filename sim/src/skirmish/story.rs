@@ -215,7 +215,7 @@ impl StoryAction {
     }
 }
 
-/// A match's whole story, with what follows from it. It is empty under rules 1.
+/// A match's whole story, with what follows from it. Under rules 1 the story is empty.
 #[derive(Default)]
 pub(super) struct Script {
     pub(super) story: Story,
@@ -228,6 +228,11 @@ impl Script {
         let story = Story::whole(map, extension);
         let has_win = story.actions().any(|action| matches!(action, StoryAction::Basic(Action::Win(_))));
         Self { personal_names: story.personal_names(map), has_win, story }
+    }
+
+    pub(super) fn without_story(map: &Map) -> Self {
+        let has_win = map.triggers.iter().flat_map(|it| &it.actions).any(|action| matches!(action, Action::Win(_)));
+        Self { has_win, ..Self::default() }
     }
 }
 
