@@ -1,5 +1,6 @@
 //! The public API of a crate as lines of text, each a promise. A release breaks a promise if its line is gone.
 
+use std::collections::BTreeSet;
 use std::error::Error;
 use std::path::Path;
 
@@ -8,7 +9,10 @@ use serde_json::Value;
 /// The promises in one of rustdoc's JSON files.
 pub fn listing(json: &Path) -> Result<Vec<String>, Box<dyn Error>> {
     let mut lines = items(json)?;
-    lines.extend(closed_sets(&serde_json::from_slice(&std::fs::read(json)?)?));
+    // The file also has the types that only hidden items lead to.
+    let words: BTreeSet<_> = lines.iter().flat_map(|line| line.split(|it: char| !it.is_alphanumeric())).collect();
+    let sets = closed_sets(&serde_json::from_slice(&std::fs::read(json)?)?, |name| words.contains(name));
+    lines.extend(sets);
     Ok(lines)
 }
 
@@ -41,7 +45,7 @@ fn items(json: &Path) -> Result<Vec<String>, Box<dyn Error>> {
 
 /// The sets that a program may spell out in full, and that therefore cannot grow: the variants of an exhaustive enum,
 /// the fields of a struct or a variant that can be built from outside, and the items that a trait requires.
-fn closed_sets(docs: &Value) -> Vec<String> {
+fn closed_sets(docs: &Value, is_public: impl Fn(&str) -> bool) -> Vec<String> {
     let item = |id: &Value| &docs["index"][id.to_string()];
     let name = |item: &Value| item["name"].as_str().unwrap_or_default().to_owned();
     let members = |ids: &Value| ids.as_array().into_iter().flatten().map(item).collect::<Vec<_>>();
@@ -58,7 +62,8 @@ fn closed_sets(docs: &Value) -> Vec<String> {
     };
 
     let mut lines = Vec::new();
-    for own in docs["index"].as_object().into_iter().flat_map(|index| index.values()).filter(|it| it["crate_id"] == 0) {
+    let all = docs["index"].as_object().into_iter().flat_map(|index| index.values());
+    for own in all.filter(|it| it["crate_id"] == 0 && is_public(&name(it))) {
         let inner = &own["inner"];
         if inner["enum"].is_object() {
             let variants = members(&inner["enum"]["variants"]);

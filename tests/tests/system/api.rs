@@ -13,6 +13,9 @@ const RELEASED: &str = "
     pub struct Presenter { cell: std::cell::Cell<u8> }
     pub trait Stage { fn subjects(&self); }
     pub fn load() {}
+    mod inside { pub enum Part { Socket } }
+    #[doc(hidden)]
+    pub use inside::Part;
 ";
 
 fn promises(source: &str) -> Vec<String> {
@@ -53,6 +56,7 @@ fn what_only_adds_is_no_break() {
     for (old, new) in [
         ("pub fn load() {}", "pub fn load() {} pub fn save() {}"),
         ("Skipped", "Skipped, Expired"),
+        ("Socket", "Socket, Disk"),
         ("std::cell::Cell<u8>", "u8"),
         ("fn subjects(&self);", "fn subjects(&self); fn label(&self) {}"),
     ] {
