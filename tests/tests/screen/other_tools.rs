@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::Command;
 
-use intercut_tests::process::{Process, command, intercut, words};
+use intercut_tests::process::{Process, binary, command, intercut, words};
 use intercut_tests::{assert_says, csv_rows, fill_po, in_workspace};
 use tempfile::tempdir;
 
@@ -120,4 +120,14 @@ fn a_video_has_the_best_encoder_that_there_is_and_tagged_colours() {
             [&format!("codec_name={codec}")[..], "color_space=bt709", "color_primaries=bt709", "color_transfer=bt709"];
         assert_says(run(folder, "ffprobe -v error -show_streams a.mp4"), &tags);
     }
+}
+
+#[test]
+#[ignore = "needs util-linux's `script`"]
+fn check_counts_its_scenes_on_a_terminal_and_nowhere_else() {
+    let folder = tempdir().unwrap();
+    let line = format!("stty cols 80 rows 24; '{}' check toll", binary("intercut").display());
+    let terminal = tool(Command::new("script").env("TERM", "xterm").args(["-qec", &line, "/dev/null"]));
+    assert_says(terminal, &["/6 scenes", " left"]);
+    assert!(!intercut(folder.path(), words("check toll")).ends_with(0).err.contains("/6 scenes"));
 }
