@@ -1,6 +1,6 @@
 # Builds the library with Cargo. Install it, or take it in with add_subdirectory. Either way, link Intercut::intercut.
 cmake_minimum_required(VERSION 3.20)
-project(Intercut VERSION 0.1.0 LANGUAGES C)
+project(Intercut VERSION 0.2.0 LANGUAGES C)
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 

@@ -34,6 +34,8 @@ test("its README's program runs, and its types take the example and refuse a wro
   const readme = fs.readFileSync(path.join(home, "node_modules/intercut/README.md"), "utf8");
   fs.writeFileSync(path.join(home, "readme.js"), readme.match(/```js\n([^]*?)```/)[1]);
   assert.equal(run("node", "readme.js"), "Who goes there?\n");
+  fs.copyFileSync(path.join(root, "tests/released/0.2/engines/hello.js"), path.join(home, "released.js"));
+  assert.equal(run("node", "released.js"), "Who goes there?\n");
 
   fs.cpSync(path.join(web, "example"), path.join(home, "example"), { recursive: true });
   for (const name of ["three", "@types"])

@@ -49,6 +49,8 @@ pub struct Network<G: Game> {
     pub backbone: Weather,
     /// What happens to all that passes on it.
     pub backbone_tamper: Option<Tamper>,
+    /// Everything that the first relay has sent on it, if the network records that.
+    pub backbone_traffic: Vec<Output>,
     /// Whether the spare has asked any player to turn to it.
     pub has_polled: bool,
     /// The clients, in the order in which they came. The host is the first.
@@ -72,6 +74,7 @@ impl<G: Game> Network<G> {
             spare: Relay::new(Role::Standby, terms),
             backbone: Weather { delay: Duration::from_millis(10), ..Weather::default() },
             backbone_tamper: None,
+            backbone_traffic: Vec::new(),
             has_polled: false,
             peers: Vec::new(),
             records: true,
@@ -275,7 +278,8 @@ impl<G: Game> Network<G> {
         self.wires.iter_mut().filter(|wire| wire.from == Node::Peer(peer)).for_each(Wire::abandon);
     }
 
-    fn connect(&mut self, peer: usize, to: Node) {
+    /// Gives a client a new connection, of which its link knows nothing.
+    pub fn connect(&mut self, peer: usize, to: Node) {
         self.hang_up(peer);
         let is_up = self.machine(to).is_up;
         self.wires.extend(is_up.then(|| Wire::new(Node::Peer(peer), to)));

@@ -147,8 +147,11 @@ impl<G: Game> Network<G> {
                 output = tamper(output);
             }
             peer.traffic[way].extend(self.records.then(|| output.clone()));
-        } else if let Some(tamper) = &mut self.backbone_tamper {
-            output = tamper(output);
+        } else {
+            if let Some(tamper) = &mut self.backbone_tamper {
+                output = tamper(output);
+            }
+            self.backbone_traffic.extend((self.records && way == UP).then(|| output.clone()));
         }
         self.wires[wire].send(way, self.now, output, &weather, &mut self.rng);
     }

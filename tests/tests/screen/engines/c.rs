@@ -16,18 +16,20 @@ fn installed() -> PathBuf {
     in_workspace("target/engines/installed").canonicalize().unwrap()
 }
 
-/// Builds one of the library's tests by its pkg-config file.
-fn built(name: &str, folder: &Path) -> Command {
+/// Builds a program by the library's pkg-config file. A header beside it comes before the installed one.
+fn built(source: &str, folder: &Path) -> Command {
     let flags = tool(
         Command::new("pkg-config")
             .env("PKG_CONFIG_PATH", installed().join("lib/pkgconfig"))
             .args(words("--cflags --libs intercut")),
     );
-    let source = in_workspace(&format!("client/c/tests/{name}.c"));
+    let source = in_workspace(source);
     tool(
         Command::new("cc")
             .current_dir(folder)
-            .arg(source)
+            .arg(&source)
+            .arg("-I")
+            .arg(source.parent().unwrap())
             .args(words(STRICT))
             .args(words(&flags))
             .args(words("-std=c99 -lm -o test")),
@@ -48,7 +50,7 @@ fn csharp(project: &str) -> Command {
 #[ignore = "needs tests/engines/run"]
 fn every_function_works_and_refuses_bad_input_and_the_header_is_cpp_too() {
     let folder = tempfile::tempdir().unwrap();
-    assert_says(tool(&mut built("api", folder.path())), &["all four passed"]);
+    assert_says(tool(&mut built("client/c/tests/api.c", folder.path())), &["all four passed"]);
     tool(
         Command::new("c++")
             .args(words("-fsyntax-only -Wall -Wpedantic -Werror -x c++"))
@@ -60,7 +62,9 @@ fn every_function_works_and_refuses_bad_input_and_the_header_is_cpp_too() {
 #[ignore = "needs tests/engines/run"]
 fn c_in_unreals_axes_and_csharp_in_unitys_show_what_track_does() {
     let folder = tempfile::tempdir().unwrap();
-    assert_shows_what_track_does(&tool(built("track", folder.path()).arg(parity_map())), Axes::UNREAL);
+    for source in ["client/c/tests/track.c", "tests/released/0.2/engines/track.c"] {
+        assert_shows_what_track_does(&tool(built(source, folder.path()).arg(parity_map())), Axes::UNREAL);
+    }
     assert_shows_what_track_does(&tool(csharp("Track").arg(parity_map())), Axes::UNITY);
 }
 

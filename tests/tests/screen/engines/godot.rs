@@ -47,7 +47,11 @@ fn run_script(project: &TempDir, script: &str, fps: u32) -> Ended {
 #[test]
 #[ignore = "needs tests/engines/run"]
 fn its_camera_lines_and_signals_are_those_of_track() {
-    assert_shows_what_track_does(&run_script(&project(), "track.gd", 40).out, Axes::GODOT);
+    let project = project();
+    fs::copy(in_workspace("tests/released/0.2/engines/track.gd"), project.path().join("gate/released.gd")).unwrap();
+    for script in ["track.gd", "released.gd"] {
+        assert_shows_what_track_does(&run_script(&project, script, 40).out, Axes::GODOT);
+    }
 }
 
 #[test]
