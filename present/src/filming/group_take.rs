@@ -202,7 +202,7 @@ impl ShotEvaluator {
             take.cuts += u32::from(has_cut && take.last.is_some());
             let roll_call = members.iter().fold(0u64, |sum, member| sum.wrapping_mul(31).wrapping_add(member.id));
             let pose = |end: usize| scout.pose(grouping.bearings[end], grouping.dodge, end as f32);
-            if has_cut || take.elapsed_ticks != 1 {
+            if has_cut || take.starts_afresh() {
                 take.steady = Steady::open([pose(0), pose(1)]);
             } else {
                 // With another member or one fewer, the framing leaps. The camera eases there.

@@ -93,6 +93,13 @@ impl Moment<'_> {
     }
 }
 
+impl Take {
+    /// Whether its camera has no last pose to go on from, as after a stall, a leap or a change of the window's shape.
+    fn starts_afresh(&self) -> bool {
+        self.elapsed_ticks != 1 || (self.has_leapt && self.steady.is_exact())
+    }
+}
+
 impl Filmed {
     /// A pose that is of nobody in particular.
     pub(crate) fn new(pose: Pose, framing: &'static str) -> Self {
@@ -134,6 +141,8 @@ pub(crate) struct Take {
     chosen_for: Option<(u32, f32)>,
     /// The times that the screen was then to play across in that tick. A reader may stop it short, or leap ahead.
     tick_span: [Seconds; 2],
+    /// Whether those do not go on from the times of the tick before.
+    has_leapt: bool,
     /// How many ticks before this one that was, or 0 if the shape has changed.
     elapsed_ticks: u32,
     timing: Timing,
@@ -312,7 +321,7 @@ impl ShotEvaluator {
         let (shot, take) = (&moment.list.shots[index], &mut *self.takes[index % TAKES]);
         let is_same_tick = take.index == index
             && take.chosen_for == Some((moment.ticks, moment.aspect))
-            && take.tick_span == moment.tick_span;
+            && [0, 1].into_iter().all(|end| (take.tick_span[end] - moment.tick_span[end]).abs() < time::INSTANT);
         if !is_same_tick || shot.camera.inbetween(take, &self.slots[index % TAKES], moment).is_none() {
             self.retake(index, moment, is_current);
         }
@@ -344,6 +353,7 @@ impl ShotEvaluator {
         if take.is_due {
             let last = take.chosen_for.filter(|(_, aspect)| *aspect == moment.aspect);
             take.elapsed_ticks = last.map_or(0, |(tick, _)| moment.ticks.saturating_sub(tick));
+            take.has_leapt = (moment.tick_span[0] - take.tick_span[1]).abs() >= time::INSTANT;
             take.tick_span = moment.tick_span;
             take.timing.advance(shot, is_current, moment);
         }

@@ -103,8 +103,10 @@ impl Pairing {
 
 impl ShotEvaluator {
     fn film_pair(&mut self, framed: &Framed, take: &mut Take, moment: &Moment<'_>) -> Option<Filmed> {
-        let subject = self.posed(framed.subject, moment);
-        let partner = framed.partner.and_then(|name| self.posed(name, moment));
+        // A step finds the pose for the tick's end.
+        let time = if take.is_due { moment.tick_span[1] } else { moment.time };
+        let subject = self.posed(framed.subject, time, moment);
+        let partner = framed.partner.and_then(|name| self.posed(name, time, moment));
         // With its subject gone from the start, a shot is of whoever is left.
         let is_of_partner = |pairing: Pairing| partner.is_some_and(|it| it.id == pairing.action.subject.id);
         let found = match subject {
@@ -130,10 +132,10 @@ impl ShotEvaluator {
     }
 
     /// Whoever goes by a name, with their eyes as low as their clip takes them.
-    fn posed(&mut self, name: NameId, moment: &Moment<'_>) -> Option<Subject> {
+    fn posed(&mut self, name: NameId, time: Seconds, moment: &Moment<'_>) -> Option<Subject> {
         let mut subject = self.lead(name, moment)?;
-        if let Some((clip, [at, until])) = moment.dialogue.clip_of(name, moment.time) {
-            let share = smooth(((moment.time - at).min(until - moment.time) / STOOP_TIME) as f32);
+        if let Some((clip, [at, until])) = moment.dialogue.clip_of(name, time) {
+            let share = smooth(((time - at).min(until - time) / STOOP_TIME) as f32);
             subject.head[0] = (subject.head[0] - share * moment.stage.stoop(clip)).max(0.1 * subject.head[0]);
         }
         Some(subject)
@@ -177,7 +179,10 @@ impl ShotEvaluator {
             let is_threatened =
                 |eye: Vec3| threats.iter().any(|time| scout.is_crowded(eye + carried * (time / STEP), spared, *time));
             let wanted = next.and_then(|next| next.first);
-            take.steady.step(wanted, carried, |eye| scout.has_room(&setup, eye, 0.0), is_threatened);
+            match take.starts_afresh().then(|| scout.pose(&setup, 0.0).zip(wanted)).flatten() {
+                Some(poses) => take.steady = Steady::open(poses.into()),
+                None => take.steady.step(wanted, carried, |eye| scout.has_room(&setup, eye, 0.0), is_threatened),
+            }
         }
         if let Some(name) = framed.partner.filter(|_| setup.framing.shows_both() || !self.shown.is_established()) {
             self.shown.establish(framed.subject, &action.subject);

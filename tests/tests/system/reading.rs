@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use glam::Vec2;
-use intercut_present::{Look, Viewer};
+use glam::{Vec2, Vec3};
+use intercut_present::{Look, Pose, View, Viewer};
 use intercut_sim::{PlayOptions, PlayerSet};
 use intercut_tests::hall::{Hall, Screen};
 use intercut_tests::lot::{Lot, actor};
@@ -253,4 +253,40 @@ fn a_role_keeps_its_label_and_its_last_place_when_its_unit_is_gone() {
     let frame = hall.frame(A);
     assert_eq!((frame.line().unwrap().speaker_label(), frame.framing()), (Some("Ada"), Some("close_up")));
     assert!((frame.pose().target()[0] - 40.0).abs() < 2.0);
+}
+
+/// The camera on each of four frames a tick, for two seconds of two who walk. `meddle` comes before each frame.
+fn eyes(shot: &str, mut meddle: impl FnMut(&mut Hall, u32)) -> Vec<Vec3> {
+    let lines = "[{ at = 0, speaker = 'a', text = 'Wait.' }, { at = 15, speaker = 'a', text = 'Now.' }]";
+    let mut hall = Hall::new(&format!("[scenes.s]\nlength = 20\nshots = [{{ at = 0, {shot} }}]\nlines = {lines}"), 1);
+    hall.lot = Lot::of([actor("a", Vec2::ZERO), actor("b", Vec2::X * 3.0)]);
+    hall.lot.actors.iter_mut().for_each(|actor| actor.velocity = Vec2::X);
+    hall.play("s");
+    let eye = |frame: u32| {
+        if frame.is_multiple_of(4) {
+            hall.step();
+        }
+        meddle(&mut hall, frame);
+        hall.screens[0].view = hall.screens[0].view.with_fraction((frame % 4) as f32 / 4.0);
+        Vec3::from(hall.frame(A).pose().eye())
+    };
+    (0..160).map(eye).collect()
+}
+
+#[test]
+fn a_pushing_camera_leaps_once_with_next_line_and_keeps_pace_while_its_window_is_resized() {
+    for shot in ["kind = 'two_shot', between = ['a', 'b']", "kind = 'group', subjects = ['a', 'b']"] {
+        let pushing = eyes(&format!("{shot}, push = 0.5"), |hall, frame| {
+            if frame == 81 {
+                hall.screens[0].presenter.next_line();
+            }
+        });
+        assert_eq!(pushing.windows(2).filter(|pair| pair[0].distance(pair[1]) > 0.1).count(), 1, "{shot}");
+
+        let resized = eyes(shot, |hall, frame| {
+            hall.screens[0].view = View::new(A, Pose::default(), [1920 + frame, 1080]);
+        });
+        // They walk 0.0125 tiles in a frame.
+        assert!(resized.windows(2).all(|pair| (pair[1].x - pair[0].x - 0.0125).abs() < 0.002), "{shot}: {resized:?}");
+    }
 }
