@@ -160,7 +160,7 @@ impl Dialer {
         let tls = client_config(self.relay.fingerprint(), ALPN, impostor.clone()).map_err(|error| failed(&error))?;
         let mut config =
             quinn::ClientConfig::new(Arc::new(QuicClientConfig::try_from(tls).map_err(|error| failed(&error))?));
-        config.transport_config(Arc::new(transport()));
+        config.transport_config(Arc::new(transport())).token_store(Arc::new(quinn::NoneTokenStore));
         let dialled = self.shared.clone().unwrap_or_default().connect(config, address, self.relay.host());
         let (endpoint, connecting) = dialled.map_err(|error| failed(&error))?;
         let connection = connecting.await.map_err(|error| match (self.wrong_fingerprint(&impostor), &error) {

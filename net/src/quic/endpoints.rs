@@ -5,7 +5,7 @@ use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use quinn::{ClientConfig, Connecting, Endpoint, TokioRuntime};
+use quinn::{ClientConfig, ConnectError, Connecting, Endpoint, TokioRuntime};
 
 use super::Socket;
 
@@ -20,14 +20,19 @@ impl Endpoints {
         to: SocketAddr,
         name: &str,
     ) -> io::Result<(Endpoint, Connecting)> {
-        let any = if to.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };
-        let local = if to.ip().is_loopback() { to.ip() } else { any };
+        let local = match (to.is_ipv4(), to.ip().is_loopback()) {
+            (true, true) => Ipv4Addr::LOCALHOST.into(),
+            (true, false) => Ipv4Addr::UNSPECIFIED.into(),
+            (false, true) => Ipv6Addr::LOCALHOST.into(),
+            (false, false) => Ipv6Addr::UNSPECIFIED.into(),
+        };
         let mut endpoints = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        // One that fails is not put back, so the next dial opens another.
         let endpoint = endpoints.remove(&local).map_or_else(|| open(local), Ok)?;
-        let connecting = endpoint.connect_with(config, to, name).map_err(io::Error::other)?;
-        endpoints.insert(local, endpoint.clone());
-        Ok((endpoint, connecting))
+        let connecting = endpoint.connect_with(config, to, name);
+        if !matches!(connecting, Err(ConnectError::EndpointStopping)) {
+            endpoints.insert(local, endpoint.clone());
+        }
+        Ok((endpoint, connecting.map_err(io::Error::other)?))
     }
 }
 

@@ -33,6 +33,8 @@ pub(super) fn client_config(
     };
     let mut config = builder.with_no_client_auth();
     config.alpn_protocols = vec![alpn.to_vec()];
+    // These settings serve one connection, so a cache of sessions would only take up memory.
+    config.resumption = rustls::client::Resumption::disabled();
     Ok(config)
 }
 
