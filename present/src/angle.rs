@@ -11,6 +11,7 @@ pub struct Heading(f32);
 pub struct Bearing(f32);
 
 /// The same as `rem_euclid(360.0)`, which is slow, and which few angles are far enough out to need.
+#[inline]
 fn within_a_turn(degrees: f32) -> f32 {
     match degrees {
         0.0..360.0 => degrees,
@@ -26,6 +27,7 @@ macro_rules! horizontal_angle {
             const Z_AT_ZERO: f32 = $z;
 
             /// Any number of degrees. One that is not finite counts as 0.
+            #[inline]
             pub fn from_degrees(degrees: f32) -> Self {
                 Self(if degrees.is_finite() { within_a_turn(degrees) } else { 0.0 })
             }
@@ -46,12 +48,14 @@ macro_rules! horizontal_angle {
             }
 
             /// The shorter turn from here to `other`, from -180 to 180 degrees.
+            #[inline]
             pub fn degrees_to(self, other: Self) -> f32 {
                 within_a_turn(other.0 - self.0 + 180.0) - 180.0
             }
 
             /// This angle, increased by `degrees`.
             #[must_use]
+            #[inline]
             pub fn turned(self, degrees: f32) -> Self {
                 Self::from_degrees(self.0 + degrees)
             }
@@ -75,6 +79,7 @@ impl Heading {
 }
 
 impl From<intercut_sim::Heading> for Heading {
+    #[inline]
     fn from(heading: intercut_sim::Heading) -> Self {
         Self(heading.degrees().to_bits() as f32 / intercut_sim::Fx::ONE.to_bits() as f32)
     }

@@ -28,10 +28,10 @@ pub(super) struct Minimap {
 /// Paints the dots within `reach` of a place, and always the one under it.
 fn stamp(image: &mut ColorImage, map_size: Vec2, at: Vec2, reach: f32, colour: Color32) {
     let dots = Vec2::new(image.width() as f32, image.height() as f32);
-    let [from, to] =
-        [at - reach, at + reach].map(|corner| (corner / map_size * dots).clamp(Vec2::ZERO, dots - 1.0).as_uvec2());
-    for y in from.y..=to.y {
-        for x in from.x..=to.x {
+    let dot = |corner: Vec2| (corner / map_size * dots).clamp(Vec2::ZERO, dots - 1.0).as_uvec2();
+    let (from, until) = (dot(at - reach), dot(at + reach) + 1);
+    for y in from.y..until.y {
+        for x in from.x..until.x {
             image[(x as usize, y as usize)] = colour;
         }
     }

@@ -50,7 +50,7 @@ impl Motion {
 pub(super) fn heading(figure: &Figure, part: Option<&Performance<'_>>, fraction: f32) -> Heading {
     // A buggy cannot turn on the spot, so its driver turns their head.
     let turned = part.filter(|_| figure.kind != UnitKind::Buggy).map(Performance::heading);
-    turned.unwrap_or(figure.heading.turned(figure.turned_degrees * (fraction - 1.0)))
+    turned.unwrap_or_else(|| figure.heading.turned(figure.turned_degrees * (fraction - 1.0)))
 }
 
 /// A living figure.
@@ -61,7 +61,7 @@ pub(super) fn pose(figure: &Figure, part: Option<&Performance<'_>>, motion: Moti
     let mut instance = standing(figure, figure.feet_at(fraction), heading);
     instance.team[3] = (200.0 * (1.0 - (f32::from(figure.ticks_unhurt) + fraction) / 4.0)) as u8;
     instance.head[0] = -facing.clamp(-60.0, 60.0).to_radians();
-    instance.head[3] = 1.0 - ((own_clock % 3.7 - 3.6).abs() / 0.08).min(1.0);
+    instance.head[3] = 1.0 - ((idling::cycle(own_clock, 3.7).1 - 3.6).abs() / 0.08).min(1.0);
     if figure.kind == UnitKind::Buggy {
         instance.limbs[0] = walked / 0.28 % TAU;
         instance.scale_and_pitch[3] = -(figure.climb[0] + (figure.climb[1] - figure.climb[0]) * fraction).atan();
@@ -73,7 +73,7 @@ pub(super) fn pose(figure: &Figure, part: Option<&Performance<'_>>, motion: Moti
         instance.limbs = [0.75 * swing, 0.03 * breath - 0.4 * swing, 0.03 * breath + 0.55 * swing, 0.0];
         instance.head[1] = 0.015 * breath;
         if !figure.has_target && pace < 1.0 {
-            idling::stand(own_clock, 1.0 - pace, part.is_none(), &mut instance);
+            idling::stand(own_clock, breath, 1.0 - pace, part.is_none(), &mut instance);
         }
         strike(figure, fraction, &mut instance);
     }
@@ -121,7 +121,8 @@ fn strike(figure: &Figure, fraction: f32, instance: &mut Instance) {
         let aim = if figure.has_target { 1.0 } else { ease(until / 6.0) };
         instance.limbs[1..3].copy_from_slice(&[aim * (0.9 + 0.5 * wind_up.max(1.0 - ease(since / 3.0))), aim * 1.25]);
     } else {
-        instance.limbs[1] += 2.3 * wind_up.max(1.0 - ease(since / 2.0)) + 0.35 * (PI * (since / 8.0).min(1.0)).sin();
-        instance.scale_and_pitch[3] += 0.22 * (PI * (since / 6.0).min(1.0)).sin() - 0.08 * wind_up;
+        let arc = |ticks: f32| if since < ticks { (PI * since / ticks).sin() } else { 0.0 };
+        instance.limbs[1] += 2.3 * wind_up.max(1.0 - ease(since / 2.0)) + 0.35 * arc(8.0);
+        instance.scale_and_pitch[3] += 0.22 * arc(6.0) - 0.08 * wind_up;
     }
 }

@@ -11,16 +11,25 @@ const GLANCE: f32 = 3.1;
 const GESTURES: [[f32; 3]; 5] =
     [[0.1, 1.05, 0.1], [0.4, 0.7, 0.4], [0.15, 0.45, 0.05], [0.55, 0.3, 0.2], [0.1, 0.85, 0.3]];
 
+/// How many whole periods a clock has run, and how far it is into the next.
+pub(super) fn cycle(clock: f32, period: f32) -> (i32, f32) {
+    let turn = (clock / period) as i32;
+    (turn, clock - turn as f32 * period)
+}
+
 /// A value that is drawn afresh after each `hold`, and takes `glide` seconds to get there.
 fn wandering(clock: f32, hold: f32, glide: f32, value: impl Fn(i32) -> f32) -> f32 {
-    let turn = (clock / hold).floor();
-    let (from, to) = (value(turn as i32 - 1), value(turn as i32));
-    from + (to - from) * ease((clock - turn * hold) / glide)
+    let (turn, since) = cycle(clock, hold);
+    if since >= glide {
+        return value(turn);
+    }
+    let from = value(turn - 1);
+    from + (value(turn) - from) * ease(since / glide)
 }
 
 /// It breathes, and shifts its weight from foot to foot. With nobody to attend to, it looks about.
-pub(super) fn stand(clock: f32, stillness: f32, is_unoccupied: bool, instance: &mut Instance) {
-    let breath = (clock * 1.9).sin() * stillness;
+pub(super) fn stand(clock: f32, breath: f32, stillness: f32, is_unoccupied: bool, instance: &mut Instance) {
+    let breath = breath * stillness;
     instance.scale_and_pitch[0] += 0.008 * breath;
     instance.scale_and_pitch[1] += 0.005 * breath;
     instance.scale_and_pitch[2] += 0.018 * breath;

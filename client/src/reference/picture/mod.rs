@@ -63,18 +63,21 @@ pub(crate) struct WorldDrawing {
     pub(crate) drawing: Drawing,
     /// The ids of those whom a scene hides or has a double for, in order.
     hidden: Vec<u64>,
+    /// The world's seconds within the hour, which is as much as a float holds finely enough.
+    clock: f32,
 }
 
 impl WorldDrawing {
     pub(crate) fn new() -> Self {
-        Self { drawing: Drawing::new::<Model>(), hidden: Vec::new() }
+        Self { drawing: Drawing::new::<Model>(), hidden: Vec::new(), clock: 0.0 }
     }
 
     /// Starts afresh with the world as `frame` shows it.
     pub(crate) fn prepare(&mut self, set: &Setting, world: &World, frame: &Frame<'_>, moments: &Moments) {
         let fraction = frame.fraction();
         self.drawing.begin(frame);
-        let (looks, clock) = (world.looks(), (world.seconds(fraction) % 3600.0) as f32);
+        self.clock = (world.seconds(fraction) % 3600.0) as f32;
+        let looks = world.looks();
         for standing in
             set.scenery.standing.iter().filter(|it| it.prop.is_none_or(|prop| !looks.props.contains_key(&prop)))
         {
@@ -87,7 +90,7 @@ impl WorldDrawing {
                 look.character.filter(|_| self.drawing.sees(feet, scale * (look.height + look.radius) + SHADOW_REACH))
             {
                 let instance = Instance::new(feet, prop.heading.into()).scaled(Vec3::splat(scale)).dyed([200; 3]);
-                Puppet::of(id, looks).draw_prop(&mut self.drawing, instance, clock);
+                Puppet::of(id, looks).draw_prop(&mut self.drawing, instance, self.clock);
             }
         }
         for (model, instance) in set.scenery.grass(self.drawing.eye) {
@@ -160,7 +163,7 @@ impl WorldDrawing {
         if !self.drawing.sees(figure.feet, reach(figure)) || holds_the_eye {
             return;
         }
-        let motion = Motion::of(figure, frame.fraction(), (world.seconds(frame.fraction()) % 3600.0) as f32);
+        let motion = Motion::of(figure, frame.fraction(), self.clock);
         let instance = acting::pose(figure, part, motion).dyed(set.colour(figure.owner));
         match figure.look.character {
             Some(id) => Puppet::of(id, world.looks()).draw(&mut self.drawing, figure, part, instance, motion),

@@ -52,6 +52,7 @@ pub struct Instance {
 }
 
 impl Instance {
+    #[inline]
     pub fn new(feet: Vec3, heading: Heading) -> Self {
         Self {
             place: feet.extend(PI - heading.degrees().to_radians()).into(),
@@ -159,6 +160,7 @@ impl Drawing {
     }
 
     /// Whether a sphere reaches into the view.
+    #[inline]
     pub fn sees(&self, at: Vec3, radius: f32) -> bool {
         self.planes.iter().all(|plane| plane.dot(at.extend(1.0)) > -radius)
     }
@@ -189,9 +191,10 @@ impl Drawing {
         self.joints.extend(joints.map(|joint| [0, 1, 2].map(|row| Mat4::from(joint).row(row).to_array())));
     }
 
+    #[inline]
     pub fn push(&mut self, model: impl Model, instance: Instance) {
-        let distance = self.eye.distance(Vec4::from(instance.place).truncate());
-        let is_fine = distance < self.fine_within * if model.is_numerous() { 1.0 } else { 4.0 };
+        let reach = self.fine_within * if model.is_numerous() { 1.0 } else { 4.0 };
+        let is_fine = self.eye.distance_squared(Vec4::from(instance.place).truncate()) < reach * reach;
         self.instances[2 * model.index() + usize::from(is_fine)].push(instance);
     }
 }

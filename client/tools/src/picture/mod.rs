@@ -29,6 +29,7 @@ pub const fn rgb(hex: u32) -> Rgb {
 }
 
 /// A number from 0 to 1 that is always the same for the same seeds.
+#[inline]
 pub fn scatter(a: i32, b: i32) -> f32 {
     (intercut_sim::Rng::new(u64::from(a as u32) << 32 | u64::from(b as u32)).next_u64() >> 40) as f32 / (1 << 24) as f32
 }
