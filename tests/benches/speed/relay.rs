@@ -16,20 +16,21 @@ use crate::figures::{Spread, memory, verdict};
 use crate::load::{self, CONNECTIONS, Counts};
 use crate::swarm;
 
-/// The players in a match, and their round trip in milliseconds. Under 25, QUIC's acknowledgements cannot wait for the
-/// next tick, and the relay sends twice the packets.
-const CASES: [(usize, u64); 3] = [(2, 60), (8, 60), (2, 0)];
+/// The players in a match, their round trip in milliseconds, and whether the match names a spare. Under 25 ms, QUIC's
+/// acknowledgements cannot wait for the next tick, and the relay sends twice the packets.
+const CASES: [(usize, u64, bool); 4] = [(2, 60, true), (8, 60, true), (2, 0, true), (2, 60, false)];
 const ROUNDS: usize = 3;
 const SETTLING: Duration = Duration::from_secs(2);
 const MEASURED: Duration = Duration::from_secs(10);
 
-/// What is measured. A relay's matches each name a spare.
+/// What is measured.
 #[derive(Clone, Copy)]
 struct Server {
     kind: &'static str,
     threads: usize,
     /// Those that it may run on, for `taskset`.
     cores: &'static str,
+    has_spare: bool,
 }
 
 struct Cost {
@@ -63,7 +64,7 @@ fn lateness(metrics: &str) -> Vec<f64> {
     buckets.map(|line| line.rsplit(' ').next().unwrap().parse().unwrap()).collect()
 }
 
-fn measure(Server { kind, threads, cores }: Server, players: usize, round_trip: Duration) -> Cost {
+fn measure(Server { kind, threads, cores, has_spare }: Server, players: usize, round_trip: Duration) -> Cost {
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let identity = rcgen::generate_simple_self_signed(["localhost".to_owned()]).unwrap();
     std::fs::write(folder.path().join("cert.pem"), identity.cert.pem()).unwrap();
@@ -72,7 +73,7 @@ fn measure(Server { kind, threads, cores }: Server, players: usize, round_trip: 
     let spare = Relay::start(Config::new().with_listen(([127, 0, 0, 1], 0).into()).with_connect_rate(10_000)).unwrap();
     let mut command = Command::new("taskset");
     command.args(["-c", cores]).arg(std::env::current_exe().unwrap()).args(["serve", kind, &players.to_string()]);
-    command.arg(folder.path()).args([threads.to_string(), spare.address().to_string()]);
+    command.arg(folder.path()).arg(threads.to_string()).args(has_spare.then(|| spare.address().to_string()));
     let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let mut lines = BufReader::new(server.stdout.take().unwrap()).lines().map(Result::unwrap);
     let first = lines.next().unwrap();
@@ -137,14 +138,14 @@ fn pin(cores: &str) {
 pub(crate) fn run() {
     println!("For each of {CONNECTIONS} connections: median of {ROUNDS} runs (least to most).");
     pin("1");
-    for (players, round_trip) in CASES {
+    for (players, round_trip, has_spare) in CASES {
         let kinds = ["relay", "quinn", "udp"];
         // Each gets one core, whatever threads it has.
-        let servers = kinds.map(|kind| Server { kind, threads: 1, cores: "0" });
+        let servers = kinds.map(|kind| Server { kind, threads: 1, cores: "0", has_spare });
         let rounds =
             [(); ROUNDS].map(|()| servers.map(|server| measure(server, players, Duration::from_millis(round_trip))));
         let each = |figure: &dyn Fn(&[Cost; 3]) -> f64| rounds.iter().map(figure).collect::<Spread>();
-        println!("Matches of {players}, {round_trip} ms away:");
+        println!("Matches of {players}, {round_trip} ms away, with {} spare:", if has_spare { "a" } else { "no" });
         for (index, kind) in kinds.into_iter().enumerate() {
             let (cpu, memory) = (each(&|it| it[index].cpu), each(&|it| it[index].memory));
             let [turns, lost] =
@@ -169,7 +170,7 @@ pub(crate) fn run() {
 /// The relay with one thread and with two. Nothing is pinned, so it shares the cores with its load.
 pub(crate) fn threads() {
     println!("{CONNECTIONS} connections in matches of 2, 60 ms away: median of {ROUNDS} runs (least to most).");
-    let servers = [1, 2].map(|threads| Server { kind: "relay", threads, cores: "0-1023" });
+    let servers = [1, 2].map(|threads| Server { kind: "relay", threads, cores: "0-1023", has_spare: true });
     let rounds = [(); ROUNDS].map(|()| servers.map(|server| measure(server, 2, Duration::from_millis(60))));
     for (index, Server { threads, .. }) in servers.into_iter().enumerate() {
         let each = |figure: fn(&Cost) -> f64| rounds.iter().map(|round| figure(&round[index])).collect::<Spread>();
