@@ -10,6 +10,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use bincode::config::{self, Config};
+use bincode::enc::write::SizeWriter;
 use bincode::error::{DecodeError, EncodeError};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -57,7 +58,10 @@ pub(crate) fn write_state<T: Serialize>(value: &T, buffer: &mut Vec<u8>, start: 
         return Ok(end);
     }
     // bincode finds out how much room it needs, or why it cannot be encoded.
-    buffer.resize(start + encode_state(value)?.len(), 0);
+    let mut size = SizeWriter::default();
+    bincode::serde::encode_into_writer(value, &mut size, config::legacy()).map_err(unwritable)?;
+    buffer.reserve_exact((start + size.bytes_written).saturating_sub(buffer.len()));
+    buffer.resize(start + size.bytes_written, 0);
     write(buffer).ok_or_else(|| CodecError("a value cannot be encoded: its bytes differ each time".to_string()))
 }
 

@@ -4,6 +4,7 @@
 //! depend on how far the search has got or where it was aimed, so a cold cache gives the same paths as a warm one.
 
 use alloc::vec::Vec;
+use core::ops::ControlFlow::{self, Break, Continue};
 
 use super::tiles::{Tile, Tiles};
 
@@ -20,7 +21,7 @@ const PAGE: usize = 32;
 const MOVES: [[i32; 2]; 8] = [[1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [1, -1], [-1, 1], [-1, -1]];
 
 /// What the search knows of a tile. Distances that are compared never differ by 32, so six bits of each are enough.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Cell(u8);
 
 impl Cell {
@@ -42,8 +43,9 @@ impl Cell {
         self.0 & Self::REACHED == 0 || (1..=Self::DISTANCE / 2).contains(&gain)
     }
 
-    fn is_nearer_than(self, other: Self, by: u32) -> bool {
-        self.is_settled() && u32::from(other.0.wrapping_sub(self.0) & Self::DISTANCE) == by
+    /// A settled cell that is so much nearer to the goal than this one.
+    fn nearer_by(self, by: u32) -> Self {
+        Self(Self::SETTLED | Self::reached_at(u32::from(self.0).wrapping_sub(by)).0)
     }
 }
 
@@ -84,25 +86,35 @@ impl Field {
             + pending * size_of::<Tile>()
     }
 
-    /// The next tile on a shortest path from `from`. There is none at the goal, or cut off from it.
-    pub(super) fn next(&mut self, from: Tile, tiles: &Tiles) -> Option<Tile> {
-        if !tiles.is_open(from) {
-            return None;
-        }
+    /// Fills `path` with the tiles that follow its first on a shortest path, and says how many there are. There are none
+    /// at the goal, or cut off from it.
+    pub(super) fn trace(&mut self, path: &mut [Tile], tiles: &Tiles) -> usize {
         // No tile on a shortest path has a higher estimate than its start, so all of them are settled once that is.
-        while !self.cell(from).is_settled() {
-            if self.pending.iter().all(Vec::is_empty) {
-                return None;
+        while !self.cell(path[0]).is_settled() {
+            if !tiles.is_open(path[0]) || self.pending.iter().all(Vec::is_empty) {
+                return 0;
             }
             self.expand(tiles);
         }
-        let (here, toll) = (self.cell(from), toll(from, tiles));
-        steps(from, tiles).find(|step| self.cell(step.to).is_nearer_than(here, step.cost + toll)).map(|step| step.to)
+        let (mut tile, mut cell) = (path[0], self.cell(path[0]));
+        for (length, next) in path[1..].iter_mut().enumerate() {
+            let here = cell.nearer_by(toll(tile, tiles));
+            let found = steps(tile, tiles, |step| {
+                cell = here.nearer_by(step.cost);
+                if self.cell(step.to) == cell { Break(step.to) } else { Continue(()) }
+            });
+            let Break(to) = found else { return length };
+            (tile, *next) = (to, to);
+        }
+        path.len() - 1
     }
 
-    /// Settles every tile whose estimate is the frontier's.
+    /// Settles every tile whose estimate is the frontier's. Taking the oldest first is faster.
+    #[inline(never)]
     fn expand(&mut self, tiles: &Tiles) {
-        while let Some(tile) = self.pending[self.frontier as usize % BUCKETS].pop() {
+        let (bucket, mut taken) = (self.frontier as usize % BUCKETS, 0);
+        while let Some(&tile) = self.pending[bucket].get(taken) {
+            taken += 1;
             let cell = self.cell_mut(tile);
             if cell.is_settled() {
                 continue;
@@ -110,17 +122,18 @@ impl Field {
             cell.0 |= Cell::SETTLED;
             let [column, row] = place_of(tile, tiles);
             let here = self.frontier - self.least_left([column, row]);
-            for Step { to, by: [east, south], cost } in steps(tile, tiles) {
+            let _ = steps(tile, tiles, |Step { to, by: [east, south], cost }| {
                 let cell = self.cell(to);
-                if cell.is_settled() {
-                    continue;
+                if !cell.is_settled() {
+                    let distance = here + cost + toll(to, tiles);
+                    if cell.is_improved_by(distance) {
+                        self.reach(to, distance, distance + self.least_left([column + east, row + south]));
+                    }
                 }
-                let distance = here + cost + toll(to, tiles);
-                if cell.is_improved_by(distance) {
-                    self.reach(to, distance, distance + self.least_left([column + east, row + south]));
-                }
-            }
+                Continue(())
+            });
         }
+        self.pending[bucket].clear();
         self.frontier += 1;
     }
 
@@ -165,13 +178,17 @@ struct Step {
     cost: u32,
 }
 
-/// The steps to the open neighbours of an open tile. None cuts a corner.
-#[inline]
-fn steps(from: Tile, tiles: &Tiles) -> impl Iterator<Item = Step> {
+/// Visits the steps to the open neighbours of an open tile, until told to stop. None cuts a corner.
+#[inline(always)]
+fn steps(from: Tile, tiles: &Tiles, mut visit: impl FnMut(Step) -> ControlFlow<Tile>) -> ControlFlow<Tile> {
     let in_the_open = tiles.clearance(from) > 1;
-    MOVES.into_iter().filter_map(move |by| {
+    for by in &MOVES {
         let [x, z] = [by[0], by[1] * tiles.stride()];
-        let is_open = in_the_open || [x, z, x + z].into_iter().all(|by| tiles.is_open(from.shifted(by)));
-        is_open.then(|| Step { to: from.shifted(x + z), by, cost: if x == 0 || z == 0 { STRAIGHT } else { DIAGONAL } })
-    })
+        let is_open = |by: i32| tiles.is_open(from.shifted(by));
+        if in_the_open || (is_open(x) && is_open(z) && is_open(x + z)) {
+            let cost = if by[0] == 0 || by[1] == 0 { STRAIGHT } else { DIAGONAL };
+            visit(Step { to: from.shifted(x + z), by: *by, cost })?;
+        }
+    }
+    Continue(())
 }

@@ -40,13 +40,7 @@ impl Flows {
     pub(super) fn trace(&mut self, goal: Tile, path: &mut [Tile], tiles: &Tiles) -> usize {
         let new = || Kept { field: Field::new(goal, path[0], tiles), bytes: 0, last_use: Tick::ZERO };
         let kept = self.fields.entry(goal).or_insert_with(new);
-        let mut length = 0;
-        while length + 1 < path.len()
-            && let Some(next) = kept.field.next(path[length], tiles)
-        {
-            length += 1;
-            path[length] = next;
-        }
+        let length = kept.field.trace(path, tiles);
         kept.last_use = self.now;
         self.bytes -= kept.bytes;
         kept.bytes = kept.field.bytes();
