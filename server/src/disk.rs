@@ -16,6 +16,8 @@ use crate::data::{LOG, SECRET, SPARE, remove};
 use crate::log_file::{Job, Log, Usage};
 
 const SYNC_EVERY: Duration = Duration::from_secs(1);
+/// The syncs of a round are this far apart, or less if they would not fit in it. A burst of them makes turns late.
+const SYNC_GAP: Duration = Duration::from_millis(2);
 /// The folder is looked through this often, but so that it takes at most a hundredth of the time.
 const SURVEY_SHARE: u32 = 100;
 
@@ -114,8 +116,9 @@ fn sync_logs(jobs: &mpsc::Receiver<Job>, mut each_round: impl FnMut()) {
     let (mut logs, mut done) = (Vec::<Arc<Log>>::new(), 0);
     let mut due = Instant::now() + SYNC_EVERY;
     loop {
+        let next = due + SYNC_GAP.min(SYNC_EVERY / (logs.len() as u32 + 1)) * done as u32;
         // Jobs go ahead of the rest of a round, so that an urgent sync waits for one other at most.
-        match jobs.recv_timeout(due.saturating_duration_since(Instant::now())) {
+        match jobs.recv_timeout(next.saturating_duration_since(Instant::now())) {
             Ok(Job::Watch(log)) => logs.push(log),
             Ok(Job::Hurry) => {
                 for log in logs.iter().filter(|log| log.is_urgent.load(SeqCst)) {
