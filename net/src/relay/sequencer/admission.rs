@@ -114,7 +114,7 @@ impl Sequencer {
             client.say(&Down::Failover(inherited), &mut self.outputs);
         }
         client.waiting = Some(self.plan(now, arrival.resume_state, seat));
-        self.clients.insert(id, client);
+        self.clients.insert(id, Box::new(client));
         self.tell(&self.seating(), |client| seat.is_some() || client.id == id);
         self.serve_waiting(now);
         self.handle_stream(now, id, &[]);
@@ -220,9 +220,8 @@ impl Sequencer {
 
     /// Takes a player's word that they have caught up with the match, once their hashes bear it out.
     pub(super) fn review_readiness(&mut self, now: Duration, id: ClientId) {
-        let is_near =
-            |client: &&mut Client| client.claims_ready && client.wants_hash + READY_WITHIN >= self.referee.next();
-        let Some(client) = self.clients.get_mut(&id).filter(is_near) else { return };
+        let is_near = |client: &Client| client.claims_ready && client.wants_hash + READY_WITHIN >= self.referee.next();
+        let Some(client) = self.clients.get_mut(&id).filter(|client| is_near(client)) else { return };
         client.claims_ready = false;
         let Some(player) = client.seat else { return };
         let Some(seat) = self.seats.get_mut(&player).filter(|seat| !seat.occupant.ready && self.end.is_none()) else {

@@ -121,7 +121,8 @@ pub struct Sequencer {
     abandon_at: Option<Duration>,
     end: Option<MatchEnd>,
 
-    clients: BTreeMap<ClientId, Client>,
+    /// Boxed, because the map keeps room for eleven however few there are.
+    clients: BTreeMap<ClientId, Box<Client>>,
     next_client: ClientId,
     seats: BTreeMap<PlayerId, Seat>,
     /// The commands that the log had from each seat at a resume. A spare may know of those, and not of who gave them.
