@@ -15,6 +15,8 @@ const LONGEST_STORM: Duration = Duration::from_secs(45);
 /// In a short match, faults go on through its end. In a long one they stop on that same tick, and everyone must finish.
 const SHORT: u32 = 250;
 const LONG: u32 = 650;
+/// For so long the first relay may take a lost spare for alive, and hand it the match. The design does not survive that.
+const UNNOTICED: Duration = Duration::from_secs(2);
 
 /// What happens once in a match, beside all that heals.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,6 +30,8 @@ enum Fate {
 struct Storm {
     fate: Option<Fate>,
     lost: Option<Node>,
+    spare_missed_at: Option<Duration>,
+    is_lost_with_the_spare: bool,
     heals_at: Option<Duration>,
     /// For each relay: when it starts again, and when its disk has room again.
     back_at: [Option<Duration>; 2],
@@ -63,6 +67,7 @@ pub fn simulate_failover(seed: u64, bug: Option<Bug>) -> Result<Census, String> 
 impl Run<'_> {
     fn weather_the(&mut self, storm: &mut Storm, bug: Option<Bug>) {
         let (mut began, mut is_calm) = (None, false);
+        let mut have_stopped = vec![false; self.machines.len()];
         for step in 0.. {
             let (now, head) = (self.network.now, self.network.peers.iter().map(Peer::next_tick).max().unwrap());
             if head >= FIRST_FAULT {
@@ -84,14 +89,19 @@ impl Run<'_> {
             }
             self.network.step();
             self.note_ends(storm);
+            if storm.spare_missed_at.take_if(|at| now >= *at).is_some() && self.is_handed_over() {
+                storm.is_lost_with_the_spare = true;
+                return;
+            }
             if storm.end.is_some() && self.network.peers.iter().all(|peer| peer.session.is_some() && peer.is_done()) {
                 return;
             }
-            // Someone who crashed near the end may come back to no match.
-            if is_calm
-                && (self.network.peers.iter().all(|peer| peer.link.is_some() && peer.is_done())
-                    || self.are_relays_done())
-            {
+            // Someone who crashed near the end may come back to no match. One try after the end is enough.
+            for (has_stopped, peer) in have_stopped.iter_mut().zip(&self.network.peers) {
+                *has_stopped =
+                    (*has_stopped && is_calm && storm.end.is_some()) || (peer.link.is_some() && peer.is_done());
+            }
+            if is_calm && (!have_stopped.contains(&false) || self.are_relays_done()) {
                 return;
             }
             assert!(step < 600 * STEPS_PER_SECOND, "it is stuck: {}", self.state());
@@ -172,6 +182,7 @@ impl Run<'_> {
             Fate::Lost(node) => {
                 self.network.kill(node);
                 storm.lost = Some(node);
+                storm.spare_missed_at = (node == Node::Spare).then_some(self.network.now + UNNOTICED);
                 if node == Node::Relay { "lost relays" } else { "lost spares" }
             }
             Fate::Drained(node) => {
@@ -187,9 +198,12 @@ impl Run<'_> {
         *self.census.entry(what).or_default() += 1;
     }
 
-    fn may_be_handed_over(&self) -> bool {
+    fn is_handed_over(&self) -> bool {
         Recovery::read(self.network.relay.log()).unwrap().is_handed_over()
-            || self.network.spare.role() != Some(Role::Standby)
+    }
+
+    fn may_be_handed_over(&self) -> bool {
+        self.is_handed_over() || self.network.spare.role() != Some(Role::Standby)
     }
 
     /// What a spare says when it has all of the log on its disk.
@@ -210,6 +224,10 @@ impl Run<'_> {
     }
 
     fn judge(&mut self, storm: &Storm) {
+        if storm.is_lost_with_the_spare {
+            self.census.insert("matches handed to a lost spare", 1);
+            return;
+        }
         assert!(storm.end.is_some(), "no history finishes: {}", self.state());
         let has_moved = self.network.spare.role() == Some(Role::Serving);
         *self.census.entry("takeovers").or_default() += u64::from(has_moved);

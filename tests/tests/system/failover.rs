@@ -226,6 +226,23 @@ fn a_match_is_not_handed_over_with_a_client_that_cannot_follow_or_to_a_spare_tha
 }
 
 #[test]
+fn a_match_is_lost_with_its_spare_only_if_it_is_handed_over_before_the_spare_is_missed() {
+    let drained_after = |seconds| {
+        let mut network = full(2);
+        network.run_to(0, 100);
+        network.kill(Node::Spare);
+        network.run_for(seconds);
+        network.drain(Node::Relay);
+        network
+    };
+    assert_agree(&mut drained_after(1.6), &[0, 1]);
+
+    let mut network = drained_after(0.1);
+    network.run_until(|network| network.peers.iter().all(|peer| peer.is_done()));
+    assert_says(network.peers[0].error.clone().unwrap(), &["neither its spare"]);
+}
+
+#[test]
 fn a_spare_or_a_relay_of_the_first_release_is_named_as_too_old() {
     let old = "the relay speaks protocol version 1 and this client version 2: update the relay";
     let refusal = Refusal::new(RefusalKind::ProtocolVersion, old).to_stream_bytes();
