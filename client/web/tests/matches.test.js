@@ -268,7 +268,8 @@ test("a hidden tab keeps its seat and its pace, and the others finish on time", 
     assert.deepEqual([...native.named("left"), ...native.named("paused")], []);
   } finally {
     child.kill();
-    await once(child, "exit");
+    // Its helpers write to the profile after it has exited, and hold its output open until they are done.
+    await once(child, "close");
   }
 });
 
