@@ -230,7 +230,7 @@ impl<'a, G: Game> Step<'a, G> {
     /// While the game handles a beat or an answer that a replacement brought, the scene is queued, so that it cannot
     /// destroy the replacer.
     pub fn play(&mut self, scene: &str, audience: PlayerSet) -> Result<PlayingId, PlayError> {
-        self.play_with(scene, audience, PlayOptions::new())
+        self.play_with(scene, audience, &PlayOptions::new())
     }
 
     /// The same, with a place in the queue, a cast or values.
@@ -238,14 +238,14 @@ impl<'a, G: Game> Step<'a, G> {
         &mut self,
         scene: &str,
         audience: PlayerSet,
-        mut options: PlayOptions,
+        options: &PlayOptions,
     ) -> Result<PlayingId, PlayError> {
         let scene = self.fixed.scenes.get(scene).ok_or_else(|| PlayError::UnknownScene(scene.into()))?;
         if *self.finished {
             return Err(PlayError::MatchOver);
         }
-        options.is_queued |= self.is_after_replacement;
-        self.ledger.play_with(scene, audience, &options)
+        let queued = self.is_after_replacement.then(|| options.clone().with_queue(true));
+        self.ledger.play_with(scene, audience, queued.as_ref().unwrap_or(options))
     }
 
     /// Ends every playing of a scene.

@@ -78,7 +78,7 @@ impl Theatre {
                 let options = PlayOptions::new().with_queue(true).with_priority(*priority);
                 let options = expires.iter().fold(options, |options, ticks| options.with_expiry(Ticks::new(*ticks)));
                 let cast = options.clone().with_value("gold", *value).with_cast("scout", value.unsigned_abs());
-                _ = cx.play_with(scene, *audience, cast).or_else(|_| cx.play_with(scene, *audience, options));
+                _ = cx.play_with(scene, *audience, &cast).or_else(|_| cx.play_with(scene, *audience, &options));
             }
         }
     }

@@ -164,7 +164,7 @@ impl Skirmish {
         let replacer = cause.replaced_by.filter(|_| !waits).and_then(|playing| cx.ledger().playing(playing));
         let audience = (audience & cx.humans()) - replacer.map_or(PlayerSet::EMPTY, |it| it.audience());
         // Past the limit of playings a `play` does nothing, as a spawn does past that of units.
-        let playing = cx.play_with(scene, audience, options).ok()?;
+        let playing = cx.play_with(scene, audience, &options).ok()?;
         self.protected.extend(protect.then_some((playing, audience)));
         Some(playing)
     }

@@ -55,7 +55,7 @@ impl Game for Market {
     fn step(&mut self, _: &mut (), cx: &mut Step<'_, Self>) {
         if cx.tick() == Tick::ZERO {
             let options = PlayOptions::new().with_queue(true).with_cast("trader", 7).with_value("price", *cx.setup());
-            cx.play_with("bargain", PlayerSet::ALL, options).unwrap();
+            cx.play_with("bargain", PlayerSet::ALL, &options).unwrap();
         }
         while let Some(event) = cx.next_event() {
             match event {

@@ -46,8 +46,10 @@ impl Game for Saga {
         for (_, scene) in cx.setup().iter().filter(|cue| cue.0 == now) {
             let done = match scene.as_str() {
                 "end" => cx.finish_after_scenes(),
-                "brief" => cx.play_with(scene, PlayerSet::ALL, PlayOptions::new().with_expiry(Ticks::new(3))).map(drop),
-                "urgent" => cx.play_with(scene, PlayerSet::ALL, PlayOptions::new().with_priority(1)).map(drop),
+                "brief" => {
+                    cx.play_with(scene, PlayerSet::ALL, &PlayOptions::new().with_expiry(Ticks::new(3))).map(drop)
+                }
+                "urgent" => cx.play_with(scene, PlayerSet::ALL, &PlayOptions::new().with_priority(1)).map(drop),
                 _ => cx.play(scene, PlayerSet::ALL).map(drop),
             };
             self.heard.extend(done.err().map(|error| format!("{now} {error}")));
