@@ -110,13 +110,18 @@ fn survey(folder: &Path, retention: Option<Duration>) -> io::Result<u64> {
     Ok(bytes)
 }
 
+/// How long after the start of a round the log at `index` is synced. The index after the last is the round's end.
+fn sync_offset(index: usize, logs: usize) -> Duration {
+    SYNC_GAP.min(SYNC_EVERY / (logs as u32 + 1)) * index as u32
+}
+
 fn sync_logs(jobs: &mpsc::Receiver<Job>, mut each_round: impl FnMut()) {
     let sync = |log: &Log| log.sync().unwrap_or_else(|error| tracing::error!(%error, "cannot sync a log"));
     // The first so many have been synced in this round.
     let (mut logs, mut done) = (Vec::<Arc<Log>>::new(), 0);
     let mut due = Instant::now() + SYNC_EVERY;
     loop {
-        let next = due + SYNC_GAP.min(SYNC_EVERY / (logs.len() as u32 + 1)) * done as u32;
+        let next = due + sync_offset(done, logs.len());
         // Jobs go ahead of the rest of a round, so that an urgent sync waits for one other at most.
         match jobs.recv_timeout(next.saturating_duration_since(Instant::now())) {
             Ok(Job::Watch(log)) => logs.push(log),
@@ -145,5 +150,20 @@ fn sync_logs(jobs: &mpsc::Receiver<Job>, mut each_round: impl FnMut()) {
     }
     for log in &logs {
         sync(log);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_syncs_of_a_round_are_spread_out_and_all_fit_in_it() {
+        for logs in [1, 2, 499, 500, 5000, 100_000] {
+            let offsets: Vec<_> = (0..=logs).map(|index| sync_offset(index, logs)).collect();
+            let closest = offsets.windows(2).map(|pair| pair[1] - pair[0]).min().unwrap();
+            assert!(closest >= SYNC_GAP || closest * logs as u32 > SYNC_EVERY * 9 / 10, "{logs} logs come in a burst");
+            assert!(offsets[0].is_zero() && offsets[logs] < SYNC_EVERY, "{logs} logs make the next round late");
+        }
     }
 }
