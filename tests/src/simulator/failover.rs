@@ -1,12 +1,14 @@
 //! A match that has a spare, through lost machines, drains and every partition of its players and its two relays.
 
+use std::io::Cursor;
 use std::time::Duration;
 
 use intercut_net::relay::{LogFile, Recovery, Role, Sequencer};
-use intercut_net::{MatchEnd, Status};
+use intercut_net::{LogReader, MatchEnd, Status, Verdict, verify};
 
 use super::{Bug, Census, Run, STEPS_PER_SECOND, run_seed};
 use crate::network::{Node, Peer, Weather};
+use crate::theatre::Theatre;
 
 const RELAYS: [Node; 2] = [Node::Relay, Node::Spare];
 /// Faults begin on this tick, when the spare knows its voters, and last at most so long: less than the players' patience.
@@ -226,6 +228,10 @@ impl Run<'_> {
     fn judge(&mut self, storm: &Storm) {
         if storm.is_lost_with_the_spare {
             self.census.insert("matches handed to a lost spare", 1);
+            let report =
+                verify::<Theatre>(LogReader::new(Cursor::new(self.network.relay.disk.bytes())).unwrap()).unwrap();
+            assert_eq!(report.verdict(), &Verdict::Unfinished, "the log of a lost match");
+            assert!(report.compared().get() > 0, "the log of a lost match has no hash");
             return;
         }
         assert!(storm.end.is_some(), "no history finishes: {}", self.state());

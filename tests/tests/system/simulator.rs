@@ -41,6 +41,15 @@ fn with_a_spare_one_history_finishes_through_lost_machines_drains_and_partitions
 }
 
 #[test]
+fn a_match_that_is_handed_to_a_lost_spare_leaves_a_log_that_replays() {
+    // These are the two of the long run's seeds that meet the limit.
+    for seed in [563, 4098] {
+        let census = simulate_failover(seed, None).unwrap_or_else(|why| panic!("{why}"));
+        assert_eq!(census.get("matches handed to a lost spare"), Some(&1), "seed {seed}");
+    }
+}
+
+#[test]
 fn a_planted_split_brain_is_found() {
     let mut failures = (0..100).filter_map(|seed| simulate_failover(seed, Some(Bug::SplitBrain)).err());
     assert!(failures.any(|failure| failure.contains("two histories finish")));
