@@ -13,6 +13,7 @@ import { chromium } from "playwright-core";
 
 import {
   browser,
+  cleanUp,
   DESKTOP,
   dist,
   executablePath,
@@ -286,7 +287,7 @@ test("where UDP is dropped a browser takes the WebSocket by itself, and it follo
       .on("error", () => onward.destroy());
   });
   await once(tcpOnly.listen(0, "127.0.0.1"), "listening");
-  t.after(() => tcpOnly.close());
+  cleanUp(t, () => tcpOnly.close());
   const page = await newPage(t, SMALL);
   await join(page, native.link.replace(`:${port}/`, `:${tcpOnly.address().port}/`));
   await page.getByText("By WebSocket").waitFor();

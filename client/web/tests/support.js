@@ -29,9 +29,30 @@ export const PHONE = {
     "Mozilla/5.0 (Linux; Android 15) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/150.0.0.0 Mobile Safari/537.36",
 };
 
+const cleanUps = new WeakMap();
+
+/** Runs `step` when the test ends, newest first. Node's own hooks stop at one that throws, and leave processes running. */
+export function cleanUp(t, step) {
+  if (!cleanUps.has(t)) {
+    cleanUps.set(t, []);
+    t.after(async () => {
+      const errors = [];
+      for (const step of cleanUps.get(t).reverse()) {
+        try {
+          await step();
+        } catch (error) {
+          errors.push(error);
+        }
+      }
+      if (errors.length > 0) throw new AggregateError(errors, errors.join("\n"));
+    });
+  }
+  cleanUps.get(t).push(step);
+}
+
 export function folder(t) {
   const made = fs.mkdtempSync(path.join(os.tmpdir(), "intercut-"));
-  t.after(() => fs.rmSync(made, { recursive: true, force: true, maxRetries: 5 }));
+  cleanUp(t, () => fs.rmSync(made, { recursive: true, force: true, maxRetries: 5 }));
   return made;
 }
 
@@ -74,8 +95,8 @@ export function start(t, name, cwd, line) {
     env,
     stdio: ["ignore", "pipe", "inherit"],
   });
-  t.after(() => child.kill("SIGKILL"));
   const events = Object.assign(new Events(), { child, exit: once(child, "exit").then(([code]) => code) });
+  cleanUp(t, () => child.kill("SIGKILL") && events.exit);
   readline.createInterface(child.stdout).on("line", (text) => events.add(JSON.parse(text)));
   return events;
 }
@@ -103,7 +124,7 @@ export async function fileServer(t, files = dist) {
     fs.createReadStream(file).pipe(response);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  t.after(() => server.close().closeAllConnections());
+  cleanUp(t, () => server.close().closeAllConnections());
   return `http://127.0.0.1:${server.address().port}/game/`;
 }
 
@@ -112,7 +133,7 @@ export const FLAGS = ["--enable-unsafe-swiftshader", "--disable-background-netwo
 
 export async function browser(t, flags = []) {
   const opened = await chromium.launch({ executablePath, args: [...FLAGS, ...flags] });
-  t.after(() => opened.close());
+  cleanUp(t, () => opened.close());
   return opened;
 }
 
@@ -127,10 +148,8 @@ export async function watched(t, page) {
     (message) =>
       message.type() === "error" && /panic|wgpu|Content Security/i.test(message.text()) && faults.push(message.text()),
   );
-  t.after(() => {
-    // A hook that throws would keep the later ones from ending their processes.
-    if (faults.length > 0) t.after(() => assert.fail(faults.join("\n")));
-  });
+  // This follows the clean-ups, so the browser has closed and has reported every fault.
+  t.after(() => assert.ok(faults.length === 0, faults.join("\n")));
   await page.exposeFunction("tell", (event) => events.add(event));
   await page.addInitScript(() => addEventListener("intercut", ({ detail }) => window.tell(detail)));
   return Object.assign(page, { events });
